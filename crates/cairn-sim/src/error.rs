@@ -1,0 +1,52 @@
+//! Why a call was refused.
+
+/// A refused call. The world is as it was before the call.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument, or a field of a definition, has a value that cannot be simulated.
+    #[error("`{field}` {reason}")]
+    Invalid {
+        /// The argument or field, by its name in scene files.
+        field: &'static str,
+        /// What is wrong, as the rest of a sentence: "must be above 0, but is -1".
+        reason: String,
+    },
+    /// The id names something that has been removed.
+    #[error("the {0} has been removed")]
+    Stale(&'static str),
+    /// The operating system refused to start a thread.
+    #[error("could not start threads: {0}")]
+    Threads(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
+        Self::Invalid { field, reason: reason.into() }
+    }
+}
+
+/// The largest size of any number that a world takes in. Products of a few such numbers still fit an `f32`.
+pub(crate) const LARGEST: f64 = 1e9;
+
+/// Refuses NaN, infinity and numbers past [`LARGEST`].
+pub(crate) fn finite<T: Into<f64>>(field: &'static str, values: impl IntoIterator<Item = T>) -> Result<(), Error> {
+    match values.into_iter().map(Into::into).find(|value| value.is_nan() || value.abs() > LARGEST) {
+        Some(value) => Err(Error::invalid(field, format!("must be a number within ±{LARGEST:e}, but has {value:e}"))),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn positive(field: &'static str, value: f32) -> Result<(), Error> {
+    finite(field, [value])?;
+    require(value > 0.0, field, "must be above 0", value)
+}
+
+pub(crate) fn not_negative(field: &'static str, value: f32) -> Result<(), Error> {
+    finite(field, [value])?;
+    require(value >= 0.0, field, "must be 0 or more", value)
+}
+
+pub(crate) fn require(holds: bool, field: &'static str, rule: &str, value: f32) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::invalid(field, format!("{rule}, but is {value}"))) }
+}
