@@ -1,0 +1,65 @@
+//! The limits of shapes, and the checks that hold input to them.
+
+use super::{Geometry, Shape};
+use crate::dim::Dim;
+use crate::error::{Error, finite, not_negative, require};
+use glam::{DQuat, Quat, Vec3};
+
+/// The least half extent, radius or thickness of a solid, in metres.
+pub(super) const SMALLEST_SIZE: f32 = 1e-4;
+/// The greatest length or local coordinate, in metres. An `f32` of this size moves in steps of 6 cm.
+const LARGEST_SIZE: f32 = 1e6;
+
+impl<D: Dim> Shape<D> {
+    /// Says what [`World::add_body`](crate::World::add_body) would say of this shape's numbers.
+    pub fn check(&self) -> Result<(), Error> {
+        match self.geometry {
+            Geometry::Box { half_extents } => {
+                for &half in &D::lift_vector(half_extents).to_array()[..D::AXES] {
+                    length("half_extents", half, SMALLEST_SIZE)?;
+                }
+            }
+            Geometry::Ball { radius } => length("radius", radius, SMALLEST_SIZE)?,
+            Geometry::Capsule { radius, half_height } => {
+                length("radius", radius, SMALLEST_SIZE)?;
+                length("half_height", half_height, 0.0)?;
+            }
+            // These cannot be built from bad numbers.
+            Geometry::Hull(_) | Geometry::Mesh(_) => {}
+        }
+        coordinates("offset", &[D::lift_vector(self.offset)])?;
+        unit_rotation("rotation", D::lift_rotation(self.rotation))?;
+        not_negative("density", self.density)?;
+        not_negative("friction", self.friction)?;
+        require((0.0..=1.0).contains(&self.restitution), "restitution", "must be from 0 to 1", self.restitution)
+    }
+}
+
+/// Refuses non-finite and near-zero quaternions, and normalises the rest.
+pub(crate) fn unit_rotation(field: &'static str, rotation: Quat) -> Result<Quat, Error> {
+    finite(field, rotation.to_array())?;
+    let [x, y, z, w] = rotation.to_array().map(f64::from);
+    let length = (x * x + y * y + z * z + w * w).sqrt();
+    if length < 1e-6 {
+        return Err(Error::invalid(field, "must not be a zero quaternion"));
+    }
+    Ok(DQuat::from_xyzw(x / length, y / length, z / length, w / length).as_quat())
+}
+
+fn length(field: &'static str, value: f32, least: f32) -> Result<(), Error> {
+    if (least..=LARGEST_SIZE).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::invalid(field, format!("must be from {least} to {LARGEST_SIZE}, but has {value}")))
+}
+
+pub(super) fn coordinates(field: &'static str, points: &[Vec3]) -> Result<(), Error> {
+    points.iter().flat_map(Vec3::to_array).try_for_each(|value| length(field, value, -LARGEST_SIZE))
+}
+
+pub(super) fn at_most(field: &'static str, count: usize, most: usize) -> Result<(), Error> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Error::invalid(field, format!("must have at most {most} entries, but has {count}")))
+}

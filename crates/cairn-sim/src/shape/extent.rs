@@ -1,0 +1,47 @@
+//! How far a geometry reaches, whatever its kind.
+
+use super::Geometry;
+use crate::dim::Dim;
+use glam::Vec3;
+
+/// What the engine needs to know of a geometry, in the shape's own frame (before `offset` and `rotation`).
+///
+/// A shape is a core (point, segment, box, hull or mesh) and everything within `radius` of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    /// The centroid of a hull; otherwise zero.
+    pub center: Vec3,
+    /// Of a box about `center` that holds the core. For a mesh, of its bounds.
+    pub half_extents: Vec3,
+    /// The middle of a mesh's bounds; otherwise zero.
+    pub bounds_center: Vec3,
+    /// The rounding around the core.
+    pub radius: f32,
+    /// The distance from `center` to the furthest point of the core.
+    pub reach: f32,
+    /// Of the largest ball about `center` inside the whole shape; 0 for a mesh.
+    pub inner_radius: f32,
+}
+
+impl<D: Dim> Geometry<D> {
+    pub(crate) fn extent(&self) -> Extent {
+        match *self {
+            Self::Box { half_extents } => {
+                let half_extents = D::lift_vector(half_extents);
+                let sides = if D::AXES == 2 { half_extents.with_z(f32::INFINITY) } else { half_extents };
+                let (reach, inner_radius) = (half_extents.length(), sides.min_element());
+                Extent { half_extents, reach, inner_radius, ..Extent::default() }
+            }
+            Self::Ball { radius } => Extent { radius, inner_radius: radius, ..Extent::default() },
+            Self::Capsule { radius, half_height } => Extent {
+                half_extents: Vec3::new(0.0, half_height, 0.0),
+                radius,
+                reach: half_height,
+                inner_radius: radius,
+                ..Extent::default()
+            },
+            Self::Hull(ref hull) => hull.data.extent,
+            Self::Mesh(ref mesh) => mesh.extent,
+        }
+    }
+}
