@@ -48,3 +48,21 @@ pub trait IntoPoint<D: Dim> {
     /// The position at full precision.
     fn into_point(self) -> D::Point;
 }
+
+macro_rules! spellings_of_point {
+    ($dim:ty: $point:ty, $vector:ty, $axes:literal) => {
+        spellings_of_point!($dim, $point, |point| point);
+        spellings_of_point!($dim, $vector, Into::into);
+        spellings_of_point!($dim, [f64; $axes], Into::into);
+        spellings_of_point!($dim, [f32; $axes], |point| <$vector>::from(point).into());
+    };
+    ($dim:ty, $spelling:ty, $convert:expr) => {
+        impl $crate::IntoPoint<$dim> for $spelling {
+            fn into_point(self) -> <$dim as Dim>::Point {
+                let convert: fn(Self) -> <$dim as Dim>::Point = $convert;
+                convert(self)
+            }
+        }
+    };
+}
+pub(crate) use spellings_of_point;

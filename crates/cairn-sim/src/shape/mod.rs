@@ -18,7 +18,7 @@ pub(crate) use check::unit_rotation;
 pub(crate) use extent::Extent;
 pub use hull::Hull;
 pub(crate) use hull::HullData;
-pub(crate) use mass::{MassProperties, mass_properties};
+pub(crate) use mass::mass_properties;
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;
 

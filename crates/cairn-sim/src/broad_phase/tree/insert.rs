@@ -1,0 +1,49 @@
+//! Adds one item, splitting full nodes on the way back up, as an R-tree does.
+
+use super::node::{self, Aabb, Entry, FANOUT};
+use super::{NONE, Tree};
+
+impl Tree {
+    pub(super) fn insert(&mut self, entry: &Entry) {
+        let mut index = self.root as usize;
+        while self.nodes[index].height > 0 {
+            let node = &self.nodes[index];
+            let growth = |lane: &usize| {
+                let bounds = node.boxes.get(*lane);
+                // A little of the size itself counts, which picks the smallest of the boxes that need not grow.
+                bounds.union(&entry.bounds).girth() - 0.9 * bounds.girth()
+            };
+            let best = (0..node.count as usize).min_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap_or(0);
+            let (grown, child) = (node.boxes.get(best).union(&entry.bounds), node.children[best]);
+            self.nodes[index].boxes.set(3, best, &grown);
+            index = child as usize;
+        }
+        self.append(index, entry);
+    }
+
+    fn append(&mut self, index: usize, entry: &Entry) {
+        let (count, height) = (self.nodes[index].count as usize, self.nodes[index].height);
+        if count < FANOUT {
+            return self.put(index, count, entry);
+        }
+        let mut entries: [Entry; FANOUT + 1] =
+            std::array::from_fn(|lane| if lane < FANOUT { self.entry(index, lane) } else { *entry });
+        let axis = Aabb::around(entries.iter().map(|entry| entry.bounds.middle())).widest_axis();
+        entries.sort_unstable_by(|a, b| a.bounds.middle()[axis].total_cmp(&b.bounds.middle()[axis]));
+        self.truncate(index, 0);
+        let sibling = self.add_node(height);
+        for (rank, entry) in entries.iter().enumerate() {
+            self.append(if rank <= FANOUT / 2 { index } else { sibling }, entry);
+        }
+        let (parent, lane) = match self.nodes[index].parent {
+            NONE => {
+                self.root = self.add_node(height + 1) as u32;
+                (self.root as usize, 0)
+            }
+            home => node::split(home),
+        };
+        let [kept, moved] = [index, sibling].map(|half| self.seal(half));
+        self.put(parent, lane, &kept);
+        self.append(parent, &moved);
+    }
+}

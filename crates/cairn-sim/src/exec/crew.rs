@@ -1,0 +1,175 @@
+//! Shares out the stages of one step.
+//!
+//! A step has hundreds of stages of a few microseconds each, too short to wake a thread for. So helpers join once
+//! and spin between stages. The calling thread can finish any stage alone, and never waits for a helper to arrive.
+
+use crate::Simd;
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
+
+/// Takes a task's number and the number of the worker that runs it.
+type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// Keeps a value away from its neighbours' cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<T>(T);
+
+/// One worker's unclaimed tasks, as `start << 32 | end`. A worker gets the same share of each stage, so it
+/// finds its data in its own cache. It claims from the front, and the others from the back.
+#[derive(Default)]
+struct Share {
+    tasks: AtomicU64,
+    /// Points to a `Job`, which lives until every task is finished.
+    job: AtomicPtr<()>,
+}
+
+impl Share {
+    fn claim(&self, own: bool) -> Option<usize> {
+        let bounds = |tasks: u64| ((tasks >> 32) as usize, tasks as u32 as usize);
+        let shrink = |tasks| {
+            let (start, end) = bounds(tasks);
+            (start < end).then(|| if own { tasks + (1 << 32) } else { tasks - 1 })
+        };
+        let (start, end) = bounds(self.tasks.fetch_update(AcqRel, Acquire, shrink).ok()?);
+        Some(if own { start } else { end - 1 })
+    }
+}
+
+#[derive(Default)]
+struct Board {
+    shares: Vec<Apart<Share>>,
+    finished: Apart<AtomicUsize>,
+    closed: AtomicBool,
+    panicked: AtomicBool,
+}
+
+impl Board {
+    /// Runs the unclaimed tasks of one share, and counts them.
+    fn drain(&self, share: usize, worker: usize) -> usize {
+        let (mut count, own, share) = (0, share == worker, &self.shares[share].0);
+        while let Some(task) = share.claim(own) {
+            // SAFETY: the job was stored before the task was offered, and `Crew::run` keeps it alive until
+            // the task is counted as finished.
+            let job = unsafe { *share.job.load(Relaxed).cast::<Job>() };
+            if catch_unwind(AssertUnwindSafe(|| job(task, worker))).is_err() {
+                self.panicked.store(true, Relaxed);
+            }
+            count += 1;
+        }
+        count
+    }
+
+    fn drain_others(&self, worker: usize) -> usize {
+        let size = self.shares.len();
+        (1..size).map(|offset| self.drain((worker + offset) % size, worker)).sum()
+    }
+}
+
+/// Spins briefly, then offers the core to others, in case there are more threads than cores.
+fn pause(spins: &mut u32) {
+    *spins = spins.saturating_add(1);
+    if *spins < 1000 { std::hint::spin_loop() } else { std::thread::yield_now() }
+}
+
+/// A thread's place in a crew.
+pub(super) struct Helper {
+    board: Arc<Board>,
+    worker: usize,
+}
+
+impl Helper {
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
+    pub fn run(self) {
+        let (board, mut spins) = (&*self.board, 0);
+        while !board.closed.load(Relaxed) {
+            let own = board.drain(self.worker, self.worker);
+            if own == 0 {
+                pause(&mut spins);
+                continue;
+            }
+            board.finished.0.fetch_add(own, Release);
+            let taken = board.drain_others(self.worker);
+            if taken > 0 {
+                board.finished.0.fetch_add(taken, Release);
+            }
+            spins = 0;
+        }
+    }
+}
+
+/// Sends the helpers home, also when the step panics.
+struct Closer(Arc<Board>);
+
+impl Drop for Closer {
+    fn drop(&mut self) {
+        self.0.closed.store(true, Relaxed);
+    }
+}
+
+/// The threads of one step, seen from the one that leads them.
+#[derive(Clone, Copy)]
+pub(crate) struct Crew<'a> {
+    board: Option<&'a Board>,
+    leader: usize,
+    pub simd: Simd,
+    /// Only the leader may start a stage, so a task must not be able to capture the crew.
+    _not_sync: std::marker::PhantomData<*const ()>,
+}
+
+impl Crew<'_> {
+    pub(super) fn gather(size: usize, simd: Simd, spawn: impl Fn(Helper), work: impl FnOnce(Crew)) {
+        if size == 1 {
+            return work(Crew::solo(0, simd));
+        }
+        let board =
+            Closer(Arc::new(Board { shares: (0..size).map(|_| Apart::default()).collect(), ..Board::default() }));
+        (1..size).for_each(|worker| spawn(Helper { board: board.0.clone(), worker }));
+        work(Crew { board: Some(&board.0), ..Crew::solo(0, simd) });
+    }
+
+    /// A crew of one worker, for the stages inside a task.
+    pub fn solo(worker: usize, simd: Simd) -> Self {
+        Self { board: None, leader: worker, simd, _not_sync: std::marker::PhantomData }
+    }
+
+    pub fn size(&self) -> usize {
+        self.board.map_or(1, |board| board.shares.len())
+    }
+
+    /// Calls `job(task, worker)` once for each task, and returns when all are done.
+    pub fn run(&self, tasks: usize, job: Job) {
+        let Some(board) = self.board.filter(|_| tasks > 1) else {
+            return (0..tasks).for_each(|task| job(task, self.leader));
+        };
+        let (size, before) = (board.shares.len(), board.finished.0.load(Relaxed));
+        for (worker, Apart(share)) in board.shares.iter().enumerate().rev() {
+            let [start, end] = [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(size) as u64);
+            share.job.store((&raw const job).cast_mut().cast(), Relaxed);
+            share.tasks.store(start << 32 | end, Release);
+        }
+        let (own, mut spins) = (board.drain(0, 0) + board.drain_others(0), 0);
+        while board.finished.0.load(Acquire) - before < tasks - own {
+            pause(&mut spins);
+        }
+        assert!(!board.panicked.load(Relaxed), "a task of the step panicked");
+    }
+
+    /// Calls `job(part, worker)` on parts that cover `range`, none much shorter than `grain`.
+    pub fn split(&self, range: Range<usize>, grain: usize, job: &(dyn Fn(Range<usize>, usize) + Sync)) {
+        const TASKS_PER_WORKER: usize = 4;
+        let (size, parts) = (self.size(), range.len() / grain);
+        if size == 1 || parts < 2 {
+            if !range.is_empty() {
+                job(range, self.leader);
+            }
+            return;
+        }
+        let tasks = if parts < size { parts } else { size * (parts / size).min(TASKS_PER_WORKER) };
+        let edge = |task: usize| range.start + range.len() * task / tasks;
+        self.run(tasks, &|task, worker| job(edge(task)..edge(task + 1), worker));
+    }
+}

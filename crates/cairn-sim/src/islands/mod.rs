@@ -1,0 +1,270 @@
+//! Which bodies are solved together.
+//!
+//! An island is a set of moving bodies tied by contacts and joints. A group holds whole islands. An awake group
+//! is a tile, which goes through all substeps on its own; a sleeping group is one island. A new tie merges two
+//! groups at once. Islands are only told apart every few steps, to sleep or to move to another tile.
+//!
+//! Each tie has a colour that no other tie of its kind has on either dynamic body, so one colour can be solved
+//! in any order. Results therefore depend on colours, and never on groups.
+
+mod regroup;
+mod schedule;
+
+pub(crate) use regroup::Survey;
+pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
+
+use crate::storage::{Key, NONE, Slab, put};
+use crate::tuning::TILE_BODIES;
+
+/// Ties that find no colour get this one, and are solved one at a time.
+pub(crate) const OVERFLOW: usize = 24;
+
+/// What ties two bodies. It indexes the arrays that exist for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TieKind {
+    Joint,
+    Patch,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tie {
+    /// The joint's or patch's index.
+    pub id: u32,
+    pub bodies: [Key; 2],
+    pub color: u8,
+    /// Ties that need more work are kept together in their colour, so that other rows can skip it.
+    pub costly: bool,
+}
+
+impl Tie {
+    /// One of its moving bodies. Static keys are the higher ones.
+    fn body(&self) -> usize {
+        self.bodies[0].min(self.bodies[1]).index()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Group {
+    pub bodies: Vec<u32>,
+    pub ties: [Vec<Tie>; 2],
+    pub schedules: [Schedule; 2],
+    /// Its place among the tiles, or `None` while it sleeps.
+    tile: Option<u32>,
+    /// Whether it may hold other islands than when they were last told apart.
+    changed: bool,
+    /// Whether the last step found a body that has rested long enough to sleep.
+    pub drowsy: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Member {
+    pub group: u32,
+    /// The colours in use, by kind of tie.
+    pub colors: [u32; 2],
+    pub dynamic: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Islands {
+    pub groups: Slab<Group>,
+    /// The awake groups.
+    pub tiles: Vec<u32>,
+    /// By moving body.
+    pub members: Vec<Member>,
+    /// By moving body: its place in its group.
+    pub places: Vec<u32>,
+    /// By kind and id: a tie's place in its group.
+    pub tie_places: [Vec<u32>; 2],
+}
+
+impl Islands {
+    pub fn awake_bodies(&self) -> impl Iterator<Item = u32> {
+        self.tiles.iter().flat_map(|&tile| &self.groups[tile as usize].bodies).copied()
+    }
+
+    pub fn awake_count(&self) -> usize {
+        self.tiles.iter().map(|&tile| self.groups[tile as usize].bodies.len()).sum()
+    }
+
+    #[inline]
+    pub fn is_asleep(&self, body: u32) -> bool {
+        self.groups[self.members[body as usize].group as usize].tile.is_none()
+    }
+
+    /// Whether a tie between these bodies has anything to move.
+    pub fn can_move(&self, bodies: [Key; 2]) -> bool {
+        bodies.iter().any(|body| self.members.get(body.0 as usize).is_some_and(|member| member.dynamic))
+    }
+
+    pub fn add_body(&mut self, body: u32, dynamic: bool) {
+        let group = self.tile_with_room(1).unwrap_or_else(|| self.new_group(true));
+        put(&mut self.members, body, Member { group, colors: [0; 2], dynamic });
+        put(&mut self.places, body, NONE);
+        self.admit_body(group, body);
+    }
+
+    /// The body is awake and has no ties.
+    pub fn remove_body(&mut self, body: u32) {
+        let (index, place) = (self.members[body as usize].group, self.places[body as usize]);
+        let group = &mut self.groups[index as usize];
+        group.bodies.swap_remove(place as usize);
+        group.schedules.iter_mut().for_each(Schedule::invalidate);
+        match group.bodies.get(place as usize) {
+            Some(&moved) => self.places[moved as usize] = place,
+            None if group.bodies.is_empty() => self.release(index),
+            None => {}
+        }
+    }
+
+    /// Both bodies are awake or static, and one is dynamic.
+    pub fn tie(&mut self, kind: TieKind, id: u32, bodies: [Key; 2], costly: bool) {
+        let members = bodies.map(|body| self.members.get(body.0 as usize).copied());
+        let dynamic = members.map(|member| member.filter(|member| member.dynamic));
+        let used = dynamic.iter().flatten().fold(0, |used, member| used | member.colors[kind as usize]);
+        let free = !used & ((1 << OVERFLOW) - 1);
+        let color = match dynamic {
+            _ if free == 0 => OVERFLOW as u32,
+            [Some(_), Some(_)] => free.trailing_zeros(),
+            // What does not give way is solved last, so that it has the last word.
+            _ => free.ilog2(),
+        };
+        let tie = Tie { id, bodies, color: color as u8, costly };
+        self.flip_color(kind, &tie);
+        let group = match members {
+            [Some(a), Some(b)] => self.merge(a.group, b.group),
+            _ => self.members[tie.body()].group,
+        };
+        let places = &mut self.tie_places[kind as usize];
+        places.resize(places.len().max(id as usize + 1), NONE);
+        self.admit_tie(group, kind as usize, tie);
+    }
+
+    pub fn untie(&mut self, kind: TieKind, id: u32, bodies: [Key; 2]) {
+        let group = &mut self.groups[self.members[bodies[0].min(bodies[1]).index()].group as usize];
+        let (ties, places) = (&mut group.ties[kind as usize], &mut self.tie_places[kind as usize]);
+        let place = places[id as usize];
+        let tie = ties.swap_remove(place as usize);
+        if let Some(moved) = ties.get(place as usize) {
+            places[moved.id as usize] = place;
+        }
+        group.schedules[kind as usize].invalidate();
+        group.changed = true;
+        self.flip_color(kind, &tie);
+    }
+
+    fn flip_color(&mut self, kind: TieKind, tie: &Tie) {
+        for body in tie.bodies {
+            if let Some(member) = self.members.get_mut(body.0 as usize).filter(|member| member.dynamic) {
+                member.colors[kind as usize] ^= (1 << tie.color) & ((1 << OVERFLOW) - 1);
+            }
+        }
+    }
+
+    /// Wakes the sleeping island of `body`, and appends its bodies to `woken`.
+    pub fn wake(&mut self, body: u32, woken: &mut Vec<u32>) {
+        let index = self.members[body as usize].group;
+        let bodies = &self.groups[index as usize].bodies;
+        woken.extend(bodies);
+        let room = self.tile_with_room(bodies.len());
+        self.make_tile(index);
+        if let Some(tile) = room {
+            self.merge(tile, index);
+        }
+    }
+
+    fn tile_with_room(&self, bodies: usize) -> Option<u32> {
+        self.tiles.last().copied().filter(|&tile| self.groups[tile as usize].bodies.len() + bodies <= TILE_BODIES)
+    }
+
+    fn new_group(&mut self, awake: bool) -> u32 {
+        let index = self.groups.recycle();
+        if awake {
+            self.make_tile(index);
+        }
+        index
+    }
+
+    fn make_tile(&mut self, index: u32) {
+        self.groups[index as usize].tile = Some(self.tiles.len() as u32);
+        self.tiles.push(index);
+    }
+
+    fn retire_tile(&mut self, index: u32) {
+        if let Some(place) = self.groups[index as usize].tile.take() {
+            self.tiles.swap_remove(place as usize);
+            if let Some(&moved) = self.tiles.get(place as usize) {
+                self.groups[moved as usize].tile = Some(place);
+            }
+        }
+    }
+
+    /// The group is empty.
+    fn release(&mut self, index: u32) {
+        self.retire_tile(index);
+        self.groups[index as usize].schedules.iter_mut().for_each(Schedule::invalidate);
+        self.groups.release(index);
+    }
+
+    /// Moves the smaller group into the larger, and returns that.
+    fn merge(&mut self, a: u32, b: u32) -> u32 {
+        if a == b {
+            return a;
+        }
+        let size = |group: u32| self.groups[group as usize].bodies.len();
+        let (large, small) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        self.move_out(small, |_| large);
+        self.groups[large as usize].drowsy |= self.groups[small as usize].drowsy;
+        self.release(small);
+        large
+    }
+
+    /// Moves each body of a group, with its ties, to the group that `target` gives for its place.
+    fn move_out(&mut self, index: u32, target: impl Fn(u32) -> u32) {
+        for kind in 0..2 {
+            let mut ties = std::mem::take(&mut self.groups[index as usize].ties[kind]);
+            let mut kept = 0;
+            ties.retain(|&tie| match target(self.places[tie.body()]) {
+                group if group == index => {
+                    (self.tie_places[kind][tie.id as usize], kept) = (kept, kept + 1);
+                    true
+                }
+                group => {
+                    self.admit_tie(group, kind, tie);
+                    false
+                }
+            });
+            self.groups[index as usize].ties[kind] = ties;
+        }
+        let mut bodies = std::mem::take(&mut self.groups[index as usize].bodies);
+        bodies.retain(|&body| {
+            let group = target(self.places[body as usize]);
+            if group != index {
+                self.admit_body(group, body);
+            }
+            group == index
+        });
+        self.groups[index as usize].bodies = bodies;
+        self.renumber(index);
+    }
+
+    /// After a group's bodies changed places.
+    fn renumber(&mut self, index: u32) {
+        let group = &mut self.groups[index as usize];
+        group.bodies.iter().zip(0..).for_each(|(&body, place)| self.places[body as usize] = place);
+        group.schedules.iter_mut().for_each(Schedule::invalidate);
+    }
+
+    fn admit_body(&mut self, index: u32, body: u32) {
+        let group = &mut self.groups[index as usize];
+        (self.members[body as usize].group, self.places[body as usize]) = (index, group.bodies.len() as u32);
+        group.bodies.push(body);
+        group.changed = true;
+    }
+
+    fn admit_tie(&mut self, index: u32, kind: usize, tie: Tie) {
+        let group = &mut self.groups[index as usize];
+        self.tie_places[kind][tie.id as usize] = group.ties[kind].len() as u32;
+        group.ties[kind].push(tie);
+        group.schedules[kind].invalidate();
+    }
+}

@@ -1,0 +1,73 @@
+//! The order in which a tile's ties are solved: by colour, and within a colour by where their bodies are.
+
+use super::{Group, OVERFLOW};
+use crate::lanes::MAX_WIDTH;
+use crate::tuning::TILE_BODIES;
+use std::ops::Range;
+
+/// The slot that stands for every static body.
+pub(crate) const GROUND_SLOT: u32 = 0;
+/// A body's slot is its place in the tile plus this, which keeps written slots off the ground's cache line.
+pub(crate) const FIRST_SLOT: u32 = MAX_WIDTH as u32;
+
+const MAX_REGIONS: usize = 16;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scheduled {
+    pub id: u32,
+    pub slots: [u32; 2],
+}
+
+/// Kept until the tile changes.
+#[derive(Clone, Default)]
+pub(crate) struct Schedule {
+    pub ties: Vec<Scheduled>,
+    /// Where each colour ends in `ties`. Empty when out of date.
+    ends: Vec<u32>,
+}
+
+impl Schedule {
+    pub fn invalidate(&mut self) {
+        self.ends.clear();
+    }
+
+    /// Each colour with its part of `ties`.
+    pub fn colors(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| start as usize..end as usize).enumerate()
+    }
+}
+
+/// Sorts items by their bucket, keeping their order within it. Zeroed `ends` become the buckets' ends.
+#[inline(always)]
+pub(super) fn counting_sort<T>(items: impl Iterator<Item = (usize, T)> + Clone, ends: &mut [u32], sorted: &mut [T]) {
+    items.clone().for_each(|(bucket, _)| ends[bucket] += 1);
+    ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
+    for (bucket, item) in items {
+        sorted[ends[bucket] as usize] = item;
+        ends[bucket] += 1;
+    }
+}
+
+impl Group {
+    /// `places` is by moving body.
+    pub fn update_schedules(&mut self, places: &[u32], unsorted: &mut Vec<(u32, Scheduled)>) {
+        let regions = (self.bodies.len() / TILE_BODIES).clamp(1, MAX_REGIONS);
+        let regions_per_slot = ((regions as u64) << 32) / (self.bodies.len() as u64 + u64::from(FIRST_SLOT));
+        for (schedule, ties) in self.schedules.iter_mut().zip(&self.ties).filter(|(s, _)| s.ends.is_empty()) {
+            unsorted.clear();
+            unsorted.extend(ties.iter().map(|tie| {
+                let slots = tie.bodies.map(|body| places.get(body.0 as usize).map_or(GROUND_SLOT, |p| p + FIRST_SLOT));
+                let region = ((u64::from(slots[0].max(slots[1])) * regions_per_slot) >> 32) as u32;
+                let bucket = 2 * (u32::from(tie.color) * regions as u32 + region) + u32::from(tie.costly);
+                (bucket, Scheduled { id: tie.id, slots })
+            }));
+            let ends = &mut [0; 2 * (OVERFLOW + 1) * MAX_REGIONS][..2 * (OVERFLOW + 1) * regions];
+            schedule.ties.resize(ties.len(), Scheduled::default());
+            counting_sort(unsorted.iter().map(|&(bucket, tie)| (bucket as usize, tie)), ends, &mut schedule.ties);
+            schedule.ends.extend(ends.chunks(2 * regions).map(|color| color[2 * regions - 1]));
+            // Here the order matters, so it must not depend on the tile.
+            schedule.ties[schedule.ends[OVERFLOW - 1] as usize..].sort_unstable_by_key(|tie| tie.id);
+        }
+    }
+}

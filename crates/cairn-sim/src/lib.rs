@@ -1,0 +1,61 @@
+//! The simulation core of Cairn: rigid bodies in 2D and 3D, with the same bits on every machine.
+//!
+//! Games use it through the `cairn-physics` crate. Start at [`World`].
+
+mod body;
+mod broad_phase;
+mod contacts;
+#[cfg(feature = "2d")]
+mod d2;
+#[cfg(feature = "3d")]
+mod d3;
+mod dim;
+mod engine;
+mod error;
+mod events;
+mod exec;
+mod islands;
+mod joint;
+mod lanes;
+mod math;
+mod narrow_phase;
+mod scratch;
+mod separation;
+mod settings;
+mod shape;
+mod solver;
+mod storage;
+mod sweep;
+mod tuning;
+mod world;
+
+pub use body::{Body, BodyDef, BodyId, BodyType};
+#[cfg(feature = "2d")]
+pub use d2::D2;
+#[cfg(feature = "3d")]
+pub use d3::D3;
+pub use dim::{Dim, IntoPoint, Value};
+pub use error::Error;
+pub use events::{ContactEvent, Events, Phase, ShapeRef};
+pub use exec::Executor;
+pub use glam;
+pub use joint::{JointDef, JointId, JointKind};
+pub use lanes::Simd;
+pub use separation::{Separation, separation};
+pub use settings::Settings;
+pub use shape::{Geometry, Hull, Mesh, Shape};
+pub use world::World;
+
+#[cfg(quick)]
+pub static TIMES: [std::sync::atomic::AtomicU64; 32] = [const { std::sync::atomic::AtomicU64::new(0) }; 32];
+macro_rules! timed {
+    ($i:expr, $e:expr) => {{
+        #[cfg(quick)]
+        let start = std::time::Instant::now();
+        let r = $e;
+        #[cfg(quick)]
+        $crate::TIMES[$i].fetch_add(start.elapsed().as_nanos() as u64, std::sync::atomic::Ordering::Relaxed);
+        r
+    }};
+}
+pub(crate) use timed;

@@ -1,0 +1,177 @@
+//! Where two convex shapes touch, for one pair per lane.
+//!
+//! First find the axis along which they are furthest apart, which is the contact's normal. Then clip the
+//! two faces that look along it against each other, and keep the points that span the most.
+//! All of it happens in the world's orientation, about the second shape's centre.
+
+mod boxes;
+mod clip;
+mod convex;
+mod facet;
+mod gjk;
+mod manifold;
+mod polygons;
+mod polytopes;
+mod rounded;
+
+pub(crate) use convex::Detail;
+pub(crate) use manifold::{Manifold, Merger};
+
+use crate::Dim;
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, record, scatter};
+use crate::math::{Linear, Vector};
+use crate::storage::{Kind, Solid};
+use crate::tuning::{FAR, MARGIN};
+use clip::{Clipper, Face};
+use convex::Convex;
+use manifold::Candidates;
+
+/// Two shapes to test, the first of no lower [`Kind`] than the second.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe<'a, D: Dim> {
+    pub solids: [&'a Solid<D>; 2],
+    pub details: [Detail<'a>; 2],
+    pub hint: &'a Hint<D>,
+}
+
+record! {
+    /// What the last test of a pair found, for the next to start from.
+    struct Hint {
+        /// Zero if unknown.
+        normal: Linear<D, L>,
+        /// 1 if the shapes had a contact, else 0.
+        in_contact: L,
+    }
+}
+
+record! {
+    struct Outcome {
+        manifold: Manifold<D, L>,
+        /// At most the distance between the shapes; negative if they overlap.
+        separation: L,
+        /// The most that they will move against each other in the next step.
+        motion: L,
+        /// How far they may move before the manifold is out of date.
+        drift: L,
+    }
+}
+
+/// A direction from the first core to the second.
+#[derive(Clone, Copy)]
+struct Axis<D: Dim, L: Lanes> {
+    normal: Linear<D, L>,
+    /// How far apart the cores are along it.
+    separation: L,
+    /// A point of each core where they are closest.
+    witnesses: [Linear<D, L>; 2],
+    /// The lanes in which the witnesses make a contact point.
+    witnessed: L::Mask,
+}
+
+#[derive(Default)]
+pub(crate) struct Buffers<D: Dim, L: Lanes> {
+    /// Each core's corners, and in 2D the normal of the edge that starts at each.
+    corners: [Vec<Linear<D, L>>; 2],
+    normals: [Vec<Linear<D, L>>; 2],
+    faces: [Face<D, L>; 2],
+    clipper: Clipper<D, L>,
+    candidates: Candidates<D, L>,
+}
+
+/// Appends one outcome for each probe. With `exact`, distant pairs are measured as carefully as near ones,
+/// and a facet stands alone.
+pub(crate) fn collide<D: Dim, L: Lanes>(
+    kinds: [Kind; 2],
+    probes: &[Probe<D>],
+    exact: bool,
+    buffers: &mut Buffers<D, L>,
+    outcomes: &mut Vec<Outcome<D>>,
+) {
+    L::enter(
+        #[inline(always)]
+        || {
+            let lanes: [&Probe<D>; MAX_WIDTH] = std::array::from_fn(|lane| &probes[lane.min(probes.len() - 1)]);
+            let outcome = collide_lanes(kinds, &lanes, exact, buffers);
+            outcomes.extend_from_slice(&scatter::<L, Outcome<D>>(&outcome)[..probes.len()]);
+        },
+    );
+}
+
+#[inline(always)]
+fn collide_lanes<D: Dim, L: Lanes>(
+    kinds: [Kind; 2],
+    probes: &[&Probe<D>; MAX_WIDTH],
+    exact: bool,
+    buffers: &mut Buffers<D, L>,
+) -> Outcome<D, L> {
+    let (first, second) =
+        (gather::<L, _>(|lane| probes[lane].solids[0]), gather::<L, _>(|lane| probes[lane].solids[1]));
+    let travel = second.placement.travel - first.placement.travel;
+    let swing = first.placement.swing + second.placement.swing;
+    let (motion, radii) = (travel.length() + swing, first.form.radius + second.form.radius);
+    let mut a = Convex::new(kinds[0], &first, first.offset_from(&second), probes, 0);
+    let b = Convex::new(kinds[1], &second, Vector::zero(), probes, 1);
+    if a.kind == Kind::Box {
+        a.crop(b.reach.times(2.0) + b.radius + motion + L::splat(MARGIN));
+    }
+
+    let mut axis = if a.kind <= Kind::Capsule {
+        rounded::separate(&a, &b)
+    } else if const { D::AXES == 2 } {
+        polygons::separate([&a, &b], buffers)
+    } else if b.kind == Kind::Box && a.kind == Kind::Box {
+        boxes::separate(&a, &b)
+    } else {
+        let far_enough = if exact { L::splat(FAR) } else { radii + (motion + L::splat(MARGIN)).times(2.0) };
+        polytopes::separate([&a, &b], &gather::<L, _>(|lane| probes[lane].hint), far_enough, buffers)
+    };
+    let separation = axis.separation - radii;
+
+    let mut manifold = Manifold::<D, L> {
+        normal: axis.normal,
+        points: Vector::filled(Vector::zero()),
+        gaps: Vector::filled(L::splat(FAR)),
+        between: second.placement.center_of_mass.minus(&first.placement.center_of_mass),
+        friction: (first.form.friction * second.form.friction).sqrt(),
+        restitution: first.form.restitution.greater(second.form.restitution),
+    };
+    let drift = first.form.drift.lesser(second.form.drift);
+    let mut limit = reach_of_contact::<D, L>(axis.normal, travel, swing);
+    let mut near = separation.below(limit);
+    if near.any() {
+        let mut rules = clip::Rules::default();
+        if a.kind == Kind::Mesh && !exact {
+            let in_front;
+            (rules, in_front) = facet::correct([&a, &b], &mut axis, motion, buffers);
+            (near, limit) = (near & in_front, reach_of_contact::<D, L>(axis.normal, travel, swing));
+        }
+        let candidates = &mut buffers.candidates;
+        candidates.start(axis.normal, L::select(near, limit, L::splat(-FAR)), radii);
+        if a.kind == Kind::Capsule && b.kind == Kind::Capsule {
+            rounded::add_ends(&a, &b, candidates);
+        } else if a.kind > Kind::Capsule && (b.kind != Kind::Ball || a.kind == Kind::Mesh) {
+            for (side, shape) in [&a, &b].into_iter().enumerate() {
+                let (outward, face) = (if side == 0 { axis.normal } else { -axis.normal }, &mut buffers.faces[side]);
+                if const { D::AXES == 2 } {
+                    polygons::edge_toward(outward, &buffers.corners[side], &buffers.normals[side], face);
+                } else {
+                    polytopes::face_toward(shape, outward, axis.witnesses[side], face);
+                }
+            }
+            buffers.clipper.clip(&buffers.faces, &rules, candidates);
+        }
+        if axis.witnessed.any() {
+            let [on_a, on_b] = axis.witnesses;
+            candidates.add_point(on_b, (on_b - on_a).dot(axis.normal), axis.witnessed);
+        }
+        manifold.normal = Vector::select(near, axis.normal, manifold.normal);
+        candidates.reduce(drift, second.placement.offset - axis.normal * b.radius, &mut manifold);
+    }
+    Outcome { manifold, separation, motion, drift }
+}
+
+/// The widest gap that may close in the next step, and the margin.
+#[inline(always)]
+fn reach_of_contact<D: Dim, L: Lanes>(normal: Linear<D, L>, travel: Linear<D, L>, swing: L) -> L {
+    (swing - normal.dot(travel).lesser(L::zero())) + L::splat(MARGIN)
+}

@@ -1,0 +1,157 @@
+//! Any 3D pair with a hull, a box or a triangle, but for two boxes.
+
+use super::clip::Face;
+use super::convex::{Convex, Lists};
+use super::gjk::Search;
+use super::{Axis, Buffers, Hint, facet};
+use crate::Dim;
+use crate::lanes::{Lanes, Mask, gather_quads};
+use crate::math::{Linear, Vector};
+use crate::storage::Kind;
+use crate::tuning::FAR;
+
+#[inline(always)]
+pub(super) fn separate<D: Dim, L: Lanes>(
+    shapes: [&Convex<D, L>; 2],
+    hint: &Hint<D, L>,
+    far_enough: L,
+    buffers: &mut Buffers<D, L>,
+) -> Axis<D, L> {
+    for (shape, corners) in shapes.into_iter().zip(&mut buffers.corners) {
+        corners.clear();
+        if shape.kind == Kind::Hull {
+            let lists = Lists::new::<L>(|lane| &shape.hull(lane).corners);
+            for i in 0..lists.longest {
+                corners.push(shape.point(lists.get(i)));
+            }
+        } else if shape.kind == Kind::Mesh {
+            shape.add_facet_corners(corners);
+        }
+    }
+    let [a, b] = shapes;
+    let clearance = a.reach.lesser(b.reach + b.radius).times(0.02);
+    let search = Search { shapes, corners: &buffers.corners, clearance, far_enough };
+    let start = hint.normal.direction_or((b.center - a.center).direction_or(Vector::unit(1)));
+    let (witnesses, witnessed) = ([a.center, b.center], L::mask(true));
+    let mut axis = Axis::<D, L> { normal: start, separation: L::zero(), witnesses, witnessed };
+    let (mut active, mut trusted) = (L::mask(true), hint.in_contact.positive());
+    if a.kind == Kind::Mesh {
+        // Most shapes are over a triangle's face, where their lowest point settles it.
+        axis.normal = a.facet_normal();
+        let lowest = b.support(&buffers.corners[1], -axis.normal);
+        axis.separation = (lowest - buffers.corners[0][0]).dot(axis.normal);
+        axis.witnesses = [lowest - axis.normal * axis.separation, lowest];
+        let mut over = L::mask(true);
+        for edge in 0..3 {
+            over = over & facet::clear_of_edge::<D, L>(&buffers.corners[0], edge, axis.normal, lowest, L::zero());
+        }
+        (active, trusted) = (!over, L::mask(false));
+    }
+    // The second round is for cores that overlap, with no good guess of the normal.
+    while active.any() {
+        let lifted = search.run(&mut axis, active, trusted);
+        active = active & !lifted & axis.separation.below(clearance.times(0.1));
+        if active.any() {
+            axis.normal = Vector::select(active, best_face_normal(&search, &axis), axis.normal);
+            trusted = L::mask(true);
+        }
+    }
+    axis
+}
+
+/// The face normal of either shape along which they overlap least, unless `axis` is better.
+#[inline(always)]
+fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) -> Linear<D, L> {
+    let (mut best, mut separation) = (axis.normal, axis.separation);
+    for (side, shape) in search.shapes.into_iter().enumerate() {
+        let planes = Lists::new::<L>(|lane| if shape.kind == Kind::Hull { &shape.hull(lane).planes } else { &[] });
+        let count = match shape.kind {
+            Kind::Ball | Kind::Capsule => 0,
+            Kind::Hull => planes.longest,
+            Kind::Box => 6,
+            Kind::Mesh => 1,
+        };
+        for face in 0..count {
+            let outward = match shape.kind {
+                Kind::Hull => shape.direction(planes.get(face)),
+                Kind::Mesh => shape.facet_normal(),
+                _ if face < 3 => shape.basis[face],
+                _ => -shape.basis[face - 3],
+            };
+            let normal = if side == 0 { outward } else { -outward };
+            let [on_a, on_b] = search.supports(normal);
+            let gap = (on_b - on_a).dot(normal);
+            (best, separation) = (Vector::select(gap.above(separation), normal, best), gap.greater(separation));
+        }
+    }
+    best
+}
+
+/// The face that looks most along `outward`, among those that hold `witness`.
+#[inline(always)]
+pub(super) fn face_toward<D: Dim, L: Lanes>(
+    shape: &Convex<D, L>,
+    outward: Linear<D, L>,
+    witness: Linear<D, L>,
+    face: &mut Face<D, L>,
+) {
+    match shape.kind {
+        Kind::Ball | Kind::Capsule => face.set(&shape.segment(), Vector::zero()),
+        Kind::Box => box_face(shape, outward, face),
+        Kind::Hull => hull_face(shape, outward, witness, face),
+        Kind::Mesh => {
+            face.corners.clear();
+            shape.add_facet_corners(&mut face.corners);
+            (face.normal, face.count) = (shape.facet_normal(), L::splat(3.0));
+        }
+    }
+}
+
+#[inline(always)]
+fn box_face<D: Dim, L: Lanes>(shape: &Convex<D, L>, outward: Linear<D, L>, face: &mut Face<D, L>) {
+    let along = shape.basis.resolve(outward);
+    let mut halves = [shape.center; 3];
+    for axis in 0..3 {
+        halves[axis] = shape.basis[axis] * shape.half_extents[axis];
+    }
+    let (mut normal, mut frame, mut best) = (shape.basis[0], halves, along[0]);
+    for axis in 1..3 {
+        let better = along[axis].abs().above(best.abs());
+        (normal, best) = (Vector::select(better, shape.basis[axis], normal), L::select(better, along[axis], best));
+        for i in 0..3 {
+            frame[i] = Vector::select(better, halves[(axis + i) % 3], frame[i]);
+        }
+    }
+    let (middle, u, v) = (shape.center + frame[0] * best.sign(), frame[1], frame[2] * best.sign());
+    face.set(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v], normal * best.sign());
+}
+
+#[inline(always)]
+fn hull_face<D: Dim, L: Lanes>(
+    shape: &Convex<D, L>,
+    outward: Linear<D, L>,
+    witness: Linear<D, L>,
+    face: &mut Face<D, L>,
+) {
+    // A face loses as much for lying a twentieth of the reach from the witness as for a right angle.
+    let penalty = L::splat(20.0) / shape.reach;
+    let target = shape.basis.resolve(outward + (witness - shape.center) * penalty);
+    let planes = Lists::new::<L>(|lane| &shape.hull(lane).planes);
+    let (mut index, mut best) = (L::zero(), L::splat(-FAR));
+    for i in 0..planes.longest {
+        let plane = planes.get::<L>(i);
+        let score = target.dot(Vector::leading(plane)) - plane[3] * penalty;
+        (index, best) = (L::select(score.above(best), L::splat(i as i32 as f32), index), score.greater(best));
+    }
+    let index = index.to_array().map(|index| index as i32 as usize);
+    let corners = Lists::new::<L>(|lane| {
+        let (hull, index) = (shape.hull(lane), index[lane]);
+        &hull.face_corners[hull.faces[index][0] as usize..][..hull.faces[index][1] as usize]
+    });
+    face.corners.clear();
+    for i in 0..corners.longest {
+        face.corners.push(shape.point(corners.get(i)));
+    }
+    face.normal = shape.direction(gather_quads(|lane| &shape.hull(lane).planes[index[lane]]));
+    face.count = corners.lengths();
+}

@@ -1,0 +1,50 @@
+//! Buffers that a step reuses, so that it allocates nothing. They are no part of a world's state.
+
+use crate::Dim;
+use crate::contacts;
+use crate::islands::Survey;
+use crate::solver;
+use std::any::Any;
+
+/// Holds buffers whose type depends on the instruction set.
+#[derive(Default)]
+pub(crate) struct ByLanes(Option<Box<dyn Any + Send + Sync>>);
+
+impl ByLanes {
+    pub fn get<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        self.0.take_if(|held| !held.is::<T>());
+        self.0.get_or_insert_with(|| Box::new(T::default())).downcast_mut().expect("the type was checked")
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch<D: Dim> {
+    /// By worker, as are the next three.
+    pub new_pairs: Vec<Vec<u64>>,
+    pub contacts: Vec<contacts::Workspace<D>>,
+    pub solvers: Vec<solver::Workspace<D>>,
+    pub reports: Vec<solver::Report<D>>,
+    /// By chunk of the watch list.
+    pub changes: Vec<contacts::Changes<D>>,
+    pub survey: Survey,
+    pub bodies: Vec<u32>,
+    pub pairs: Vec<u32>,
+    pub colliders: Vec<u32>,
+    pub tiles: Vec<u32>,
+}
+
+impl<D: Dim> Scratch<D> {
+    pub fn make_room_for(&mut self, workers: usize) {
+        let workers = workers.max(self.reports.len());
+        self.new_pairs.resize_with(workers, Default::default);
+        self.contacts.resize_with(workers, Default::default);
+        self.solvers.resize_with(workers, Default::default);
+        self.reports.resize_with(workers, Default::default);
+    }
+}
+
+impl<D: Dim> Clone for Scratch<D> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -1,0 +1,163 @@
+//! A tile's bodies while it is solved: dense arrays by slot.
+
+use super::Solver;
+use super::softness::Tempo;
+use crate::Dim;
+use crate::body::{BodyState, Pose, Response};
+use crate::exec::Shared;
+use crate::islands::FIRST_SLOT;
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, as_floats, as_floats_mut, gather, lanes_of};
+use crate::math::{Rotation, Twist, Vector};
+use std::ops::Range;
+
+/// After the ground and the bodies, each worker has this many slots for what must not be written back.
+const SPARE_SLOTS: usize = MAX_WIDTH;
+
+#[derive(Default)]
+pub(super) struct Buffers<D: Dim> {
+    twists: [Vec<Twist<D>>; 5],
+    responses: Vec<Response<D>>,
+}
+
+/// A task owns the slots of its range, or those that its rows write.
+#[derive(Clone, Copy)]
+pub(super) struct Bodies<'a, D: Dim> {
+    /// By place.
+    ids: &'a [u32],
+    pub velocity: Shared<'a, Twist<D>>,
+    /// The velocity before this substep's constraints acted.
+    pub free: Shared<'a, Twist<D>>,
+    /// The translation and rotation vector since the step began.
+    pub moved: Shared<'a, Twist<D>>,
+    /// What gravity adds to the velocity in one substep.
+    pub gain: Shared<'a, Twist<D>>,
+    /// The share of the velocity that damping leaves in one substep.
+    keep: Shared<'a, Twist<D>>,
+    /// In the world's orientation.
+    pub response: Shared<'a, Response<D>>,
+}
+
+impl<'a, D: Dim> Bodies<'a, D> {
+    pub fn new(ids: &'a [u32], workers: usize, buffers: &'a mut Buffers<D>) -> Self {
+        let len = FIRST_SLOT as usize + ids.len().next_multiple_of(MAX_WIDTH) + workers * SPARE_SLOTS;
+        if buffers.responses.len() < len {
+            buffers.twists.iter_mut().for_each(|twists| twists.resize(len, Twist::default()));
+            buffers.responses.resize(len, Response::default());
+        }
+        let [velocity, free, moved, gain, keep] = buffers.twists.each_mut().map(|twists| Shared::new(twists));
+        Self { ids, velocity, free, moved, gain, keep, response: Shared::new(&mut buffers.responses) }
+    }
+
+    /// The body-wide passes take ranges of blocks, which are whole vectors at every width.
+    pub fn blocks(&self) -> Range<usize> {
+        0..self.ids.len().div_ceil(MAX_WIDTH)
+    }
+
+    /// The bodies in a range of blocks.
+    pub fn ids(&self, blocks: Range<usize>) -> &'a [u32] {
+        &self.ids[blocks.start * MAX_WIDTH..self.ids.len().min(blocks.end * MAX_WIDTH)]
+    }
+
+    #[inline(always)]
+    fn slots(&self, blocks: Range<usize>) -> Range<usize> {
+        let first = FIRST_SLOT as usize + blocks.start * MAX_WIDTH;
+        first..first + self.ids(blocks).len()
+    }
+
+    /// Where a worker writes the lanes of padding and of bodies that constraints do not move.
+    pub fn spare_slot(&self, worker: usize) -> u32 {
+        FIRST_SLOT + (self.blocks().end * MAX_WIDTH + worker * SPARE_SLOTS + SPARE_SLOTS / 2) as u32
+    }
+
+    /// Reads the bodies, and adds the first substep's gravity.
+    #[inline(always)]
+    pub fn load<L: Lanes>(&self, solver: &Solver<D>, tempo: &Tempo, blocks: Range<usize>) {
+        let gravity = Vector::splat(Vector::lower(D::lift_vector(solver.settings.gravity)) * tempo.substep);
+        let slots = self.slots(blocks.clone());
+        self.moved.claim_range(slots.clone()).fill(Twist::default());
+        for (batch, slot) in self.ids(blocks).chunks(L::WIDTH).zip(slots.step_by(L::WIDTH)) {
+            let bodies = lanes_of::<L, _>(|lane| &solver.moving.bodies[batch[lane.min(batch.len() - 1)] as usize]);
+            let BodyState { velocity, pose, .. } = gather::<L, _>(|lane| &bodies[lane].state);
+            let dynamics = gather::<L, _>(|lane| &bodies[lane].dynamics);
+            let mut response = dynamics.response;
+            if D::AXES == 3 {
+                let (frame, mut rows) = (pose.rotation.inverse().basis(), Vector::filled(velocity.angular));
+                for axis in 0..D::SPINS {
+                    rows[axis] = frame[axis].resized();
+                }
+                response.inverse_inertia = response.inverse_inertia.seen_along(&rows);
+            }
+            let gain = Twist::<D, L>::new(gravity * dynamics.gravity_scale, Vector::zero());
+            // Implicit, so that no damping is too strong.
+            let linear_keep = L::one() / (L::one() + dynamics.linear_damping.times(tempo.substep));
+            let angular_keep = L::one() / (L::one() + dynamics.angular_damping.times(tempo.substep));
+            let keep = Twist::new(Vector::filled(linear_keep), Vector::filled(angular_keep));
+            let free = Twist::new(velocity.linear * linear_keep + gain.linear, velocity.angular * angular_keep);
+            self.velocity.scatter_from::<L>(slot, &free);
+            self.free.scatter_from::<L>(slot, &free);
+            self.gain.scatter_from::<L>(slot, &gain);
+            self.keep.scatter_from::<L>(slot, &keep);
+            self.response.scatter_from::<L>(slot, &response);
+        }
+    }
+
+    /// Adds gravity, and repeats what the constraints did to each body in the last substep. That is exactly
+    /// the warm start of every constraint whose Jacobian is unchanged, without a pass over them.
+    #[inline(always)]
+    pub fn accelerate(&self, blocks: Range<usize>) {
+        let slots = self.slots(blocks);
+        let [velocity, free] = [self.velocity, self.free].map(|all| as_floats_mut(all.claim_range(slots.clone())));
+        let [gain, keep] = [self.gain, self.keep].map(|all| as_floats(all.claim_range(slots.clone())));
+        for (((velocity, free), gain), keep) in velocity.iter_mut().zip(free).zip(gain).zip(keep) {
+            let next = *velocity * keep + gain;
+            (*velocity, *free) = (next + (*velocity - *free), next);
+        }
+    }
+
+    #[inline(always)]
+    pub fn advance(&self, tempo: &Tempo, blocks: Range<usize>) {
+        let (slots, substep) = (self.slots(blocks), tempo.substep);
+        let velocity = as_floats(self.velocity.claim_range(slots.clone()));
+        for (moved, velocity) in as_floats_mut(self.moved.claim_range(slots)).iter_mut().zip(velocity) {
+            *moved += substep * velocity;
+        }
+    }
+
+    /// Sets `free` to the velocities with which the step began.
+    pub fn recall_start(&self, solver: &Solver<D>, blocks: Range<usize>) {
+        for (free, &body) in self.free.claim_range(self.slots(blocks.clone())).iter_mut().zip(self.ids(blocks)) {
+            *free = solver.moving.bodies[body as usize].state.velocity;
+        }
+    }
+
+    /// Writes the bodies back. Says whether any has rested long enough to sleep.
+    #[inline(always)]
+    pub fn store<L: Lanes>(&self, solver: &Solver<D>, blocks: Range<usize>) -> bool {
+        let (settings, all, mut drowsy) = (solver.settings, solver.moving.bodies, false);
+        let (timestep, max_speed) = (settings.fixed_timestep, L::splat(settings.max_speed));
+        for (batch, slot) in self.ids(blocks.clone()).chunks(L::WIDTH).zip(self.slots(blocks).step_by(L::WIDTH)) {
+            let lanes = lanes_of::<L, _>(|lane| lane.min(batch.len() - 1));
+            let ids = lanes_of::<L, _>(|lane| batch[lanes[lane]] as usize);
+            let BodyState { pose, rest_time, .. } = gather::<L, _>(|lane| &all[ids[lane]].state);
+            let dynamics = gather::<L, _>(|lane| &all[ids[lane]].dynamics);
+            let velocity = gather::<L, _>(|lane| &self.velocity[slot + lanes[lane]]);
+            let moved = gather::<L, _>(|lane| &self.moved[slot + lanes[lane]]);
+
+            let Twist { linear, angular, .. } = settings.limited(&velocity);
+            let (shift, turn) = (moved.linear.capped(max_speed.times(timestep)).snapped(), moved.angular.snapped());
+            let position = pose.position.moved(shift);
+            let pose = Pose { position, rotation: Rotation::by(turn).after(&pose.rotation).normalized() };
+
+            // Being pushed out of an overlap leaves no velocity, but is no rest.
+            let speed = linear.length() + angular.length() * dynamics.reach;
+            let speed = speed.greater((shift.length() + turn.length() * dynamics.reach).times(0.5 / timestep));
+            let slow = speed.at_most(dynamics.sleepiness.times(settings.sleep_speed));
+            let resting = slow & L::zero().at_most(dynamics.sleepiness);
+            let rest_time = (rest_time + L::splat(timestep)).zero_unless(resting);
+            drowsy |= L::splat(settings.sleep_time).at_most(rest_time).any();
+            let state = BodyState { velocity: Twist::new(linear, angular), pose, rest_time };
+            all.scatter_field::<L, _>(batch.len(), |lane| ids[lane], |body| &mut body.state, &state);
+        }
+        drowsy
+    }
+}

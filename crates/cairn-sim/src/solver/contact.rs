@@ -1,0 +1,309 @@
+//! Solves patches.
+//!
+//! The two bodies' motion is projected once onto (push, tilt). All points are solved in that small space,
+//! and one impulse is applied for them together. Friction acts at the patch's centre.
+
+use super::bodies::Bodies;
+use super::rows::{Ends, Twists};
+use super::softness::{Softness, Tempo};
+use crate::Dim;
+use crate::contacts::{Patch, PatchState, Stored, spin_of_tilt, tilt_of_spin};
+use crate::exec::Shared;
+use crate::islands::Scheduled;
+use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where};
+use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Vector, cross, tangents};
+use crate::tuning::{BOUNCE_SPEED, FAR, PARTING_GAP, TOUCH_GAP};
+
+/// A speed, displacement or impulse in a patch's own space.
+#[derive(Clone, Copy, Default)]
+struct Opening<D: Dim, L: Lanes> {
+    push: L,
+    tilt: Flat<D, L>,
+}
+
+impl<D: Dim, L: Lanes> Opening<D, L> {
+    #[inline(always)]
+    fn zero() -> Self {
+        Self { push: L::zero(), tilt: Vector::zero() }
+    }
+
+    #[inline(always)]
+    fn at(&self, lever: Flat<D, L>) -> L {
+        self.push + lever.dot(self.tilt)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, other: &Self, factor: L) {
+        (self.push, self.tilt) = (self.push + other.push * factor, self.tilt + other.tilt * factor);
+    }
+
+    #[inline(always)]
+    fn add_impulse(&mut self, lever: Flat<D, L>, impulse: L) {
+        (self.push, self.tilt) = (self.push + impulse, self.tilt + lever * impulse);
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Point<D: Dim, L: Lanes> {
+    lever: Flat<D, L>,
+    /// When the step began.
+    gap: L,
+    mass: L,
+    impulse: L,
+    /// The speed that a unit impulse here gives the patch.
+    response: Opening<D, L>,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Friction<D: Dim, L: Lanes> {
+    /// Each arm crossed with each tangent.
+    moments: [PerTangent<D, Angular<D, L>>; 2],
+    coefficient: L,
+    slide_mass: Symmetric<L, D::Tangents>,
+    slide_impulse: Flat<D, L>,
+    radius: Vector<L, D::Twists>,
+    twist_mass: Vector<L, D::Twists>,
+    twist_impulse: Vector<L, D::Twists>,
+}
+
+/// Ordered by how many passes read each field.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct ContactRow<D: Dim, L: Lanes> {
+    /// The most points of any lane. A point that does not exist gets no impulse, so skipping it changes nothing.
+    point_count: usize,
+    bouncy: bool,
+    ends: Ends<D, L>,
+    normal: Linear<D, L>,
+    tangents: PerTangent<D, Linear<D, L>>,
+    /// Each arm crossed with the normal.
+    moments: [Angular<D, L>; 2],
+    /// Since the step began.
+    opened: Opening<D, L>,
+    softness: Softness<L>,
+    points: PerPoint<D, Point<D, L>>,
+    friction: Friction<D, L>,
+    /// The greatest total impulse of any substep.
+    pressure: L,
+}
+
+/// Runs `$body` for each point that some lane has, unrolled.
+macro_rules! for_each_point {
+    ($row:expr, $i:ident, $body:block) => {
+        for_each_point!(@at $row, $i, $body, 0 1 2 3)
+    };
+    (@at $row:expr, $i:ident, $body:block, $($at:literal)*) => {$(
+        if const { $at < D::POINTS } && ($at == 0 || $at < $row.point_count) {
+            let $i: usize = $at;
+            $body
+        }
+    )*};
+}
+
+impl<D: Dim, L: Lanes> ContactRow<D, L> {
+    #[inline(always)]
+    fn project(&self, [a, b]: &Twists<D, L>) -> Opening<D, L> {
+        let turning = b.angular.dot(self.moments[1]) - a.angular.dot(self.moments[0]);
+        let tilt = tilt_of_spin::<D, L>(&self.tangents, b.angular - a.angular);
+        Opening { push: (b.linear - a.linear).dot(self.normal) + turning, tilt }
+    }
+
+    #[inline(always)]
+    fn press(&self, velocities: &mut Twists<D, L>, Opening { push, tilt }: Opening<D, L>) {
+        let torque = spin_of_tilt::<D, L>(&self.tangents, tilt);
+        self.ends.apply(
+            velocities,
+            self.normal * push,
+            [self.moments[0] * push + torque, self.moments[1] * push + torque],
+        );
+    }
+
+    #[inline(always)]
+    fn rub(&self, velocities: &mut Twists<D, L>, slide: Flat<D, L>, twist: Vector<L, D::Twists>) {
+        let mut angular = [self.friction.moments[0].combine(slide), self.friction.moments[1].combine(slide)];
+        if D::AXES == 3 {
+            let torque = self.normal.resized() * twist[0];
+            angular = [angular[0] + torque, angular[1] + torque];
+        }
+        self.ends.apply(velocities, self.tangents.combine(slide), angular);
+    }
+
+    /// Reads the patches, and applies the impulses that they ended the last step with.
+    #[inline(always)]
+    pub fn prepare(
+        &mut self,
+        bodies: &Bodies<D>,
+        patches: Shared<Stored<D>>,
+        tempo: &Tempo,
+        ties: &[Scheduled],
+        spare: u32,
+    ) {
+        let Patch { state, normal, arms, levers, friction, restitution, radius } = load::<D, L>(patches, ties);
+        self.ends.set(bodies, ties, spare);
+        (self.normal, self.tangents) = (normal, tangents::<D, L>(normal));
+        (self.opened, self.pressure, self.bouncy) = (Opening::zero(), L::zero(), restitution.positive().any());
+        self.point_count = 1;
+        for i in 1..D::POINTS {
+            self.point_count += usize::from(state.gaps[i].below(L::splat(FAR)).any());
+        }
+        let [a, b] = &self.ends.response;
+        let yielding = a.inverse_mass.lesser(b.inverse_mass).positive();
+        self.softness.rate = L::select(yielding, L::splat(tempo.contact.rate), L::splat(tempo.ground.rate));
+        self.softness.scale = L::select(yielding, L::splat(tempo.contact.scale), L::splat(tempo.ground.scale));
+
+        // How the patch responds to a push, and through `tilt_response` to a tilt.
+        let mut push_response = Opening::<D, L> { push: self.ends.inverse_mass(), tilt: Vector::zero() };
+        let mut slide_response = Symmetric::diagonal(self.ends.inverse_mass());
+        for side in 0..2 {
+            let inertia = &self.ends.response[side].inverse_inertia;
+            self.moments[side] = cross::<D, L>(arms[side], normal);
+            let spin = inertia.times(self.moments[side]);
+            push_response.push = push_response.push + spin.dot(self.moments[side]);
+            push_response.tilt += tilt_of_spin::<D, L>(&self.tangents, spin);
+            for i in 0..D::TANGENTS {
+                self.friction.moments[side][i] = cross::<D, L>(arms[side], self.tangents[i]);
+            }
+            slide_response = slide_response.plus(inertia.seen_along(&self.friction.moments[side]));
+        }
+        let (inertia, mut tilt_axes) = (a.inverse_inertia.plus(b.inverse_inertia), Vector::filled(Vector::unit(0)));
+        if D::AXES == 3 {
+            for i in 0..D::TANGENTS {
+                tilt_axes[i] = self.tangents[i].resized();
+            }
+            let axis = normal.resized();
+            self.friction.twist_mass[0] = axis.dot(inertia.times(axis)).inverse_or_zero();
+        }
+        let tilt_response: Symmetric<L, D::Tangents> = inertia.seen_along(&tilt_axes);
+
+        let mut total = Opening::zero();
+        for_each_point!(self, i, {
+            let (lever, gap, impulse) = (levers[i], state.gaps[i], state.impulses[i]);
+            let response =
+                Opening { push: push_response.at(lever), tilt: push_response.tilt + tilt_response.times(lever) };
+            self.points[i] = Point { lever, gap, mass: response.at(lever).inverse_or_zero(), impulse, response };
+            total.add_impulse(lever, impulse);
+        });
+        (self.friction.coefficient, self.friction.radius) = (friction, radius);
+        self.friction.slide_mass = slide_response.inverse_or_zero();
+        (self.friction.slide_impulse, self.friction.twist_impulse) = (state.slide_impulse, state.twist_impulse);
+
+        let mut velocities = self.ends.load(bodies.velocity);
+        self.press(&mut velocities, total);
+        self.rub(&mut velocities, state.slide_impulse, state.twist_impulse);
+        self.ends.store(bodies, &velocities);
+    }
+
+    /// The pass before the bodies move if `PUSH`, else the one after.
+    #[inline(always)]
+    pub fn solve<const PUSH: bool>(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
+        if !PUSH {
+            self.opened = self.project(&self.ends.load(bodies.moved));
+        }
+        let mut velocities = self.ends.load(bodies.velocity);
+        let (mut speed, mut total, mut pressure) = (self.project(&velocities), Opening::zero(), L::zero());
+        for_each_point!(self, i, {
+            let point = &mut self.points[i];
+            let gap = point.gap + self.opened.at(point.lever);
+            let impulse = self.softness.one_sided::<PUSH>(tempo, point.impulse, point.mass, gap, speed.at(point.lever));
+            let change = impulse - std::mem::replace(&mut point.impulse, impulse);
+            speed.add(&point.response, change);
+            total.add_impulse(point.lever, change);
+            pressure = pressure + impulse;
+        });
+        self.press(&mut velocities, total);
+        if !PUSH {
+            self.pressure = self.pressure.greater(pressure);
+            self.solve_friction(&mut velocities, pressure);
+        }
+        self.ends.store(bodies, &velocities);
+    }
+
+    #[inline(always)]
+    fn solve_friction(&mut self, velocities: &mut Twists<D, L>, pressure: L) {
+        let ([a, b], friction) = (&*velocities, &mut self.friction);
+        let turning = friction.moments[1].resolve(b.angular) - friction.moments[0].resolve(a.angular);
+        let (sliding, limit) = (self.tangents.resolve(b.linear - a.linear) + turning, friction.coefficient * pressure);
+        let slide = (friction.slide_impulse - friction.slide_mass.times(sliding)).capped(limit);
+        let mut twist = friction.twist_impulse;
+        if D::AXES == 3 {
+            let twisting = (b.angular - a.angular).dot(self.normal.resized());
+            twist = (twist - friction.twist_mass * twisting).capped(limit * friction.radius[0]);
+        }
+        let slide_change = slide - std::mem::replace(&mut friction.slide_impulse, slide);
+        let twist_change = twist - std::mem::replace(&mut friction.twist_impulse, twist);
+        self.rub(velocities, slide_change, twist_change);
+    }
+
+    #[inline(always)]
+    pub fn is_bouncy(&self) -> bool {
+        self.bouncy
+    }
+
+    /// The substeps stopped each impact. This gives back its share of the speed, outside the warm start.
+    /// `bodies.free` must hold the velocities with which the step began.
+    #[inline(always)]
+    pub fn bounce(&mut self, bodies: &Bodies<D>, patches: Shared<Stored<D>>, tempo: &Tempo, ties: &[Scheduled]) {
+        const SWEEPS: usize = 8;
+        if !self.bouncy {
+            return;
+        }
+        let restitution = load::<D, L>(patches, ties).restitution;
+        let (before, gain) = (self.project(&self.ends.load(bodies.free)), self.project(&self.ends.load(bodies.gain)));
+        let (mut targets, mut impulses) = (PerPoint::<D, L>::filled(L::splat(-FAR)), PerPoint::<D, L>::zero());
+        for_each_point!(self, i, {
+            let Point { lever, gap, .. } = self.points[i];
+            let (approach, opened) = (-before.at(lever), self.opened.at(lever));
+            let arrived = (gap + opened).below(approach.times(tempo.substep) + L::splat(TOUCH_GAP));
+            let hit =
+                restitution.positive() & self.pressure.positive() & approach.above(L::splat(BOUNCE_SPEED)) & arrived;
+            // The speed on arrival: v² grows by twice the acceleration times the distance fallen.
+            let speed_squared = approach * approach + (gain.push * opened).times(2.0 * tempo.substep_rate);
+            targets[i] = L::select(hit, restitution * speed_squared.greater(L::zero()).sqrt(), targets[i]);
+        });
+        let mut velocities = self.ends.load(bodies.velocity);
+        let (mut speed, mut total) = (self.project(&velocities), Opening::zero());
+        for _ in 0..SWEEPS {
+            for_each_point!(self, i, {
+                let point = &self.points[i];
+                let impulse = (impulses[i] + point.mass * (targets[i] - speed.at(point.lever))).greater(L::zero());
+                let change = impulse - std::mem::replace(&mut impulses[i], impulse);
+                speed.add(&point.response, change);
+                total.add_impulse(point.lever, change);
+            });
+        }
+        self.press(&mut velocities, total);
+        self.ends.store(bodies, &velocities);
+    }
+
+    /// Writes the gaps and impulses back, and notes the patches that began or ceased to touch.
+    #[inline(always)]
+    pub fn finish(&self, patches: Shared<Stored<D>>, ties: &[Scheduled], touches: &mut Vec<(u32, bool)>) {
+        let (mut gaps, mut impulses) = (PerPoint::<D, L>::filled(L::splat(FAR)), PerPoint::<D, L>::zero());
+        for_each_point!(self, i, {
+            let Point { lever, gap, impulse, .. } = self.points[i];
+            gaps[i] = L::select(gap.below(L::splat(FAR)), gap + self.opened.at(lever), gap);
+            impulses[i] = impulse.snapped();
+        });
+        let touched = load::<D, L>(patches, ties).state.touching.positive();
+        let near = gaps.least().below(L::select(touched, L::splat(PARTING_GAP), L::splat(TOUCH_GAP)));
+        let touching = near | self.pressure.positive();
+        let (slide_impulse, twist_impulse) =
+            (self.friction.slide_impulse.snapped(), self.friction.twist_impulse.snapped());
+        let state =
+            PatchState { gaps, impulses, slide_impulse, twist_impulse, touching: L::one().zero_unless(touching) };
+        let id = |lane: usize| ties[lane].id as usize;
+        patches.scatter_field::<L, _>(ties.len(), id, |patch| &mut patch.0.state, &state);
+        for lane in lanes_where((touching & !touched) | (touched & !touching), ties.len()) {
+            touches.push((ties[lane].id, touching.bits() >> lane & 1 == 1));
+        }
+    }
+}
+
+/// The lanes past the last tie repeat it.
+#[inline(always)]
+fn load<D: Dim, L: Lanes>(patches: Shared<Stored<D>>, ties: &[Scheduled]) -> Patch<D, L> {
+    let ids = lanes_of::<L, _>(|lane| ties[lane.min(ties.len() - 1)].id as usize);
+    gather::<L, _>(|lane| &patches[ids[lane]].0)
+}

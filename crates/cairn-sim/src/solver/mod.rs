@@ -1,0 +1,90 @@
+//! Moves the awake bodies by one step, tile by tile.
+//!
+//! The method is Erin Catto's "Soft Step". Each substep adds gravity, solves every constraint once as a
+//! damped spring that pushes errors out, moves the bodies, and solves once more without the push, so that it
+//! leaves no speed behind. Small tiles go to one thread each. A large one is shared, colour by colour.
+
+mod bodies;
+mod contact;
+mod hinge;
+mod joint;
+mod rows;
+mod softness;
+mod tile;
+
+use crate::broad_phase::{Placed, Placer};
+use crate::contacts::Stored;
+use crate::exec::{Crew, Shared};
+use crate::islands::{Group, Scheduled};
+use crate::joint::Joint;
+use crate::lanes::dispatch;
+use crate::scratch::ByLanes;
+use crate::storage::Store;
+use crate::sweep::{Hit, Sweeper};
+use crate::{Dim, Settings};
+use softness::Tempo;
+
+/// One worker's buffers for a tile.
+#[derive(Default)]
+pub(crate) struct Workspace<D: Dim> {
+    bodies: bodies::Buffers<D>,
+    rows: ByLanes,
+    unsorted: Vec<(u32, Scheduled)>,
+}
+
+/// What one worker found, in no set order.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Report<D: Dim> {
+    pub placed: Placed<D>,
+    /// Patches that began (true) or ceased to touch.
+    pub touches: Vec<(u32, bool)>,
+    /// Bodies that passed into static geometry.
+    pub hits: Vec<Hit<D>>,
+    colliders: Vec<u32>,
+    sweeper: Sweeper<D>,
+}
+
+/// The parts of a world that the solver works on. Each tile owns its bodies, colliders, patches and joints.
+#[derive(Clone, Copy)]
+pub(crate) struct Solver<'a, D: Dim> {
+    pub settings: &'a Settings<D>,
+    pub statics: &'a Store<D>,
+    pub moving: Placer<'a, D>,
+    pub patches: Shared<'a, Stored<D>>,
+    pub joints: Shared<'a, Joint<D>>,
+    /// By moving body: its place in its tile.
+    pub places: &'a [u32],
+    /// By worker.
+    pub reports: Shared<'a, Report<D>>,
+}
+
+impl<D: Dim> Solver<'_, D> {
+    /// Reorders `tiles`. `workspaces` has one for each worker.
+    pub fn solve(&self, groups: &mut [Group], tiles: &mut [u32], crew: Crew, workspaces: &mut [Workspace<D>]) {
+        // Under this much work, the threads of a tile would mostly wait for each other.
+        const WORTH_SHARING: usize = 2000;
+        let work = |&tile: &u32| {
+            let group = &groups[tile as usize];
+            group.bodies.len() + group.ties[0].len() + group.ties[1].len()
+        };
+        let (mut large, simd) = (0, crew.simd);
+        if crew.size() > 1 {
+            // A tile well under one thread's share of the work is better left whole.
+            let threshold = WORTH_SHARING.max(tiles.iter().map(work).sum::<usize>() / (4 * crew.size()));
+            for place in 0..tiles.len() {
+                if work(&tiles[place]) > threshold {
+                    tiles.swap(large, place);
+                    large += 1;
+                }
+            }
+        }
+        let (tempo, groups, workspaces) = (Tempo::new(self.settings), Shared::new(groups), Shared::new(workspaces));
+        let solve = |tile: u32, crew: Crew, worker: usize| {
+            dispatch!(simd, L => tile::solve::<D, L>(self, &tempo, groups.claim(tile as usize), crew, workspaces.claim(worker)));
+        };
+        let (large, small) = tiles.split_at(large);
+        large.iter().for_each(|&tile| solve(tile, crew, 0));
+        crew.run(small.len(), &|task, worker| solve(small[task], Crew::solo(worker, simd), worker));
+    }
+}

@@ -1,0 +1,137 @@
+//! Constraints in lanes. A row holds constraints of one colour, so no two of its lanes move the same body.
+
+use super::bodies::Bodies;
+use crate::Dim;
+use crate::body::Response;
+use crate::exec::{Crew, Shared, Slots};
+use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule, Scheduled};
+use crate::lanes::{Lanes, Mask};
+use crate::math::{Angular, Linear, Twist};
+use std::ops::Range;
+
+/// The two bodies of each constraint of a row.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ends<D: Dim, L: Lanes> {
+    read: [Slots; 2],
+    write: [Slots; 2],
+    pub response: [Response<D, L>; 2],
+}
+
+/// The velocities, or the displacements, at both ends.
+pub(super) type Twists<D, L> = [Twist<D, L>; 2];
+
+impl<D: Dim, L: Lanes> Ends<D, L> {
+    /// The lanes past the last tie get the ground at both ends, so they do nothing.
+    #[inline(always)]
+    pub fn set(&mut self, bodies: &Bodies<D>, ties: &[Scheduled], spare_slot: u32) {
+        for side in 0..2 {
+            let read = Slots::new::<L>(|lane| ties.get(lane).map_or(GROUND_SLOT, |tie| tie.slots[side]));
+            self.response[side] = bodies.response.gather::<L>(&read);
+            let dynamic = self.response[side].inverse_mass.positive().bits();
+            self.write[side] =
+                Slots::new::<L>(|lane| if dynamic >> lane & 1 == 1 { read.get(lane) } else { spare_slot });
+            self.read[side] = read;
+        }
+    }
+
+    #[inline(always)]
+    pub fn load(&self, twists: Shared<Twist<D>>) -> Twists<D, L> {
+        [twists.gather::<L>(&self.read[0]), twists.gather::<L>(&self.read[1])]
+    }
+
+    #[inline(always)]
+    pub fn store(&self, bodies: &Bodies<D>, velocities: &Twists<D, L>) {
+        bodies.velocity.scatter::<L>(&self.write[0], &velocities[0]);
+        bodies.velocity.scatter::<L>(&self.write[1], &velocities[1]);
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> L {
+        self.response[0].inverse_mass + self.response[1].inverse_mass
+    }
+
+    /// Applies impulses to the second body, and their opposites to the first.
+    #[inline(always)]
+    pub fn apply(&self, velocities: &mut Twists<D, L>, linear: Linear<D, L>, angular: [Angular<D, L>; 2]) {
+        velocities[0].linear -= linear * self.response[0].inverse_mass;
+        velocities[1].linear += linear * self.response[1].inverse_mass;
+        self.turn(velocities, angular);
+    }
+
+    #[inline(always)]
+    pub fn turn(&self, velocities: &mut Twists<D, L>, angular: [Angular<D, L>; 2]) {
+        velocities[0].angular -= self.response[0].inverse_inertia.times(angular[0]);
+        velocities[1].angular += self.response[1].inverse_inertia.times(angular[1]);
+    }
+}
+
+/// The buffers behind [`Rows`].
+#[derive(Default)]
+pub(super) struct Layout<Row> {
+    rows: Vec<Row>,
+    /// By row: its part of the schedule.
+    spans: Vec<Range<u32>>,
+    /// The rows of each colour in use, and whether they are independent.
+    colors: Vec<(Range<usize>, bool)>,
+}
+
+impl<Row: Default> Layout<Row> {
+    pub fn arrange<'a>(&'a mut self, schedule: &'a Schedule, width: usize) -> Rows<'a, Row> {
+        self.spans.clear();
+        self.colors.clear();
+        for (color, ties) in schedule.colors().filter(|(_, ties)| !ties.is_empty()) {
+            let (first, width) = (self.spans.len(), if color == OVERFLOW { 1 } else { width });
+            self.spans.extend(ties.clone().step_by(width).map(|at| at as u32..ties.end.min(at + width) as u32));
+            self.colors.push((first..self.spans.len(), color != OVERFLOW));
+        }
+        self.rows.resize_with(self.rows.len().max(self.spans.len()), Row::default);
+        Rows { rows: Shared::new(&mut self.rows), spans: &self.spans, colors: &self.colors, ties: &schedule.ties }
+    }
+}
+
+/// A tile's rows of one kind. A task owns the rows of its range.
+pub(super) struct Rows<'a, Row> {
+    rows: Shared<'a, Row>,
+    spans: &'a [Range<u32>],
+    colors: &'a [(Range<usize>, bool)],
+    ties: &'a [Scheduled],
+}
+
+impl<Row: Send + Sync> Rows<'_, Row> {
+    /// Fewer rows than this are solved sooner than they are handed to another thread.
+    const GRAIN: usize = 12;
+
+    /// Runs `kernel` on each row, with its ties and the worker's number, a colour at a time.
+    pub fn in_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &[Scheduled], usize) + Sync) {
+        if crew.size() == 1 {
+            return self.run::<L>(crew, 0..self.spans.len(), usize::MAX, &kernel);
+        }
+        for (rows, independent) in self.colors {
+            self.run::<L>(crew, rows.clone(), if *independent { Self::GRAIN } else { usize::MAX }, &kernel);
+        }
+    }
+
+    /// For a `kernel` that writes no velocity.
+    pub fn in_any_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &[Scheduled], usize) + Sync) {
+        self.run::<L>(crew, 0..self.spans.len(), Self::GRAIN, &kernel);
+    }
+
+    fn run<L: Lanes>(
+        &self,
+        crew: Crew,
+        rows: Range<usize>,
+        grain: usize,
+        kernel: &(impl Fn(&mut Row, &[Scheduled], usize) + Sync),
+    ) {
+        crew.split(rows, grain, &|rows, worker| {
+            L::enter(
+                #[inline(always)]
+                || {
+                    for (row, span) in self.rows.claim_range(rows.clone()).iter_mut().zip(&self.spans[rows]) {
+                        kernel(row, self.ties.get(span.start as usize..span.end as usize).unwrap_or(&[]), worker);
+                    }
+                },
+            );
+        });
+    }
+}

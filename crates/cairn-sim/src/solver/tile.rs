@@ -1,0 +1,184 @@
+//! One tile's step.
+
+use super::bodies::Bodies;
+use super::contact::ContactRow;
+use super::joint::JointRow;
+use super::rows::{Layout, Rows};
+use super::softness::Tempo;
+use super::{Report, Solver, Workspace};
+use crate::Dim;
+use crate::exec::Crew;
+use crate::islands::{Group, TieKind};
+use crate::lanes::Lanes;
+use crate::storage::chain;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+struct Tile<'a, D: Dim, L: Lanes> {
+    solver: &'a Solver<'a, D>,
+    tempo: &'a Tempo,
+    bodies: Bodies<'a, D>,
+    joints: Rows<'a, JointRow<D, L>>,
+    contacts: Rows<'a, ContactRow<D, L>>,
+}
+
+pub(super) fn solve<D: Dim, L: Lanes>(
+    solver: &Solver<D>,
+    tempo: &Tempo,
+    group: &mut Group,
+    crew: Crew,
+    workspace: &mut Workspace<D>,
+) {
+    group.update_schedules(solver.places, &mut workspace.unsorted);
+    let (joints, contacts) = workspace.rows.get::<(Layout<JointRow<D, L>>, Layout<ContactRow<D, L>>)>();
+    let tile = Tile {
+        solver,
+        tempo,
+        bodies: Bodies::new(&group.bodies, solver.reports.len(), &mut workspace.bodies),
+        joints: joints.arrange(&group.schedules[TieKind::Joint as usize], L::WIDTH),
+        contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], L::WIDTH),
+    };
+    let bouncy = tile.prepare(crew);
+    for substep in 0..solver.settings.substeps {
+        if substep > 0 {
+            tile.for_bodies(
+                crew,
+                CHEAP_GRAIN,
+                #[inline(always)]
+                |blocks, _| tile.bodies.accelerate(blocks),
+            );
+        }
+        tile.solve_constraints::<true>(crew);
+        tile.for_bodies(
+            crew,
+            CHEAP_GRAIN,
+            #[inline(always)]
+            |blocks, _| tile.bodies.advance(tempo, blocks),
+        );
+        tile.solve_constraints::<false>(crew);
+    }
+    if bouncy {
+        tile.bounce(crew);
+    }
+    group.drowsy = tile.finish(crew);
+}
+
+/// The fewest blocks of bodies worth a task, for passes that do little and much with each.
+const CHEAP_GRAIN: usize = 32;
+const COSTLY_GRAIN: usize = 8;
+
+impl<D: Dim, L: Lanes> Tile<'_, D, L> {
+    fn for_bodies(&self, crew: Crew, grain: usize, kernel: impl Fn(Range<usize>, usize) + Sync) {
+        crew.split(self.bodies.blocks(), grain, &|blocks, worker| {
+            L::enter(
+                #[inline(always)]
+                || kernel(blocks, worker),
+            )
+        });
+    }
+
+    /// Says whether any contact has restitution.
+    fn prepare(&self, crew: Crew) -> bool {
+        let (Self { solver, tempo, bodies, .. }, bouncy) = (self, AtomicBool::new(false));
+        self.for_bodies(
+            crew,
+            COSTLY_GRAIN,
+            #[inline(always)]
+            |blocks, _| bodies.load::<L>(solver, tempo, blocks),
+        );
+        self.joints.in_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, worker| row.prepare(solver, bodies, ties, bodies.spare_slot(worker)),
+        );
+        self.contacts.in_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, worker| {
+                row.prepare(bodies, solver.patches, tempo, ties, bodies.spare_slot(worker));
+                if row.is_bouncy() {
+                    raise(&bouncy);
+                }
+            },
+        );
+        bouncy.into_inner()
+    }
+
+    /// Contacts come last, since an overlap is worse than a gap in a joint.
+    fn solve_constraints<const PUSH: bool>(&self, crew: Crew) {
+        let (bodies, tempo) = (self.bodies, self.tempo);
+        self.joints.in_order::<L>(
+            crew,
+            #[inline(always)]
+            move |row, _, _| row.solve::<PUSH>(&bodies, tempo),
+        );
+        self.contacts.in_order::<L>(
+            crew,
+            #[inline(always)]
+            move |row, _, _| row.solve::<PUSH>(&bodies, tempo),
+        );
+    }
+
+    fn bounce(&self, crew: Crew) {
+        let Self { solver, tempo, bodies, .. } = self;
+        crew.split(bodies.blocks(), CHEAP_GRAIN, &|blocks, _| bodies.recall_start(solver, blocks));
+        self.contacts.in_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, _| row.bounce(bodies, solver.patches, tempo, ties),
+        );
+    }
+
+    /// Says whether any body has rested long enough to sleep.
+    fn finish(&self, crew: Crew) -> bool {
+        let (Self { solver, bodies, .. }, drowsy) = (self, AtomicBool::new(false));
+        self.joints.in_any_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, _| row.finish(solver, ties),
+        );
+        self.contacts.in_any_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, worker| row.finish(solver.patches, ties, &mut solver.reports.claim(worker).touches),
+        );
+        crew.split(bodies.blocks(), COSTLY_GRAIN, &|blocks, worker| {
+            // A few at a time, so that the bodies are still in cache for their shapes.
+            for first in blocks.clone().step_by(COSTLY_GRAIN) {
+                let blocks = first..blocks.end.min(first + COSTLY_GRAIN);
+                if L::enter(
+                    #[inline(always)]
+                    || bodies.store::<L>(solver, blocks.clone()),
+                ) {
+                    raise(&drowsy);
+                }
+                self.move_shapes(bodies.ids(blocks), solver.reports.claim(worker));
+            }
+        });
+        drowsy.into_inner()
+    }
+
+    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, colliders, sweeper, .. }: &mut Report<D>) {
+        let moving = self.solver.moving;
+        colliders.clear();
+        for &body in bodies {
+            let next = |collider: u32| moving.colliders[collider as usize].next;
+            chain(moving.bodies[body as usize].first_collider, next).for_each(|collider| colliders.push(collider));
+        }
+        moving.place::<L>(colliders, placed);
+        for (collider, path) in placed.fast.drain(..) {
+            let collider = &moving.colliders[collider as usize];
+            if moving.bodies[collider.body.index()].dynamics.response.inverse_mass > 0.0 {
+                hits.extend(sweeper.sweep::<L>(self.solver.statics, collider, path));
+            }
+        }
+    }
+}
+
+/// Reads first, so that threads do not keep taking the flag's cache line from each other.
+#[inline(always)]
+fn raise(flag: &AtomicBool) {
+    if !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
+    }
+}

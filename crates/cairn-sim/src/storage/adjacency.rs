@@ -1,0 +1,65 @@
+//! For each body, the pairs or the joints that it is part of.
+
+use super::{Key, NONE, chain, put};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy)]
+struct Neighbours {
+    previous: u32,
+    next: u32,
+}
+
+/// Doubly linked lists through the ends of edges. End `2 * edge + side` is in the list of that side's body.
+#[derive(Clone, Default)]
+pub(crate) struct Adjacency {
+    /// Each list's first end, by moving body.
+    of_moving: Vec<u32>,
+    /// Only for the static bodies that have edges, so that the others add nothing to a clone.
+    of_static: FxHashMap<Key, u32>,
+    ends: Vec<Neighbours>,
+}
+
+impl Adjacency {
+    pub fn add_moving_body(&mut self, body: u32) {
+        put(&mut self.of_moving, body, NONE);
+    }
+
+    fn replace_first(&mut self, body: Key, end: u32) -> u32 {
+        match body.moving() {
+            Some(body) => std::mem::replace(&mut self.of_moving[body as usize], end),
+            None if end == NONE => self.of_static.remove(&body).unwrap_or(NONE),
+            None => self.of_static.insert(body, end).unwrap_or(NONE),
+        }
+    }
+
+    pub fn connect(&mut self, edge: u32, bodies: [Key; 2]) {
+        for (end, body) in (2 * edge..).zip(bodies) {
+            let next = self.replace_first(body, end);
+            put(&mut self.ends, end, Neighbours { previous: NONE, next });
+            if let Some(next) = self.ends.get_mut(next as usize) {
+                next.previous = end;
+            }
+        }
+    }
+
+    pub fn disconnect(&mut self, edge: u32, bodies: [Key; 2]) {
+        for (end, body) in (2 * edge as usize..).zip(bodies) {
+            let Neighbours { previous, next } = self.ends[end];
+            match self.ends.get_mut(previous as usize) {
+                Some(previous) => previous.next = next,
+                None => _ = self.replace_first(body, next),
+            }
+            if let Some(next) = self.ends.get_mut(next as usize) {
+                next.previous = previous;
+            }
+        }
+    }
+
+    pub fn edges(&self, body: Key) -> impl Iterator<Item = u32> {
+        let first = match body.moving() {
+            Some(body) => self.of_moving[body as usize],
+            None => self.of_static.get(&body).copied().unwrap_or(NONE),
+        };
+        chain(first, |end| self.ends[end as usize].next).map(|end| end / 2)
+    }
+}

@@ -1,0 +1,177 @@
+//! A shape on a body, as the step sees it.
+
+use super::{Key, NONE};
+use crate::body::Pose;
+use crate::lanes::{Lanes, record};
+use crate::math::{Bounds, Linear, Position, Rotation, Vector};
+use crate::narrow_phase::Detail;
+use crate::shape::unit_rotation;
+use crate::tuning::{DRIFT_SHARE, MAX_DRIFT};
+use crate::{Dim, Error, Geometry, Mesh, Shape, ShapeRef};
+
+/// The first shape of a pair is never of a lower kind than the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Ball,
+    Capsule,
+    Hull,
+    Box,
+    Mesh,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Ball, Self::Capsule, Self::Hull, Self::Box, Self::Mesh];
+}
+
+record! {
+    /// Where a shape is, and where it is going.
+    struct Placement {
+        center_of_mass: Position<D, L>,
+        /// From there to the shape's centre.
+        offset: Linear<D, L>,
+        rotation: Rotation<D, L>,
+        /// How far the centre of mass would move in the next step.
+        travel: Linear<D, L>,
+        /// How far rotation would move any point of the core in that step.
+        swing: L,
+    }
+}
+
+record! {
+    /// A convex shape is a core (a point, segment or polytope) with a radius around it.
+    struct Form {
+        /// Of a box around the core.
+        half_extents: Linear<D, L>,
+        radius: L,
+        /// From the centre to the furthest point of the core.
+        reach: L,
+        /// How far the shape may move before its contacts are recomputed.
+        drift: L,
+        friction: L,
+        restitution: L,
+    }
+}
+
+record! {
+    /// All that the narrow phase reads of a shape, but for a hull's or mesh's corners.
+    struct Solid {
+        form: Form<D, L>,
+        placement: Placement<D, L>,
+    }
+}
+
+impl<D: Dim, L: Lanes> Solid<D, L> {
+    /// From the centre of `other` to this shape's.
+    #[inline(always)]
+    pub fn offset_from(&self, other: &Self) -> Linear<D, L> {
+        let (this, other) = (&self.placement, &other.placement);
+        this.center_of_mass.minus(&other.center_of_mass) + (this.offset - other.offset)
+    }
+}
+
+record! {
+    /// How a shape sits on its body.
+    struct Mount {
+        /// From the centre of mass to the shape's centre.
+        offset: Linear<D, L>,
+        rotation: Rotation<D, L>,
+        /// The middle of the box around the core, in the shape's frame. Zero but for a mesh.
+        box_center: Linear<D, L>,
+        /// From the centre of mass to the furthest point of the core.
+        swing_radius: L,
+        /// Of the largest ball about the shape's centre that lies inside it.
+        inner_radius: L,
+    }
+}
+
+impl<D: Dim, L: Lanes> Mount<D, L> {
+    /// On a body that stands still in this pose.
+    #[inline(always)]
+    pub fn at(&self, pose: &Pose<D, L>) -> Placement<D, L> {
+        let (offset, rotation) = (pose.rotation.apply(self.offset), pose.rotation.after(&self.rotation));
+        Placement { center_of_mass: pose.position, offset, rotation, travel: Vector::zero(), swing: L::zero() }
+    }
+}
+
+record! {
+    /// What a shape's pairs spend of their budget in the next step.
+    struct Motion {
+        travel: Linear<D, L>,
+        /// The swing, plus what the last step moved the shape beyond what was spent for it.
+        wander: L,
+    }
+}
+
+record! {
+    /// What every pair reads of a shape in every step, kept apart so that it stays in cache.
+    struct Track {
+        motion: Motion<D, L>,
+        /// The shape's box in the broad phase.
+        bounds: Bounds<D, L>,
+    }
+}
+
+#[derive(Clone)]
+#[repr(C)]
+pub(crate) struct Collider<D: Dim> {
+    pub solid: Solid<D>,
+    pub mount: Mount<D>,
+    pub body: Key,
+    /// The body's next collider.
+    pub next: u32,
+    pub kind: Kind,
+    pub shape: Shape<D>,
+    pub name: ShapeRef,
+}
+
+impl<D: Dim> Collider<D> {
+    /// Not yet placed. `center_of_mass` is in the body's frame.
+    pub fn new(shape: Shape<D>, name: ShapeRef, center_of_mass: Linear<D>) -> Result<Self, Error> {
+        let extent = shape.geometry.extent();
+        let kind = match shape.geometry {
+            Geometry::Ball { .. } => Kind::Ball,
+            Geometry::Capsule { .. } => Kind::Capsule,
+            Geometry::Hull(_) => Kind::Hull,
+            Geometry::Box { .. } => Kind::Box,
+            Geometry::Mesh(_) => Kind::Mesh,
+        };
+        let rotation = Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(shape.rotation))?);
+        let origin = Vector::lower(D::lift_vector(shape.offset)) - center_of_mass;
+        let offset = origin + rotation.apply(Vector::lower(extent.center));
+        let form = Form {
+            half_extents: Vector::lower(extent.half_extents),
+            radius: extent.radius,
+            reach: extent.reach,
+            drift: if kind == Kind::Mesh { MAX_DRIFT } else { (DRIFT_SHARE * extent.inner_radius).lesser(MAX_DRIFT) },
+            friction: shape.friction,
+            restitution: shape.restitution,
+        };
+        let mount = Mount {
+            offset,
+            rotation,
+            box_center: Vector::lower(extent.bounds_center),
+            swing_radius: offset.length() + extent.reach,
+            inner_radius: extent.inner_radius,
+        };
+        let solid = Solid { form, placement: Placement::default() };
+        Ok(Self { solid, mount, body: name.body.key, next: NONE, kind, shape, name })
+    }
+
+    #[inline(always)]
+    pub fn detail(&self) -> Detail<'_> {
+        if let Geometry::Hull(hull) = &self.shape.geometry { Detail::Hull(&hull.data) } else { Detail::None }
+    }
+
+    /// The kind is [`Kind::Mesh`].
+    #[inline(always)]
+    pub fn mesh(&self) -> &Mesh<D> {
+        let Geometry::Mesh(mesh) = &self.shape.geometry else { unreachable!("the kind follows the geometry") };
+        mesh
+    }
+
+    /// Whether this is the first shape of a pair with `other`. The work is done around the second's centre,
+    /// so among shapes of one kind that is the smaller.
+    pub fn leads(&self, other: &Self) -> bool {
+        (self.kind, self.solid.form.reach) >= (other.kind, other.solid.form.reach)
+    }
+}

@@ -1,0 +1,46 @@
+//! The lengths and rates that trade speed against quality, in metres and seconds.
+
+/// Stands for "no such point" and "no limit" in lanes, where infinity times zero would be NaN.
+pub(crate) const FAR: f32 = 1e12;
+
+/// Shapes get a contact when they are this close, plus what they may approach in one step.
+pub(crate) const MARGIN: f32 = 0.02;
+
+/// A contact is recomputed once its shapes have moved against each other by this share of the smaller one's
+/// inner radius, or by [`MAX_DRIFT`]. Until then only its gaps change.
+pub(crate) const DRIFT_SHARE: f32 = 0.02;
+pub(crate) const MAX_DRIFT: f32 = 0.005;
+
+/// Shapes touch from the first gap until the second, so that jitter causes no events.
+pub(crate) const TOUCH_GAP: f32 = 0.001;
+pub(crate) const PARTING_GAP: f32 = 0.01;
+
+/// A shape's box in the broad phase has this share of its reach to spare, up to [`MAX_SPARE`].
+pub(crate) const SPARE_SHARE: f32 = 0.15;
+pub(crate) const MAX_SPARE: f32 = 0.1;
+/// That box also covers this many further steps at the present velocity.
+pub(crate) const STEPS_AHEAD: f32 = 2.0;
+
+/// A spring, with its frequency as a share of the substep rate.
+#[derive(Clone, Copy)]
+pub(crate) struct Spring {
+    pub rate_share: f32,
+    pub damping_ratio: f32,
+}
+
+pub(crate) const CONTACT_SPRING: Spring = Spring { rate_share: 0.125, damping_ratio: 10.0 };
+/// Against a body that does not give way, so that nothing is pressed through the ground.
+pub(crate) const GROUND_SPRING: Spring = Spring { rate_share: 0.25, damping_ratio: 5.0 };
+pub(crate) const JOINT_SPRING: Spring = Spring { rate_share: 0.25, damping_ratio: 2.0 };
+
+/// The fastest that overlapping shapes are pushed apart.
+pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
+/// Slower impacts do not bounce, so that bouncing ends.
+pub(crate) const BOUNCE_SPEED: f32 = 1.0;
+/// The most radians that a body turns in one step.
+pub(crate) const MAX_TURN: f32 = std::f32::consts::PI;
+
+/// Small islands are packed into tiles of about this many bodies, whose rows fit a core's cache.
+pub(crate) const TILE_BODIES: usize = 256;
+/// Steps between the searches for islands that can sleep or move to another tile.
+pub(crate) const REGROUP_PERIOD: u64 = 8;

@@ -1,0 +1,26 @@
+//! A fingerprint of a world's state.
+
+use super::World;
+use crate::Dim;
+use crate::lanes::{Record, as_floats};
+use xxhash_rust::xxh3::Xxh3;
+
+fn add<R: Record>(hasher: &mut Xxh3, record: &R) {
+    as_floats(std::slice::from_ref(record)).iter().for_each(|value| hasher.update(&value.to_le_bytes()));
+}
+
+impl<D: Dim> World<D> {
+    pub(super) fn hash_state(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for body in self.bodies() {
+            add(&mut hasher, &body.state.pose);
+            add(&mut hasher, &body.state.velocity);
+            hasher.update(&[body.sleeping.into()]);
+        }
+        for joint in self.joints.iter().filter(|joint| joint.is_alive()) {
+            add(&mut hasher, &joint.pin);
+            add(&mut hasher, &joint.hinge);
+        }
+        hasher.digest()
+    }
+}
