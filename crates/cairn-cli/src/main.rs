@@ -1,0 +1,41 @@
+//! The `cairn` command: runs, checks and renders scene files.
+
+mod arguments;
+mod render;
+mod report;
+mod run;
+mod terminal;
+
+use anyhow::Result;
+use arguments::{Arguments, Command};
+use cairn_scene::Scene;
+use clap::Parser;
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| terminal::exit_with_usage(&error));
+    let outcome = match arguments.command {
+        Command::Run(options) => run::run(&options),
+        Command::Check { scene } => check(&scene),
+        Command::Render(options) => render::render(&options),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            terminal::print_error(&format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn check(path: &Path) -> Result<()> {
+    let count = Scene::load(path)?.entities().len();
+    Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
+}
+
+/// A reader such as `head` that has seen enough is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,60 @@
+//! `cairn run`: plays a scene and times its steps.
+
+use crate::arguments::RunOptions;
+use crate::report::{EventReport, Report};
+use crate::terminal::{self, count};
+use anyhow::Result;
+use cairn_scene::Scene;
+use cairn_sim::Executor;
+use indicatif::ProgressBar;
+use std::io::{self, BufWriter, Write};
+use std::time::Instant;
+
+pub fn run(options: &RunOptions) -> Result<()> {
+    let mut scene = Scene::load(&options.play.scene)?;
+    let executor = options.play.executor()?;
+    let progress = if options.json { ProgressBar::hidden() } else { terminal::progress(options.play.steps.into()) };
+
+    let (mut step_ms, mut contacts) = (Vec::new(), Vec::new());
+    for _ in 0..options.play.steps {
+        let start = Instant::now();
+        scene.step_with(&executor)?;
+        if options.events {
+            contacts.extend(scene.contacts());
+        }
+        step_ms.push(start.elapsed().as_secs_f64() * 1e3);
+        progress.inc(1);
+    }
+    drop(progress);
+
+    let report = Report::new(&scene, step_ms, options.events.then_some(&contacts[..]));
+    if options.json { print_json(&report) } else { print_summary(&report, &scene, &executor) }?;
+    Ok(())
+}
+
+fn print_json(report: &Report) -> io::Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut output, report)?;
+    writeln!(output)?;
+    output.flush()
+}
+
+fn print_summary(report: &Report, scene: &Scene, executor: &Executor) -> io::Result<()> {
+    for EventReport { step, phase, a, b, .. } in report.events.iter().flatten() {
+        terminal::print(&format!("step {step}: {phase} {a:?} {b:?}"))?;
+    }
+    let steps = report.step_ms.len();
+    let seconds = steps as f32 * scene.settings().fixed_timestep;
+    let asleep = report.bodies.iter().filter(|body| body.sleeping).count();
+    let bodies = count(report.bodies.len(), "body", "bodies");
+    terminal::print(&format!("Played {} ({seconds:.2} s): {bodies}, {asleep} asleep", count(steps, "step", "steps")))?;
+    if let Some(longest) = report.step_ms.iter().copied().reduce(f64::max) {
+        let mean = report.step_ms.iter().sum::<f64>() / steps as f64;
+        let threads = count(executor.threads(), "thread", "threads");
+        let simd = format!("{:?}", executor.simd()).to_lowercase();
+        terminal::print(&format!(
+            "A step took {mean:.3} ms on average and {longest:.3} ms at most ({threads}, {simd})"
+        ))?;
+    }
+    terminal::print(&format!("Hash {}", report.hash))
+}

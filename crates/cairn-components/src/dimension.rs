@@ -1,0 +1,40 @@
+//! What components need of a dimension, and the list of those that this build has.
+
+use crate::{Fault, PhysicsSettings, Topology};
+use cairn_sim::{Dim, Geometry, IntoPoint};
+
+/// `D2` or `D3`, with the little that differs between their components.
+pub trait Dimension: Dim<Point: IntoPoint<Self>> {
+    /// The name of its rigidbody component.
+    const RIGIDBODY: &'static str;
+    /// The name of its collider component.
+    const COLLIDER: &'static str;
+    /// The name of its joint component.
+    const JOINT: &'static str;
+
+    /// Its gravity among the settings.
+    fn gravity(settings: &PhysicsSettings) -> Self::Vector;
+
+    /// Builds a chain in 2D or a mesh in 3D. With `flipped`, it is solid on the other side.
+    fn surface(points: &[Self::Vector], topology: &Topology, flipped: bool) -> Result<Geometry<Self>, Fault>;
+}
+
+/// Work that is done once for each dimension. A closure cannot be generic, so this stands in for one.
+pub trait DimensionVisitor {
+    /// Does the work for `D`.
+    fn visit<D: Dimension>(&mut self);
+}
+
+/// Visits the dimensions that this build has, 2D first.
+pub fn for_each_dimension<V: DimensionVisitor>(visitor: V) -> V {
+    let visits: &[fn(&mut V)] = &[
+        #[cfg(feature = "2d")]
+        V::visit::<cairn_sim::D2>,
+        #[cfg(feature = "3d")]
+        V::visit::<cairn_sim::D3>,
+    ];
+    visits.iter().fold(visitor, |mut visitor, visit| {
+        visit(&mut visitor);
+        visitor
+    })
+}

@@ -1,0 +1,38 @@
+//! Physics as plain components, and the rules that keep a [`World`](cairn_sim::World) in step with them.
+//!
+//! This crate knows no entity store. A host implements [`Entities`] for its own, tells [`Physics`] of each
+//! [`Change`], and steps it.
+
+mod collider;
+mod collider_shape;
+mod dimension;
+mod entities;
+mod fault;
+mod joint;
+mod physics;
+mod pose;
+mod rigidbody;
+mod settings;
+mod sync;
+#[cfg(feature = "3d")]
+mod three;
+mod transform;
+#[cfg(feature = "2d")]
+mod two;
+
+pub use collider::{Collider, ColliderPart};
+pub use collider_shape::{BakedShape, ColliderShape, Topology};
+pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
+pub use entities::{Change, Entities, world_pose};
+pub use fault::{Fault, Problem};
+pub use joint::Joint;
+pub use physics::{Contact, Physics};
+pub use pose::Pose;
+pub use rigidbody::Rigidbody;
+pub use settings::PhysicsSettings;
+pub use sync::BodyState;
+#[cfg(feature = "3d")]
+pub use three::{Collider3D, Joint3D, Rigidbody3D};
+pub use transform::{Transform, check_rotation, rotation_about_z};
+#[cfg(feature = "2d")]
+pub use two::{Collider2D, Joint2D, Rigidbody2D};

@@ -1,0 +1,131 @@
+//! Builds the definition of a body from the components of an entity and its descendants.
+
+use crate::entities::lineage;
+use crate::transform::check_scale;
+use crate::{ColliderPart, Dimension, DimensionVisitor, Entities, Fault, Pose, Problem, Rigidbody, Transform};
+use crate::{check_rotation, for_each_dimension, world_pose};
+use cairn_sim::{BodyDef, BodyType, Shape};
+
+/// The entity whose body this one's rigidbody or collider is part of, when active.
+pub(super) fn owner_of<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Option<E::Key> {
+    let has_rigidbody = |&entity: &E::Key| entities.rigidbody::<D>(entity).is_some();
+    if entities.collider::<D>(entity).is_none() {
+        return Some(entity).filter(has_rigidbody);
+    }
+    lineage(entities, entity).find(has_rigidbody).or(Some(entity))
+}
+
+pub(super) fn is_moving<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Static)
+}
+
+pub(super) fn is_under_moving_body<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    lineage(entities, entity).skip(1).any(|ancestor| is_moving::<D, E>(entities, ancestor))
+}
+
+fn moves_in_other_dimension<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    struct Search<'a, E: Entities> {
+        entities: &'a E,
+        entity: E::Key,
+        own: usize,
+        found: bool,
+    }
+    impl<E: Entities> DimensionVisitor for Search<'_, E> {
+        fn visit<Other: Dimension>(&mut self) {
+            self.found |= Other::DIMENSIONS != self.own
+                && lineage(self.entities, self.entity).any(|entity| is_moving::<Other, E>(self.entities, entity));
+        }
+    }
+    for_each_dimension(Search { entities, entity, own: D::DIMENSIONS, found: false }).found
+}
+
+/// The component to blame for a fault of an entity's body as a whole.
+pub(super) fn body_component<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> &'static str {
+    if entities.rigidbody::<D>(entity).is_some() { D::RIGIDBODY } else { D::COLLIDER }
+}
+
+/// The world pose of an entity's body, if a body can be there.
+pub(super) fn body_pose<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Result<Pose, Fault> {
+    if moves_in_other_dimension::<D, E>(entities, entity) {
+        let reason = "is on or under a moving body of the other dimension, which is not supported yet";
+        return Err(Fault::new("", reason).within(body_component::<D, E>(entities, entity)));
+    }
+    if is_under_moving_body::<D, E>(entities, entity)
+        && entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Dynamic)
+    {
+        let reason = "is static or kinematic under a moving body, which is not supported yet: \
+                      without a rigidbody, its collider becomes part of that body";
+        return Err(Fault::new("body_type", reason).within(D::RIGIDBODY));
+    }
+    let pose = world_pose(entities, entity);
+    check_frame::<D>(&pose)?;
+    Ok(pose)
+}
+
+/// Transforms that are sound one by one can still join into a frame that is not.
+fn check_frame<D: Dimension>(pose: &Pose) -> Result<(), Fault> {
+    check_rotation(pose.rotation.as_quat(), D::DIMENSIONS)
+        .and_then(|()| check_scale(pose.scale.as_vec3()))
+        .map_err(|fault| fault.within(Transform::NAME))
+}
+
+/// The body of an entity that owns one, and its world pose.
+pub(super) fn assemble<D: Dimension, E: Entities>(
+    entities: &E,
+    entity: E::Key,
+) -> Result<(BodyDef<D>, Pose), Problem<E::Key>> {
+    let pose = body_pose::<D, E>(entities, entity).map_err(|fault| fault.on(entity))?;
+    let own = entities.rigidbody::<D>(entity);
+    let rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
+    let mut gathering = Gathering { entities, rigidbody, takes_children: own.is_some(), shapes: Vec::new() };
+    gathering.add(entity, &Pose { scale: pose.scale, ..Pose::IDENTITY })?;
+    let definition = BodyDef {
+        body_type: rigidbody.body_type,
+        position: D::lower_point(pose.position),
+        rotation: D::lower_rotation(pose.rotation.as_quat()),
+        velocity: rigidbody.velocity,
+        angular_velocity: rigidbody.angular_velocity,
+        mass: rigidbody.mass,
+        gravity_scale: rigidbody.gravity_scale,
+        linear_damping: rigidbody.linear_damping,
+        angular_damping: rigidbody.angular_damping,
+        lock_rotation: rigidbody.lock_rotation,
+        user_data: E::key_to_bits(entity),
+        shapes: gathering.shapes,
+        ..BodyDef::dynamic()
+    };
+    Ok((definition, pose))
+}
+
+struct Gathering<'a, D: Dimension, E> {
+    entities: &'a E,
+    rigidbody: Rigidbody<D>,
+    /// The children of a lone collider are static bodies of their own.
+    takes_children: bool,
+    shapes: Vec<Shape<D>>,
+}
+
+impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
+    /// Adds the shapes of an entity that has `frame` relative to the body, then those of its descendants.
+    fn add(&mut self, entity: E::Key, frame: &Pose) -> Result<(), Problem<E::Key>> {
+        let entities = self.entities;
+        if let Some(collider) = entities.collider::<D>(entity) {
+            let add_part = |part: &ColliderPart<D>| {
+                self.shapes.push(part.to_shape(frame, &self.rigidbody)?.user_data(E::key_to_bits(entity)));
+                Ok(())
+            };
+            check_frame::<D>(frame)
+                .and_then(|()| collider.try_each_part(add_part))
+                .map_err(|fault| fault.on(entity))?;
+        }
+        let mut outcome = Ok(());
+        if self.takes_children {
+            entities.for_each_child(entity, |child| {
+                if outcome.is_ok() && entities.is_active(child) && entities.rigidbody::<D>(child).is_none() {
+                    outcome = self.add(child, &frame.then(&entities.transform(child)));
+                }
+            });
+        }
+        outcome
+    }
+}

@@ -1,0 +1,67 @@
+//! Finds the bodies and joints that a change reaches.
+
+use super::assembly::owner_of;
+use super::{BodyWork, Simulation};
+use crate::entities::is_active_in_hierarchy;
+use crate::{Change, Dimension, Entities};
+
+impl Change {
+    /// What the change means to the world of one dimension.
+    pub(super) fn as_seen_by(self, dimensions: usize) -> Option<Self> {
+        match self {
+            Self::Placement => Some(self),
+            // A body that begins to move may now carry things of the other dimension, which is refused.
+            Self::Rigidbody(own) if own != dimensions => Some(Self::Placement),
+            Self::Rigidbody(own) | Self::Collider(own) | Self::Joint(own) => (own == dimensions).then_some(self),
+        }
+    }
+}
+
+impl<D: Dimension, E: Entities> Simulation<D, E> {
+    pub(super) fn queue_noted_changes(&mut self, entities: &E) {
+        while let Some((entity, change)) = self.notes.pop() {
+            if matches!(change, Change::Placement | Change::Rigidbody(_)) {
+                self.queue_subtree(entities, entity, false);
+            }
+            if matches!(change, Change::Rigidbody(_) | Change::Collider(_))
+                && let Some(owner) = self.refresh_owner(entities, entity)
+            {
+                self.body_queue.push(owner, BodyWork::Rebuild);
+            }
+            if matches!(change, Change::Joint(_)) {
+                self.joint_queue.push(entity, ());
+            }
+            if matches!(change, Change::Rigidbody(_)) && entities.rigidbody::<D>(entity).is_none() {
+                self.drop_motion(entity);
+            }
+        }
+    }
+
+    /// Queues what moved with an entity. `carried` says that a rigidbody above it moved too, so that its collider has
+    /// kept its place on that body.
+    fn queue_subtree(&mut self, entities: &E, entity: E::Key, carried: bool) {
+        match self.refresh_owner(entities, entity) {
+            Some(owner) if owner == entity => self.body_queue.push(owner, BodyWork::Teleport),
+            Some(owner) if !carried => self.body_queue.push(owner, BodyWork::Rebuild),
+            _ => {}
+        }
+        if self.joints.get(&entity).is_some_and(|link| link.active != is_active_in_hierarchy(entities, entity)) {
+            self.joint_queue.push(entity, ());
+        }
+        let carried = carried || entities.rigidbody::<D>(entity).is_some();
+        entities.for_each_child(entity, |child| self.queue_subtree(entities, child, carried));
+    }
+
+    /// Returns the body that an entity is part of now. If that is another than before, both are queued.
+    fn refresh_owner(&mut self, entities: &E, entity: E::Key) -> Option<E::Key> {
+        let owner = owner_of::<D, E>(entities, entity).filter(|_| is_active_in_hierarchy(entities, entity));
+        let former = match owner {
+            Some(owner) => self.owners.insert(entity, owner),
+            None => self.owners.remove(&entity),
+        };
+        if former != owner {
+            former.into_iter().chain(owner).for_each(|body| self.body_queue.push(body, BodyWork::Rebuild));
+        }
+        owner
+    }
+}

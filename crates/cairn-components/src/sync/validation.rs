@@ -1,0 +1,36 @@
+//! Mistakes that a running world can bear, but a finished scene should not have.
+
+use super::Simulation;
+use super::assembly::{assemble, is_moving, is_under_moving_body, owner_of};
+use crate::{Dimension, Entities, Fault, Problem};
+
+impl<D: Dimension, E: Entities> Simulation<D, E> {
+    pub(super) fn validate_entity(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
+        if self.body(entity).is_none() && owner_of::<D, E>(entities, entity) == Some(entity) {
+            assemble::<D, E>(entities, entity)?;
+        }
+        if !is_moving::<D, E>(entities, entity) {
+            return Ok(());
+        }
+        let reason = if !has_collider::<D, E>(entities, entity) {
+            format!("is a moving body without a shape: add a {} to the entity or to a child", D::COLLIDER)
+        } else if is_under_moving_body::<D, E>(entities, entity)
+            && self.joints_at.get(&entity).is_none_or(Vec::is_empty)
+        {
+            "is dynamic under a moving body, and would fall away from it: \
+             join it with a joint, or remove the rigidbody to make its collider part of that body"
+                .into()
+        } else {
+            return Ok(());
+        };
+        Err(Fault::new("", reason).within(D::RIGIDBODY).on(entity))
+    }
+}
+
+fn has_collider<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    let mut found = entities.collider::<D>(entity).is_some();
+    entities.for_each_child(entity, |child| {
+        found = found || (entities.rigidbody::<D>(child).is_none() && has_collider::<D, E>(entities, child));
+    });
+    found
+}

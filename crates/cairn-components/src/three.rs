@@ -1,0 +1,37 @@
+//! The components in 3D.
+
+use crate::{Collider, ColliderShape, Dimension, Fault, Joint, PhysicsSettings, Rigidbody, Topology};
+use cairn_sim::{D3, Geometry, Shape};
+use glam::Vec3;
+
+/// A body in space.
+pub type Rigidbody3D = Rigidbody<D3>;
+/// Shapes in space.
+pub type Collider3D = Collider<D3>;
+/// A joint between 3D bodies, whose entities are named by `K`.
+pub type Joint3D<K> = Joint<D3, K>;
+
+impl ColliderShape<D3> {
+    /// A box of this full size.
+    pub fn cuboid(width: f32, height: f32, depth: f32) -> Self {
+        Self::Box { half_extents: Vec3::new(width, height, depth) / 2.0 }
+    }
+}
+
+impl Dimension for D3 {
+    const RIGIDBODY: &'static str = "Rigidbody3D";
+    const COLLIDER: &'static str = "Collider3D";
+    const JOINT: &'static str = "Joint3D";
+
+    fn gravity(settings: &PhysicsSettings) -> Vec3 {
+        settings.gravity_3d
+    }
+
+    fn surface(points: &[Vec3], topology: &Topology, flipped: bool) -> Result<Geometry<Self>, Fault> {
+        let Topology::Mesh { triangles } = topology else {
+            return Err(Fault::new("shape", "can be a chain only in 2D: use a mesh"));
+        };
+        let wound: Vec<_> = triangles.iter().map(|&[a, b, c]| if flipped { [a, c, b] } else { [a, b, c] }).collect();
+        Ok(Shape::<D3>::mesh(points, &wound)?.geometry)
+    }
+}

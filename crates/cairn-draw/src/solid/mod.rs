@@ -1,0 +1,119 @@
+//! Paints 3D figures: every face goes into the eye's depth buffer and the sun's, then each sample is shaded once.
+
+mod faces;
+mod lens;
+mod raster;
+mod shading;
+mod sun;
+
+pub(crate) use lens::Lens;
+
+use crate::bounds::Bounds;
+use crate::figure::{Figure, Form};
+use cairn_sim::BodyType;
+use glam::{DVec3, Vec3};
+use lens::View;
+use raster::Raster;
+use sun::Sun;
+use tiny_skia::Pixmap;
+
+/// Samples along each side of a pixel.
+const SAMPLES: usize = 2;
+
+struct Face<'a> {
+    figure: &'a Figure,
+    /// On the side that the eye sees.
+    normal: DVec3,
+}
+
+struct Stage<'a> {
+    subject: Bounds,
+    view: View,
+    raster: Raster,
+    sun: Sun,
+    faces: Vec<Face<'a>>,
+}
+
+pub(crate) fn paint(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure]) {
+    let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
+    let raster = Raster::new(width * SAMPLES, height * SAMPLES);
+    let view = lens.view(raster.size());
+    let (mut solids, mut frames) = (Vec::new(), Vec::new());
+    for figure in figures {
+        match figure.form {
+            Form::Box { half_extents } if hides_subject(figure, half_extents, subject, view.eye) => {
+                frames.extend(faces::frame_of(figure, half_extents, subject.radius() / 400.0));
+            }
+            _ => solids.push(figure),
+        }
+    }
+    let sun = Sun::new(subject, (SAMPLES * width.max(height)).min(4096));
+    let mut stage = Stage { subject: *subject, view, raster, sun, faces: Vec::new() };
+    solids.into_iter().chain(&frames).for_each(|figure| stage.add(figure));
+
+    for (index, pixel) in pixmap.data_mut().as_chunks_mut().0.iter_mut().enumerate() {
+        let (left, top) = (index % width * SAMPLES, index / width * SAMPLES);
+        let samples = (0..SAMPLES * SAMPLES).map(|i| stage.shade(left + i % SAMPLES, top + i / SAMPLES));
+        let colour = samples.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
+        *pixel = colour.extend(1.0).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+    }
+}
+
+/// Whether a box is a wall or lid between the eye and the middle of the subject.
+fn hides_subject(figure: &Figure, half_extents: DVec3, subject: &Bounds, eye: DVec3) -> bool {
+    let (from, to) = (figure.to_local(subject.centre()), figure.to_local(eye));
+    let (low, high) = ((-half_extents - from) / (to - from), (half_extents - from) / (to - from));
+    let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
+    let breadth = half_extents.element_sum() - half_extents.min_element() - half_extents.max_element();
+    figure.body_type != BodyType::Dynamic
+        && breadth > 0.2 * subject.radius()
+        && 0.0 < enters
+        && enters < leaves.min(1.0)
+}
+
+impl<'a> Stage<'a> {
+    fn add(&mut self, figure: &'a Figure) {
+        let nearest = self.subject.radius() / 100.0;
+        let quarter = match figure.form {
+            Form::Round { radius, .. } => {
+                let on_screen = 2.0 * self.raster.size().y * radius / self.view.depth(figure.position).max(nearest);
+                on_screen.sqrt().clamp(2.0, 24.0) as u32
+            }
+            _ => 0,
+        };
+        let two_sided = matches!(figure.form, Form::Surface { .. });
+        let mut projected = Vec::new();
+        faces::for_each_face(figure, quarter, |corners| {
+            let normal = faces::normal_of(corners);
+            if two_sided || normal.dot(self.sun.direction()) > 0.0 {
+                projected.clear();
+                projected.extend(corners.iter().map(|&corner| self.sun.project(corner)));
+                self.sun.raster.fill(&projected, 0);
+            }
+            let facing = normal.dot(self.view.eye - corners[0]);
+            if two_sided || facing > 0.0 {
+                projected.clear();
+                clip(
+                    corners,
+                    |corner| self.view.depth(corner) - nearest,
+                    |kept| projected.push(self.view.project(kept)),
+                );
+                self.raster.fill(&projected, self.faces.len() as u32);
+                self.faces.push(Face { figure, normal: normal * facing.signum() });
+            }
+        });
+    }
+}
+
+/// Gives the corners of the part of a polygon where `height` is not negative.
+fn clip(corners: &[DVec3], height: impl Fn(DVec3) -> f64, mut keep: impl FnMut(DVec3)) {
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (start, end) = (height(from), height(to));
+        if start >= 0.0 {
+            keep(from);
+        }
+        if (start >= 0.0) != (end >= 0.0) {
+            keep(from + (to - from) * (start / (start - end)));
+        }
+    }
+}

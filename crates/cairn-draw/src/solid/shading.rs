@@ -1,0 +1,64 @@
+//! The colour of one sample: paint, light, outline and haze.
+
+use super::{Face, Stage};
+use crate::colours;
+use crate::figure::Form;
+use cairn_sim::BodyType;
+use glam::{DVec2, DVec3, Vec3};
+
+/// Light is linear, and multiplies the square of an sRGB colour.
+const SUNLIGHT: Vec3 = Vec3::new(0.74, 0.68, 0.56);
+const SKYLIGHT: Vec3 = Vec3::new(0.42, 0.47, 0.57);
+const GROUNDLIGHT: Vec3 = Vec3::new(0.3, 0.27, 0.26);
+
+impl Stage<'_> {
+    pub(super) fn shade(&self, column: usize, row: usize) -> Vec3 {
+        let sky = colours::sky(row as f32 / self.raster.size().y as f32);
+        let Some(sample) = self.raster.get(column, row) else { return sky };
+        let face = &self.faces[sample.face as usize];
+        let on_screen = DVec2::new(column as f64, row as f64) + 0.5;
+        let point = self.view.unproject(on_screen.extend(sample.nearness.into()));
+
+        let (paint, normal) = self.surface(face, point);
+        let slant = normal.dot(self.sun.direction());
+        let sun = if slant > 0.0 { slant * self.sun.reaching(point, normal) } else { 0.0 };
+        let ambient = GROUNDLIGHT + (SKYLIGHT - GROUNDLIGHT) * (0.5 + 0.5 * normal.y as f32);
+        let outline = if self.is_on_edge(face, column, row) { 0.62 } else { 1.0 };
+        let lit = paint * (ambient + SUNLIGHT * sun as f32).map(f32::sqrt) * outline;
+
+        let radii_away = point.distance(self.subject.centre()) / self.subject.radius();
+        let haze = ((radii_away - 1.2) / 5.0).clamp(0.0, 1.0) as f32;
+        lit + (sky - lit) * haze * (2.0 - haze)
+    }
+
+    /// The paint and the normal at a point. Balls are quartered so that their turning shows, and floors are chequered
+    /// so that distance does.
+    fn surface(&self, face: &Face, point: DVec3) -> (Vec3, DVec3) {
+        let figure = face.figure;
+        let (marked, mark, normal) = match figure.form {
+            Form::Round { half_height, .. } => {
+                let local = figure.to_local(point);
+                let outward = local.with_y(local.y - local.y.clamp(-half_height, half_height)).normalize_or_zero();
+                (half_height == 0.0 && local.x * local.y > 0.0, Vec3::splat(0.95), figure.rotation * outward)
+            }
+            _ => {
+                let side = libm::ldexp(1.0, libm::ilogb(self.subject.radius() / 4.0));
+                let odd = ((point.x / side).floor() + (point.z / side).floor()) % 2.0 != 0.0;
+                let is_floor = figure.body_type == BodyType::Static && face.normal.y > 0.999;
+                (odd && is_floor && matches!(figure.form, Form::Box { .. }), figure.colour * 0.93, face.normal)
+            }
+        };
+        (if marked { (figure.colour + mark) / 2.0 } else { figure.colour }, normal)
+    }
+
+    /// Whether the next sample across or down is on another figure, or past a crease of this one.
+    fn is_on_edge(&self, face: &Face, column: usize, row: usize) -> bool {
+        let has_creases = matches!(face.figure.form, Form::Box { .. } | Form::Hull { .. });
+        [(column + 1, row), (column, row + 1)].into_iter().any(|(column, row)| {
+            self.raster.get(column, row).is_none_or(|sample| {
+                let other = &self.faces[sample.face as usize];
+                !std::ptr::eq(other.figure, face.figure) || (has_creases && other.normal.dot(face.normal) < 0.6)
+            })
+        })
+    }
+}

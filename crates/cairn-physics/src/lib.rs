@@ -1,0 +1,45 @@
+//! A fast, deterministic 2D and 3D physics engine for games.
+//!
+//! ```
+//! use cairn::prelude::*;
+//!
+//! let mut world = World::<D2>::new();
+//! world.add_body(BodyDef::fixed().shape(Shape::rect(20.0, 1.0)))?;
+//! let cargo = world.add_body(BodyDef::dynamic().at([0.0, 4.0]).shape(Shape::rect(1.0, 1.0)))?;
+//!
+//! for _ in 0..120 {
+//!     world.step();
+//! }
+//! assert!((world[cargo].position().y - 1.0).abs() < 0.02);
+//! # Ok::<(), cairn::Error>(())
+//! ```
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `2d` | on | `World<D2>` |
+//! | `3d` | on | `World<D3>` |
+//! | `parallel` | on | Steps on several threads |
+//! | `scene` | off | `cairn::scene`: entities, components and scene files |
+
+#[cfg(feature = "scene")]
+pub use cairn_scene as scene;
+pub use cairn_sim::*;
+
+/// What most games need, for `use cairn::prelude::*`. It leaves out `Error`, which many crates have one of.
+pub mod prelude {
+    #[cfg(all(feature = "scene", feature = "2d"))]
+    pub use cairn_scene::{Collider2D, Joint2D, Rigidbody2D};
+    #[cfg(all(feature = "scene", feature = "3d"))]
+    pub use cairn_scene::{Collider3D, Joint3D, Rigidbody3D};
+    #[cfg(feature = "scene")]
+    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform};
+    #[cfg(feature = "2d")]
+    pub use cairn_sim::D2;
+    #[cfg(feature = "3d")]
+    pub use cairn_sim::D3;
+    pub use cairn_sim::glam::{DVec2, DVec3, Quat, Vec2, Vec3};
+    pub use cairn_sim::{
+        Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, JointDef, JointId, JointKind, Phase, Settings,
+        Shape, World,
+    };
+}

@@ -1,0 +1,38 @@
+//! Why a call on a scene was refused.
+
+use cairn_components::Fault;
+use hecs::Entity;
+
+/// A refused call.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The entity is not in this scene.
+    #[error("entity {0:?} has been removed")]
+    Removed(Entity),
+    /// Another entity has this id.
+    #[error("the id {} is in use", quote(.0))]
+    DuplicateId(String),
+    /// Something on an entity cannot be simulated.
+    #[error("entity {}: {fault}", id.as_deref().map_or_else(|| format!("{entity:?}"), quote))]
+    Invalid {
+        /// The entity.
+        entity: Entity,
+        /// Its id, if it has one.
+        id: Option<String>,
+        /// The field, and what is wrong with it.
+        fault: Box<Fault>,
+    },
+    /// A physics setting is out of range.
+    #[error("{0}")]
+    Settings(Fault),
+}
+
+/// A user's text for a message: in quotes, with control characters escaped, and cut short if it is long.
+pub(crate) fn quote(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 80;
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,72 @@
+//! Reading and writing components: Cairn's, which are checked and noted, and the game's own, which are not.
+
+use crate::{Component, Error, Scene, Tracked};
+use cairn_components::Fault;
+use hecs::{Entity, Query, QueryBorrow, QueryMut, Ref};
+
+impl Scene {
+    /// One of Cairn's components on an entity.
+    pub fn get<T: Component>(&self, entity: Entity) -> Option<Ref<'_, T>> {
+        self.store.tracked(entity)
+    }
+
+    /// Adds or replaces one of Cairn's components. It applies by the next step.
+    ///
+    /// A value that cannot be simulated is refused here, and nothing changes. A fault that depends on other
+    /// components, such as a mesh on a dynamic body, is reported by [`Scene::sync`] or the next step.
+    pub fn insert<T: Component>(&mut self, entity: Entity, component: T) -> Result<(), Error> {
+        self.require(entity)?;
+        component.check().map_err(|fault| self.invalid(entity, fault))?;
+        match self.store.get_mut(entity) {
+            Some(slot) => *slot = Tracked(component),
+            None => self.attach(entity, (Tracked(component),))?,
+        }
+        self.physics.note(entity, T::CHANGE);
+        Ok(())
+    }
+
+    /// Changes a copy of a component, then puts it back as [`Scene::insert`] does.
+    ///
+    /// Editing a [`Transform`](crate::Transform) teleports the bodies at and under the entity. Editing a rigidbody or
+    /// collider builds its body again, with the same pose, velocity and joints; its contacts exit and enter again.
+    pub fn edit<T: Component>(&mut self, entity: Entity, change: impl FnOnce(&mut T)) -> Result<(), Error> {
+        let mut component = T::clone(&*self.get::<T>(entity).ok_or_else(|| self.missing::<T>(entity))?);
+        change(&mut component);
+        self.insert(entity, component)
+    }
+
+    /// Removes one of Cairn's components. Every entity has a transform, so that one is reset instead.
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<T, Error> {
+        let Tracked(component) = self.store.world.remove_one(entity).map_err(|_| self.missing::<T>(entity))?;
+        if let Some(fallback) = T::fallback() {
+            self.attach(entity, (Tracked(fallback),))?;
+        }
+        self.physics.note(entity, T::CHANGE);
+        Ok(component)
+    }
+
+    /// Adds or replaces a component of the game's own. Physics does not see it, whatever its type.
+    pub fn insert_own(&mut self, entity: Entity, component: impl hecs::Component) -> Result<(), Error> {
+        self.attach(entity, (component,))
+    }
+
+    /// Removes a component of the game's own.
+    pub fn remove_own<T: hecs::Component>(&mut self, entity: Entity) -> Option<T> {
+        self.store.world.remove_one(entity).ok()
+    }
+
+    /// A `hecs` query. Name Cairn's components as [`Tracked`].
+    pub fn query<Q: Query>(&self) -> QueryBorrow<'_, Q> {
+        self.store.world.query()
+    }
+
+    /// A `hecs` query that needs no borrow checks at run time. Name Cairn's components as [`Tracked`].
+    pub fn query_mut<Q: Query>(&mut self) -> QueryMut<'_, Q> {
+        self.store.world.query_mut()
+    }
+
+    fn missing<T: Component>(&self, entity: Entity) -> Error {
+        let fault = Fault::new("", "is not on this entity").within(T::NAME);
+        self.require(entity).err().unwrap_or_else(|| self.invalid(entity, fault))
+    }
+}
