@@ -1,0 +1,114 @@
+//! The same bits on every thread count, instruction set and machine.
+//!
+//! A change that moves a golden hash changes every replay, and its commit says why.
+//! The scenes use no trigonometry of the standard library, which differs between platforms.
+
+use crate::support::*;
+
+fn executors() -> impl Iterator<Item = Executor> {
+    [1, 2, 5]
+        .into_iter()
+        .flat_map(|threads| Simd::available().map(move |simd| Executor::new(threads).unwrap().with_simd(simd)))
+}
+
+fn assorted<D: Space>(rng: &mut Rng) -> Shape<D> {
+    let shape = match rng.u8(..4) {
+        0 => D::block(0.4 + 0.3 * rng.f32(), 0.5, 0.6),
+        1 => Shape::ball(0.2 + 0.15 * rng.f32()),
+        2 => Shape::capsule(0.15, 0.2),
+        _ => D::hull(&(0..rng.usize(6..16)).map(|_| 0.35 * any_vector(rng)).collect::<Vec<_>>()).unwrap(),
+    };
+    shape.restitution(if rng.u8(..8) == 0 { 0.6 } else { 0.0 })
+}
+
+/// A heap large enough for threads to share, stirred by a paddle in a bumpy trough, with jointed chains,
+/// a fast shot, and small stacks that fall asleep to one side.
+fn rockslide<D: Space>() -> World<D> {
+    let (mut rng, mut world) = (Rng::with_seed(7), World::<D>::new());
+    let (across, deep, count) = if D::DIMENSIONS == 2 { (50, 1, 1200) } else { (12, 10, 960) };
+    let half = 0.4 * across as f32 + 1.0;
+    let ground = |i: i32| vec2(half * i as f32 / 10.0, if i.abs() > 10 { 12.0 } else { 0.3 * rng.f32() });
+    world.add_body(fixed(D::surface(&(-11..=11).map(ground).collect::<Vec<_>>(), 4.0), 0.0, 0.0)).unwrap();
+    world.add_body(kinematic(D::block(4.0, 0.3, 6.0), 0.0, 2.6).angular_velocity(D::spin(2.0))).unwrap();
+    let mut previous = None;
+    for i in 0..count {
+        let (x, z, layer) = (i % across, i / across % deep, i / (across * deep));
+        let place = 0.8 * vec3((x - across / 2) as f32, layer as f32 + 4.0, (z - deep / 2) as f32);
+        let mut def = BodyDef::dynamic().at(D::place(place + 0.03 * any_vector(&mut rng))).shape(assorted(&mut rng));
+        if i % 17 == 0 {
+            def = def.shape(Shape::ball(0.15).offset(D::vector(0.2, 0.2, 0.0))).angular_damping(0.5);
+        }
+        let body = world.add_body(def).unwrap();
+        if let Some(previous) = previous.replace(body).filter(|_| layer % 4 == 3 && x % 6 != 0) {
+            let joint = match x % 3 {
+                0 => JointDef::revolute(previous, body).limits(-0.4, 0.4),
+                1 if D::DIMENSIONS == 3 => JointDef::spherical(previous, body),
+                _ => JointDef::revolute(previous, body),
+            };
+            world.add_joint(joint.anchors(D::vector(0.4, 0.0, 0.0), D::vector(-0.4, 0.0, 0.0))).unwrap();
+        }
+    }
+    world.add_body(dynamic(Shape::ball(0.1).density(500.0), 1.0, 150.0).velocity(D::vector(0.0, -120.0, 0.0))).unwrap();
+    world.add_body(fixed(D::block(400.0, 1.0, 4.0), 250.0, -0.5)).unwrap();
+    for i in 0..300 {
+        world.add_body(dynamic(D::cube(1.0), 60.0 + 2.0 * (i / 2) as f32, 0.5 + (i % 2) as f32)).unwrap();
+    }
+    world
+}
+
+/// More contacts on one body than there are colours.
+fn tray<D: Space>() -> World<D> {
+    let mut world = World::<D>::new();
+    let across = if D::DIMENSIONS == 2 { 500 } else { 25 };
+    world.add_body(fixed(D::floor(), 0.0, 0.0)).unwrap();
+    world
+        .add_body(dynamic(D::block(0.3 * across as f32 + 1.0, 0.4, 8.0), 0.0, 0.3).velocity(D::vector(2.0, 0.0, 0.0)))
+        .unwrap();
+    for i in 0..500 {
+        let place = D::point(0.3 * (i % across - across / 2) as f32, 0.65, 0.3 * (i / across - 10) as f32);
+        world.add_body(BodyDef::dynamic().at(place).shape(D::cube(0.2))).unwrap();
+    }
+    world
+}
+
+/// The state hash, and every event.
+fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent>) {
+    let mut events = Vec::new();
+    for _ in 0..steps {
+        world.step_with(executor);
+        events.extend_from_slice(world.events().contacts());
+    }
+    world.validate().unwrap();
+    (world.state_hash(), events)
+}
+
+fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
+    let (_, expected_events) = play(world.clone(), steps, &Executor::single());
+    assert!(expected_events.len() > 500);
+    for executor in executors() {
+        let (hash, events) = play(world.clone(), steps, &executor);
+        let context = format!("on {} threads with {:?}", executor.threads(), executor.simd());
+        assert!(hash == golden, "the hash is {hash:#018x} {context}");
+        assert!(events == expected_events, "other events {context}");
+    }
+}
+
+#[test]
+fn a_2d_rockslide_has_one_hash() {
+    assert_golden(rockslide::<D2>(), 200, 0x1);
+}
+
+#[test]
+fn a_3d_rockslide_has_one_hash() {
+    assert_golden(rockslide::<D3>(), 150, 0x2);
+}
+
+#[test]
+fn a_2d_tray_of_500_boxes_has_one_hash() {
+    assert_golden(tray::<D2>(), 60, 0x3);
+}
+
+#[test]
+fn a_3d_tray_of_500_boxes_has_one_hash() {
+    assert_golden(tray::<D3>(), 60, 0x4);
+}

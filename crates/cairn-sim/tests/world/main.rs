@@ -1,0 +1,27 @@
+//! The engine against known answers, through its public API.
+//!
+//! A test is written once, in 3D coordinates, and `in_2d_and_3d!` runs it in both dimensions; 2D drops Z.
+//! Unless it says otherwise, it has the default settings and material, and the floor's top is at y = 0.
+#![cfg(all(feature = "2d", feature = "3d"))]
+
+#[macro_use]
+mod support;
+
+mod bad_input;
+mod cloning;
+mod collisions;
+mod determinism;
+mod distance;
+mod editing;
+mod events;
+mod friction;
+mod hulls;
+mod joints;
+mod kinematic;
+mod mass;
+mod meshes;
+mod motion;
+mod shape_pairs;
+mod sleep;
+mod stacking;
+mod tunnelling;
