@@ -1,11 +1,11 @@
 //! Pictures into a looping GIF.
 
-use crate::{Error, Picture};
-use atomic_write_file::AtomicWriteFile;
+use crate::{Error, Picture, draft};
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
 /// The palette's last entry, which lets the frame before show through. Still parts then take almost no room.
 const UNCHANGED: u8 = 255;
@@ -15,7 +15,7 @@ const BITS: usize = 6;
 /// A GIF that is being written. The file appears only when [`Gif::finish`] succeeds.
 pub struct Gif {
     path: PathBuf,
-    encoder: Encoder<BufWriter<AtomicWriteFile>>,
+    encoder: Encoder<BufWriter<NamedTempFile>>,
     size: (u16, u16),
     /// The palette's nearest entry to each colour, by [`bucket`].
     nearest: Vec<u8>,
@@ -36,7 +36,7 @@ impl Gif {
             return Err(Error::Invalid(format!("a frame must last above 0 and up to 600 s, not {frame_seconds}")));
         }
         let quantizer = train_palette(samples);
-        let file = AtomicWriteFile::open(path).map_err(|cause| Error::write(path, cause))?;
+        let file = draft::open(path).map_err(|cause| Error::write(path, cause))?;
         let encoder = Encoder::new(BufWriter::new(file), size.0, size.1, &quantizer.color_map_rgb())
             .and_then(|mut encoder| encoder.set_repeat(Repeat::Infinite).map(|()| encoder))
             .map_err(|cause| Error::write(path, cause))?;
@@ -74,7 +74,7 @@ impl Gif {
     pub fn finish(self) -> Result<(), Error> {
         let buffered = self.encoder.into_inner().map_err(|cause| Error::write(&self.path, cause))?;
         let file = buffered.into_inner().map_err(|failure| failure.into_error());
-        file.and_then(AtomicWriteFile::commit).map_err(|cause| Error::write(&self.path, cause))
+        file.and_then(|file| draft::publish(file, &self.path)).map_err(|cause| Error::write(&self.path, cause))
     }
 }
 

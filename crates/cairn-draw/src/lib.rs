@@ -19,6 +19,7 @@ mod animation;
 mod bounds;
 mod camera;
 mod colours;
+mod draft;
 mod error;
 mod figure;
 mod flat;

@@ -1,7 +1,6 @@
 //! Pixels, and their way into a PNG file.
 
-use crate::Error;
-use atomic_write_file::AtomicWriteFile;
+use crate::{Error, draft};
 use std::io::Write;
 use std::path::Path;
 use tiny_skia::{Pixmap, PixmapPaint, Transform};
@@ -41,9 +40,9 @@ impl Picture {
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let bytes = self.pixmap.encode_png().map_err(|cause| Error::write(path, cause))?;
-        let written = AtomicWriteFile::open(path).and_then(|mut file| {
+        let written = draft::open(path).and_then(|mut file| {
             file.write_all(&bytes)?;
-            file.commit()
+            draft::publish(file, path)
         });
         written.map_err(|cause| Error::write(path, cause))
     }

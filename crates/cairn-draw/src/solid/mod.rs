@@ -28,6 +28,8 @@ struct Face<'a> {
 
 struct Stage<'a> {
     subject: Bounds,
+    /// The side of a floor's squares: a power of two, in metres.
+    chequer: f64,
     view: View,
     raster: Raster,
     sun: Sun,
@@ -48,7 +50,8 @@ pub(crate) fn paint(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures:
         }
     }
     let sun = Sun::new(subject, (SAMPLES * width.max(height)).min(4096));
-    let mut stage = Stage { subject: *subject, view, raster, sun, faces: Vec::new() };
+    let chequer = libm::ldexp(1.0, libm::ilogb(subject.radius() / 4.0));
+    let mut stage = Stage { subject: *subject, chequer, view, raster, sun, faces: Vec::new() };
     solids.into_iter().chain(&frames).for_each(|figure| stage.add(figure));
 
     for (index, pixel) in pixmap.data_mut().as_chunks_mut().0.iter_mut().enumerate() {

@@ -32,6 +32,11 @@ impl Raster {
         (sample.face != Self::NOTHING.face).then_some(sample)
     }
 
+    /// Four samples of a row, from `column` on. They must lie within the border.
+    pub(super) fn run_of_four(&self, column: usize, row: usize) -> &[Sample] {
+        &self.samples[row * self.width + column..][..4]
+    }
+
     /// Draws a convex polygon whose corners are column, row and nearness.
     pub(super) fn fill(&mut self, corners: &[DVec3], face: u32) {
         for edge in corners.windows(2).skip(1) {

@@ -10,6 +10,8 @@ use glam::{DVec2, DVec3, Vec3};
 const SUNLIGHT: Vec3 = Vec3::new(0.74, 0.68, 0.56);
 const SKYLIGHT: Vec3 = Vec3::new(0.42, 0.47, 0.57);
 const GROUNDLIGHT: Vec3 = Vec3::new(0.3, 0.27, 0.26);
+/// Tints meshes, which are mostly terrain.
+const SOIL: Vec3 = Vec3::new(1.0, 0.92, 0.66);
 
 impl Stage<'_> {
     pub(super) fn shade(&self, column: usize, row: usize) -> Vec3 {
@@ -32,7 +34,7 @@ impl Stage<'_> {
     }
 
     /// The paint and the normal at a point. Balls are quartered so that their turning shows, and floors are chequered
-    /// so that distance does.
+    /// so that distance does. Meshes darken with their slope.
     fn surface(&self, face: &Face, point: DVec3) -> (Vec3, DVec3) {
         let figure = face.figure;
         let (marked, mark, normal) = match figure.form {
@@ -41,11 +43,14 @@ impl Stage<'_> {
                 let outward = local.with_y(local.y - local.y.clamp(-half_height, half_height)).normalize_or_zero();
                 (half_height == 0.0 && local.x * local.y > 0.0, Vec3::splat(0.95), figure.rotation * outward)
             }
+            Form::Surface { .. } => {
+                (true, figure.colour * (0.7 + 0.3 * face.normal.y.abs() as f32) * SOIL, face.normal)
+            }
             _ => {
-                let side = libm::ldexp(1.0, libm::ilogb(self.subject.radius() / 4.0));
-                let odd = ((point.x / side).floor() + (point.z / side).floor()) % 2.0 != 0.0;
+                let square = |along: f64| (along / self.chequer) as i64 - i64::from(along < 0.0);
+                let odd = (square(point.x) ^ square(point.z)) & 1 == 1;
                 let is_floor = figure.body_type == BodyType::Static && face.normal.y > 0.999;
-                (odd && is_floor && matches!(figure.form, Form::Box { .. }), figure.colour * 0.93, face.normal)
+                (odd && is_floor, figure.colour * 0.93, face.normal)
             }
         };
         (if marked { (figure.colour + mark) / 2.0 } else { figure.colour }, normal)

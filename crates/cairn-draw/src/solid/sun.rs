@@ -3,10 +3,10 @@
 use super::lens::axes_facing;
 use super::raster::Raster;
 use crate::bounds::Bounds;
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 /// Towards the sun: high, and to the viewer's left, so that shadows fall where they can be seen.
-const DIRECTION: DVec3 = DVec3::new(-0.5, 0.8, 0.42);
+const DIRECTION: DVec3 = DVec3::new(-0.42, 0.74, 0.6);
 
 pub(super) struct Sun {
     axes: DMat3,
@@ -37,18 +37,17 @@ impl Sun {
         // Lifting the point off its surface by the filter's reach keeps the surface from shading itself.
         let seen = self.project(point + normal * 2.2 * self.texel);
         let first = seen.truncate() - 1.5;
-        if first.min_element() < 0.0 || first.cmpge(self.raster.size()).any() {
+        if !(first.cmpge(DVec2::ZERO) & first.cmplt(self.raster.size() - 3.0)).all() {
             return 1.0;
         }
-        let weights = |start: f64| [1.0 - start.fract(), 1.0, 1.0, start.fract()].into_iter().zip(start as usize..);
-        let mut light = 0.0;
-        for (down, row) in weights(first.y) {
-            for (across, column) in weights(first.x) {
-                let blocked =
-                    self.raster.get(column, row).is_some_and(|sample| f64::from(sample.nearness) > seen.z + 0.5);
-                light += if blocked { 0.0 } else { down * across };
-            }
-        }
-        light / 9.0
+        let corner = first.as_uvec2();
+        let [across, down] = (first - corner.as_dvec2()).as_vec2().to_array().map(|part| [1.0 - part, 1.0, 1.0, part]);
+        let nearness = seen.z as f32 + 0.5;
+        let lit_in_row = |row| -> f32 {
+            let samples = self.raster.run_of_four(corner.x as usize, row).iter().zip(across);
+            samples.map(|(sample, weight)| if sample.nearness > nearness { 0.0 } else { weight }).sum()
+        };
+        let light: f32 = down.into_iter().zip(corner.y as usize..).map(|(weight, row)| weight * lit_in_row(row)).sum();
+        f64::from(light) / 9.0
     }
 }

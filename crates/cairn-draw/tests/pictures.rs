@@ -1,0 +1,143 @@
+//! What pictures show, and how they reach their files.
+
+use cairn_draw::{Camera, Gif, Picture};
+use cairn_sim::{BodyDef, D2, D3, Dim, Shape, World};
+
+fn world_of<D: Dim>(bodies: impl IntoIterator<Item = BodyDef<D>>) -> World<D> {
+    let mut world = World::new();
+    bodies.into_iter().for_each(|body| _ = world.add_body(body).unwrap());
+    world
+}
+
+fn aimed_at<D: Dim>(world: &World<D>) -> Camera<D> {
+    let mut camera = Camera::new(96, 64).unwrap();
+    camera.include(world);
+    camera
+}
+
+fn picture_of<D: Dim>(world: &World<D>) -> Picture {
+    aimed_at(world).draw(world)
+}
+
+fn middle(picture: &Picture) -> [u8; 4] {
+    picture.pixels()[32 * 96 + 48]
+}
+
+/// The column and row of each pixel that differs.
+fn differences(a: &Picture, b: &Picture) -> Vec<(usize, usize)> {
+    (0..96 * 64).filter(|&i| a.pixels()[i] != b.pixels()[i]).map(|i| (i % 96, i / 96)).collect()
+}
+
+fn assert_framed<D: Dim>(world: &World<D>) {
+    let camera = aimed_at(world);
+    let drawn = differences(&camera.draw(world), &camera.draw(&World::new()));
+    assert!(drawn.iter().all(|(column, row)| (1..95).contains(column) && (1..63).contains(row)));
+    assert!(drawn.iter().any(|&(column, _)| column < 16) && drawn.iter().any(|&(column, _)| column > 80));
+}
+
+#[test]
+fn the_camera_fills_the_picture_with_the_bodies_even_far_from_the_origin() {
+    let places = [1e6 - 8.0, 1e6 + 8.0];
+    assert_framed(&world_of::<D2>(places.map(|x| BodyDef::dynamic().at([x, 0.0]).shape(Shape::capsule(0.5, 0.5)))));
+    assert_framed(&world_of::<D3>(places.map(|x| BodyDef::dynamic().at([x, 0.0, 0.0]).shape(Shape::ball(1.0)))));
+}
+
+#[test]
+fn a_body_that_fell_off_the_world_does_not_move_the_camera() {
+    let kept =
+        [BodyDef::fixed().shape(Shape::rect(50.0, 1.0)), BodyDef::dynamic().at([0.0, 1.0]).shape(Shape::ball(0.5))];
+    let lost = BodyDef::dynamic().at([0.0, -900.0]).shape(Shape::ball(0.5));
+    assert!(picture_of(&world_of(kept.clone())) == picture_of(&world_of(kept.into_iter().chain([lost]))));
+}
+
+#[test]
+fn a_near_solid_hides_a_far_one_whichever_is_drawn_first() {
+    let ball = || BodyDef::<D3>::dynamic().shape(Shape::ball(3.0));
+    let camera = aimed_at(&world_of([BodyDef::dynamic().shape(Shape::ball(1.0))]));
+    let block = |along: f64| BodyDef::fixed().at([0.42 * along, 0.44 * along, 0.8 * along]).shape(Shape::ball(2.5));
+    let alone = middle(&camera.draw(&world_of([ball()])));
+    assert_eq!(middle(&camera.draw(&world_of([ball(), block(-6.0)]))), alone);
+    assert_ne!(middle(&camera.draw(&world_of([ball(), block(6.0)]))), alone);
+}
+
+#[test]
+fn a_wall_in_front_of_the_action_is_drawn_as_a_frame() {
+    let ball = || BodyDef::<D3>::dynamic().shape(Shape::ball(1.0));
+    let wall = BodyDef::fixed().at([0.0, 0.0, 4.0]).shape(Shape::cuboid(9.0, 9.0, 0.2));
+    let camera = aimed_at(&world_of([ball()]));
+    let (open, walled) = (camera.draw(&world_of([ball()])), camera.draw(&world_of([ball(), wall])));
+    assert_eq!(middle(&open), middle(&walled));
+    assert!(open != walled);
+}
+
+#[test]
+fn a_solid_casts_a_shadow_on_the_floor() {
+    let floor = || BodyDef::fixed().shape(Shape::cuboid(1000.0, 0.1, 1000.0));
+    let world = world_of([floor(), BodyDef::dynamic().at([0.0, 2.0, 0.0]).shape(Shape::cuboid(1.0, 1.0, 1.0))]);
+    let camera = aimed_at(&world);
+    let (with, without) = (camera.draw(&world), camera.draw(&world_of([floor()])));
+    // The floor is grey and bodies are not, so a darker grey is shadow.
+    let is_shadow = |(now, was): (&[u8; 4], &[u8; 4])| now[0].abs_diff(now[2]) < 30 && now[1] < was[1] - 40;
+    assert!(with.pixels().iter().zip(without.pixels()).filter(|&pair| is_shadow(pair)).count() > 20);
+}
+
+#[test]
+fn a_png_holds_the_pixels_and_an_empty_world_is_all_sky() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = picture_of(&World::<D3>::new()).beside(&picture_of(&World::<D2>::new()));
+    picture.save_png(folder.path().join("sky.png")).unwrap();
+    let read = tiny_skia::Pixmap::load_png(folder.path().join("sky.png")).unwrap();
+    assert_eq!((read.width(), read.height(), read.data()), (192, 64, picture.pixels().as_flattened()));
+    assert!(picture.pixels().iter().all(|pixel| pixel.iter().all(|&channel| channel > 190)));
+}
+
+#[test]
+fn a_gif_plays_its_frames_in_real_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fall.gif");
+    let mut world = world_of([BodyDef::<D2>::dynamic().shape(Shape::ball(0.5))]);
+    let camera = aimed_at(&world);
+    let mut gif = Gif::create(&path, &[camera.draw(&world)], 1.0 / 30.0).unwrap();
+    for _ in 0..30 {
+        world.step();
+        gif.add(&camera.draw(&world)).unwrap();
+    }
+    gif.finish().unwrap();
+
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let (mut screen, mut delays) = (vec![[0; 4]; 96 * 64], Vec::new());
+    for frame in options.read_info(std::fs::File::open(path).unwrap()).unwrap() {
+        let frame = frame.unwrap();
+        let changes = screen.iter_mut().zip(frame.buffer.as_chunks().0).filter(|(_, pixel)| pixel[3] > 0);
+        changes.for_each(|(shown, pixel)| *shown = *pixel);
+        delays.push(frame.delay);
+    }
+    assert_eq!((delays.len(), delays.iter().sum::<u16>()), (30, 100));
+    let last = camera.draw(&world);
+    assert!(
+        screen
+            .as_flattened()
+            .iter()
+            .zip(last.pixels().as_flattened())
+            .all(|(shown, drawn)| shown.abs_diff(*drawn) < 40)
+    );
+}
+
+#[test]
+fn an_unfinished_gif_leaves_the_old_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.gif");
+    std::fs::write(&path, "old").unwrap();
+    let picture = picture_of(&World::<D2>::new());
+    let mut gif = Gif::create(&path, std::slice::from_ref(&picture), 0.1).unwrap();
+    gif.add(&picture).unwrap();
+    assert!(gif.add(&picture.beside(&picture)).unwrap_err().to_string().contains("a frame must be (96, 64)"));
+    drop(gif);
+    assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"old".into(), 1));
+}
+
+#[test]
+fn sizes_out_of_range_are_refused() {
+    assert!(Camera::<D2>::new(0, 10).is_err() && Camera::<D3>::new(10, 4097).is_err());
+}
