@@ -4,6 +4,7 @@ use crate::Tracked;
 use cairn_components::{Collider, Dimension, Entities, Joint, Rigidbody, Transform};
 use cairn_sim::Body;
 use hecs::{Entity, PreparedQuery, Ref, Without};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -28,11 +29,15 @@ pub(crate) struct Inactive;
 #[derive(Default)]
 pub(crate) struct Store {
     pub(crate) world: hecs::World,
-    /// Prepared, because a plain view allocates each time.
-    lone_transforms: Prepared,
 }
 
-type Prepared = PreparedQuery<Without<&'static mut Tracked<Transform>, &'static Family>>;
+type LoneTransforms = Without<&'static mut Tracked<Transform>, &'static Family>;
+
+thread_local! {
+    /// A plain view allocates each time, and a prepared one only when it meets another world or a new archetype.
+    /// It cannot move between threads, so it is the thread's and not the scene's.
+    static LONE_TRANSFORMS: RefCell<PreparedQuery<LoneTransforms>> = RefCell::default();
+}
 
 impl Store {
     pub(crate) fn get<T: hecs::Component>(&self, entity: Entity) -> Option<Ref<'_, T>> {
@@ -105,12 +110,14 @@ impl Entities for Store {
         bodies: impl Iterator<Item = &'a Body<D>>,
         related: &mut Vec<Entity>,
     ) {
-        let mut transforms = self.lone_transforms.view_mut(&mut self.world);
-        bodies.for_each(|body| {
-            let entity = Self::key_from_bits(body.user_data());
-            match transforms.get_mut(entity) {
-                Some(transform) => transform.0.follow(body),
-                None => related.push(entity),
+        LONE_TRANSFORMS.with_borrow_mut(|query| {
+            let mut transforms = query.view_mut(&mut self.world);
+            for body in bodies {
+                let entity = Self::key_from_bits(body.user_data());
+                match transforms.get_mut(entity) {
+                    Some(transform) => transform.0.follow(body),
+                    None => related.push(entity),
+                }
             }
         });
     }

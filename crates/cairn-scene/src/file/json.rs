@@ -1,6 +1,7 @@
 //! A JSON tree that keeps repeated keys, and whose strings point into the source, which tells their line.
 
 use super::LoadError;
+use crate::error::quote;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -24,9 +25,19 @@ pub(super) fn parse(source: &str) -> Result<Node<'_>, LoadError> {
     let mut parser = serde_json::Deserializer::from_str(source);
     let tree = Builder { nesting: 0, values: &Cell::new(0) }.deserialize(&mut parser);
     tree.and_then(|tree| parser.end().map(|()| tree)).map_err(|error| {
-        let lead = if error.is_data() { "the file" } else { "the file is not valid JSON:" };
-        LoadError::new(Some(error.line()), format!("{lead} {error}"))
+        let reason = match excerpt(source, &error) {
+            _ if error.is_data() => format!("the file {error}"),
+            Some(excerpt) => format!("the file is not valid JSON: {error}, at {}", quote(&excerpt)),
+            None => format!("the file is not valid JSON: {error}"),
+        };
+        LoadError::new(Some(error.line()), reason)
     })
+}
+
+/// What stands where the parser stopped, such as `NaN` or a comment.
+fn excerpt(source: &str, error: &serde_json::Error) -> Option<String> {
+    let line = source.lines().nth(error.line().checked_sub(1)?).filter(|_| error.is_syntax())?;
+    Some(line.get(error.column().checked_sub(1)?..)?.chars().take(20).collect())
 }
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,206 @@
+//! A bad file is refused with its line, entity and field.
+
+use crate::{cargo, floor, with};
+use cairn_scene::{LoadError, Scene};
+use serde_json::{Value, json};
+
+fn refusal(entities: Value) -> LoadError {
+    Scene::from_json(json!({ "entities": entities }).to_string()).unwrap_err()
+}
+
+#[track_caller]
+fn assert_refused(entities: Value, entity: &str, field: &str, reason: &str) {
+    let error = refusal(entities);
+    assert_eq!((error.entity(), error.field()), (Some(entity), Some(field)), "{error}");
+    assert!(error.reason().contains(reason), "{error}");
+}
+
+/// Sets one field of a good entity, such as `Rigidbody2D.mass`, and expects that field to be refused.
+#[track_caller]
+fn assert_field_refused(field: &str, value: Value, reason: &str) {
+    let hinge = json!({ "type": "revolute", "body_a": "floor", "body_b": "box" });
+    let good = with(cargo("box", 0.0, 1.0), "components/Joint2D", hinge);
+    let bad = with(good, &format!("components/{}", field.replace('.', "/")), value);
+    assert_refused(json!([floor(), bad.clone()]), "box", field, reason);
+    assert_refused(json!([floor(), with(bad, "active", json!(false))]), "box", field, reason);
+}
+
+#[test]
+fn the_message_has_file_line_entity_and_field() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.json");
+    let text = r#"{ "entities": [
+        { "components": { "Collider2D": [
+            { "shape": "circle", "radius": 1 },
+            { "shape": "circle",
+              "radius": 1, "density": -2 }] },
+          "id": "wheel" }] }"#;
+    for text in [text.to_string(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        std::fs::write(&path, text).unwrap();
+        let expected = "5: entity \"wheel\": `Collider2D[1].density` must be 0 or more, but is -2";
+        assert_eq!(Scene::load(&path).unwrap_err().to_string(), format!("{}:{expected}", path.display()));
+    }
+}
+
+#[test]
+fn faults_found_while_building_the_world_have_their_line_too() {
+    let text = r#"{ "entities": [
+        { "id": "cart", "components": { "Rigidbody2D": {} } },
+        { "id": "rail", "parent": "cart", "components": { "Collider2D": {
+            "points": [[1, 0], [0, 0]],
+            "shape": "chain" } } }] }"#;
+    let error = Scene::from_json(text).unwrap_err();
+    assert_eq!((error.line(), error.entity(), error.field()), (Some(5), Some("rail"), Some("Collider2D.shape")));
+}
+
+#[test]
+fn values_out_of_range_are_refused() {
+    assert_field_refused("Rigidbody2D.mass", json!(-1), "0 or more");
+    assert_field_refused("Rigidbody2D.linear_damping", json!(-1), "0 or more");
+    assert_field_refused("Rigidbody2D.velocity", json!([1e300, 0]), "within");
+    assert_field_refused("Rigidbody2D.friction", json!(-1), "0 or more");
+    assert_field_refused("Collider2D.restitution", json!(1.5), "from 0 to 1");
+    assert_field_refused("Collider2D.half_extents", json!([1, 0]), "must be");
+    assert_field_refused("Collider2D.rotation", json!([1, 0, 0, 0]), "about Z");
+    assert_field_refused("Collider2D", json!([]), "at least one");
+    assert_field_refused("Transform.position", json!([1e10, 0]), "within");
+    assert_field_refused("Transform.scale", json!([1, 0]), "at least");
+    assert_field_refused("Transform.rotation", json!([0, 0, 0, 0]), "length 1");
+    assert_field_refused("Transform.rotation", json!([0, 1, 0, 0]), "about Z");
+    assert_field_refused("Joint2D.limits", json!([1, -1]), "low then high");
+    assert_field_refused("Joint2D.axis", json!([1, 0, 0]), "only to a 3D revolute");
+}
+
+#[test]
+fn wrong_types_and_lengths_are_refused() {
+    assert_field_refused("Rigidbody2D.mass", json!("2"), "must be a number, but is the string \"2\"");
+    assert_field_refused("Rigidbody2D.lock_rotation", json!(1), "true or false");
+    assert_field_refused("Rigidbody2D.velocity", json!([1, 2, 3]), "a list of 2 numbers, but is a list of 3");
+    assert_field_refused("Transform.position", json!([1]), "2 or 3 numbers");
+    assert_field_refused("Transform.rotation", json!([0, 0, 1]), "4 numbers");
+    assert_field_refused("Transform", json!([0, 0]), "must be an object");
+    assert_field_refused("Collider2D", json!("box"), "must be an object");
+}
+
+#[test]
+fn unknown_and_missing_names_are_refused_with_what_was_expected() {
+    assert_field_refused("Rigidbody2D.masss", json!(1), "expected body_type, mass");
+    assert_field_refused("Rigidbody2D.body_type", json!("Dynamic"), "expected dynamic, kinematic or static");
+    assert_field_refused("Collider2D.radius", json!(1), "expected half_extents");
+    assert_field_refused("Collider2D.shape", json!("sphere"), "expected box, circle");
+    assert_field_refused("Collider2D.half_extents", json!(null), "is missing");
+    assert_field_refused("RigidBody2D", json!({}), "expected Transform, Rigidbody2D");
+    assert_field_refused("Joint2D.type", json!("spherical"), "expected revolute");
+}
+
+#[test]
+fn features_that_are_not_built_are_refused_by_name() {
+    for (field, value) in [
+        ("Collider2D.sensor", json!(true)),
+        ("Rigidbody2D.continuous", json!(true)),
+        ("Rigidbody2D.report_contacts", json!(false)),
+        ("Rigidbody3D.buoyancy", json!(2)),
+        ("Rigidbody3D.solver_velocity_steps", json!(8)),
+        ("Collider3D.shape", json!("cylinder")),
+        ("Joint2D.type", json!("prismatic")),
+        ("Joint2D.motor", json!({})),
+        ("Water", json!({})),
+        ("LuaScript", json!({ "module": "crate.lua" })),
+    ] {
+        assert_field_refused(field, value, "not supported yet");
+    }
+    let rider = with(cargo("rider", 0.0, 1.0), "parent", json!("cart"));
+    let kinematic = with(rider, "components/Rigidbody2D/body_type", json!("kinematic"));
+    assert_refused(json!([cargo("cart", 0.0, 0.0), kinematic]), "rider", "Rigidbody2D.body_type", "not supported yet");
+    let both = with(cargo("both", 0.0, 0.0), "components/Collider3D", json!({ "shape": "sphere", "radius": 1 }));
+    assert_refused(json!([both]), "both", "Collider3D", "other dimension");
+}
+
+#[test]
+fn degenerate_points_and_triangles_are_refused() {
+    let with_collider = |collider| json!([{ "id": "it", "components": { "Collider3D": collider } }]);
+    let flat = json!([[0, 0, 0], [1, 0, 0], [0, 1, 0]]);
+    let mesh = |triangle| with_collider(json!({ "shape": "mesh", "vertices": flat, "triangles": [triangle] }));
+    assert_refused(with_collider(json!({ "shape": "convex_hull", "points": flat })), "it", "Collider3D.points", "must");
+    assert_refused(mesh(json!([0, 1, 3])), "it", "Collider3D.triangles", "3");
+    assert_refused(mesh(json!([0, 1, -2])), "it", "Collider3D.triangles[0]", "whole numbers");
+}
+
+#[test]
+fn bad_ids_and_references_are_refused() {
+    assert_refused(json!([floor(), floor()]), "floor", "id", "duplicate");
+    assert_refused(json!([{ "id": "a", "parent": "b" }]), "a", "parent", "\"b\", but no entity has that id");
+    assert_refused(json!([{ "id": "a", "parent": "a" }]), "a", "parent", "cycle");
+    assert_refused(json!([{ "id": "a", "parent": "b" }, { "id": "b", "parent": "a" }]), "b", "parent", "cycle");
+    assert_field_refused("Joint2D.body_a", json!("nobody"), "no entity has that id");
+    assert_field_refused("Joint2D.body_b", json!("floor"), "must differ");
+    assert_eq!(refusal(json!([floor(), {}])).field(), Some("entities[1].id"));
+
+    let joint =
+        json!({ "id": "j", "components": { "Joint2D": { "type": "revolute", "body_a": "floor", "body_b": "j" } } });
+    assert_refused(json!([floor(), joint]), "j", "Joint2D.body_b", "neither a Rigidbody2D nor a Collider2D");
+}
+
+#[test]
+fn a_moving_body_needs_a_shape_and_a_dynamic_child_of_one_needs_a_joint() {
+    assert_refused(json!([{ "id": "a", "components": { "Rigidbody3D": {} } }]), "a", "Rigidbody3D", "without a shape");
+    let child = with(cargo("child", 0.0, 2.0), "parent", json!("box"));
+    assert_refused(json!([cargo("box", 0.0, 0.0), child]), "child", "Rigidbody2D", "join it");
+}
+
+#[test]
+fn faults_outside_entities_name_their_cause() {
+    for (contents, expected) in [
+        (&b""[..], "line 1: the file is not valid JSON"),
+        (b"{\n\"entities\": [,]}", "line 2: the file is not valid JSON"),
+        (b"{\"entities\": []} {}", "trailing characters"),
+        (b"{\"entities\": [],\n\"entities\": []}", "line 2: `entities` is given twice"),
+        (b"{\"format\": NaN}", "at \"NaN}\""),
+        (b"[]", "the file must be an object"),
+        (b"{}", "`entities` is missing"),
+        (b"{\"format\": 2, \"things\": []}", "`format` must be 1"),
+        (b"{\"physics\": {\n\"fixed_timestep\": 0}}", "line 2: `physics.fixed_timestep` must be from"),
+        (b"{\n\"id\": \"caf\xe9\"}", "line 2: the file is not UTF-8"),
+    ] {
+        let message = Scene::from_json(contents).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn files_past_the_limits_are_refused() {
+    let reason = |text: String| Scene::from_json(text).unwrap_err().reason().to_string();
+    assert!(reason("[".repeat(100_000)).contains("limit of 32 levels"));
+    assert!(reason(format!("{{\"entities\": [{}0]}}", "0,".repeat(1_000_000))).contains("limit of 1000000"));
+
+    let link =
+        |level: usize| json!({ "id": level.to_string(), "parent": level.checked_sub(1).map(|up| up.to_string()) });
+    assert!(Scene::from_json(json!({ "entities": (0..64).map(link).collect::<Value>() }).to_string()).is_ok());
+    assert!(refusal((0..65).map(link).collect()).reason().contains("more than 64 levels"));
+    assert!(refusal((0..65).rev().map(link).collect()).reason().contains("more than 64 levels"));
+
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len((256 << 20) + 1).unwrap();
+    assert!(Scene::load(huge.path()).unwrap_err().reason().contains("256 MiB"));
+}
+
+#[test]
+fn ids_and_keys_in_messages_are_escaped_and_cut_short() {
+    let message = refusal(json!([{ "id": "\u{1b}[2J".repeat(1000), "bell\u{7}\n": 1 }])).to_string();
+    assert!(!message.contains(char::is_control) && message.len() < 400, "{message}");
+}
+
+#[test]
+fn no_damage_to_a_file_makes_the_reader_panic() {
+    let hinge = json!({ "type": "revolute", "body_a": "floor", "body_b": "box", "limits": [-1, 1] });
+    let text = json!({ "entities": [floor(), with(cargo("box", 0.0, 1.0), "components/Joint2D", hinge)] }).to_string();
+    for cut in 0..text.len() {
+        assert!(Scene::from_json(&text[..cut]).is_err());
+        for insert in ["-", "9e9", "e-40", "\"", "[", "\\", "é"] {
+            match Scene::from_json([&text[..cut], insert, &text[cut..]].concat()) {
+                Ok(mut scene) => scene.step().unwrap(),
+                Err(error) => assert_eq!(error.line(), Some(1), "{error}"),
+            }
+        }
+    }
+}
