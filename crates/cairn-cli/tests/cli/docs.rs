@@ -1,0 +1,39 @@
+//! The examples in the manual work.
+
+use crate::{cairn, folder_with, repository, stderr, stdout};
+
+/// The fenced blocks of a page that are marked with this language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(repository().join("docs").join(page)).unwrap().replace('\r', "");
+    let fenced = text.split("```").skip(1).step_by(2);
+    let blocks: Vec<_> =
+        fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect();
+    assert!(!blocks.is_empty());
+    blocks
+}
+
+#[test]
+fn the_scenes_in_the_format_manual_run() {
+    for scene in blocks("scenes.md", "json") {
+        assert!(stdout(cairn(&folder_with(&scene), "run scene.json --steps 60")).starts_with("Played 60 steps"));
+    }
+}
+
+#[test]
+fn the_message_in_the_format_manual_is_what_check_prints() {
+    let scene = blocks("scenes.md", "json")[0].replace("12.5", "-1");
+    assert_eq!(stderr(cairn(&folder_with(&scene), "check scene.json"), 1), blocks("scenes.md", "text")[0]);
+}
+
+#[test]
+fn the_commands_in_the_command_manual_succeed() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenes = folder.path().join("scenes");
+    std::fs::create_dir(&scenes).unwrap();
+    for file in repository().join("scenes").read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), scenes.join(file.file_name())).unwrap();
+    }
+    for line in blocks("cli.md", "sh").concat().lines() {
+        assert!(!stdout(cairn(&folder, line.strip_prefix("cairn ").unwrap())).is_empty(), "{line}");
+    }
+}

@@ -1,0 +1,51 @@
+//! The scenes under `scenes/` do what they are there to show.
+
+use crate::{cairn, report, repository, stdout};
+
+/// The final position of each body whose id starts with `prefix`.
+fn positions(scene: &str, prefix: &str) -> Vec<Vec<f64>> {
+    let report = report(repository(), &format!("scenes/{scene}.json --steps 900"));
+    let bodies =
+        report["bodies"].as_array().unwrap().iter().filter(|body| body["id"].as_str().unwrap().starts_with(prefix));
+    let positions: Vec<_> = bodies.map(|body| serde_json::from_value(body["position"].clone()).unwrap()).collect();
+    assert!(!positions.is_empty());
+    positions
+}
+
+#[test]
+fn every_scene_is_valid_and_can_be_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    for file in repository().join("scenes").read_dir().unwrap() {
+        for arguments in ["check", "render --steps 30 --width 64 --height 36 -o out.png"] {
+            let mut command = cairn(&folder, arguments);
+            command.arg(file.as_ref().unwrap().path());
+            assert!(!stdout(command).is_empty());
+        }
+    }
+}
+
+#[test]
+fn the_cannonball_takes_the_top_off_the_pyramid() {
+    assert!(positions("pyramid_2d", "box").iter().all(|position| (0.45..8.0).contains(&position[1])));
+}
+
+#[test]
+fn the_bridge_carries_its_cargo() {
+    assert!(positions("bridge_2d", "cargo").iter().all(|position| position[1] > -3.0));
+}
+
+#[test]
+fn every_domino_falls() {
+    assert!(positions("dominoes_3d", "domino").iter().all(|position| (0.05..0.5).contains(&position[1])));
+}
+
+#[test]
+fn the_wrecking_ball_brings_down_the_top_of_the_tower() {
+    let top_row = positions("wrecking_ball_3d", "brick_8");
+    assert!(top_row.iter().filter(|position| (0.25..3.0).contains(&position[1])).count() > top_row.len() / 2);
+}
+
+#[test]
+fn the_rocks_stay_in_the_valley() {
+    assert!(positions("rockfall_3d", "rock").iter().all(|position| (-0.5..3.5).contains(&position[1])));
+}
