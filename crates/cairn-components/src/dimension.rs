@@ -1,10 +1,10 @@
 //! What components need of a dimension, and the list of those that this build has.
 
 use crate::{Fault, PhysicsSettings, Topology};
-use cairn_sim::{Dim, Geometry, IntoPoint};
+use cairn_sim::{Dim, Geometry};
 
 /// `D2` or `D3`, with the little that differs between their components.
-pub trait Dimension: Dim<Point: IntoPoint<Self>> {
+pub trait Dimension: Dim {
     /// The name of its rigidbody component.
     const RIGIDBODY: &'static str;
     /// The name of its collider component.

@@ -2,6 +2,7 @@
 //!
 //! This crate knows no entity store. A host implements [`Entities`] for its own, tells [`Physics`] of each
 //! [`Change`], and steps it.
+#![warn(clippy::disallowed_methods, clippy::iter_over_hash_type)]
 
 mod collider;
 mod collider_shape;

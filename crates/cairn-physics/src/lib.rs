@@ -43,3 +43,7 @@ pub mod prelude {
         Shape, World,
     };
 }
+
+#[cfg(all(doctest, feature = "2d"))]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

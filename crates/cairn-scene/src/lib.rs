@@ -19,6 +19,7 @@
 //! assert!((height - 1.0).abs() < 0.02);
 //! # Ok::<(), cairn_scene::Error>(())
 //! ```
+#![warn(clippy::disallowed_methods, clippy::iter_over_hash_type)]
 
 mod component;
 mod error;

@@ -16,6 +16,7 @@ impl Engine for D2 {
     type Tangents = One;
     type Twists = Zero;
     type Points = Two;
+    type Spare = One;
 
     fn entry() -> &'static Entry<Self> {
         static ENTRY: Entry<D2> = Entry::NEW;

@@ -2,7 +2,7 @@
 
 use crate::dim::{Dim, spellings_of_point};
 use crate::engine::Engine;
-use crate::math::{Four, One, Three, Two};
+use crate::math::{Four, One, Three, Two, Zero};
 use crate::world::Entry;
 use glam::{DVec3, Quat, Vec3};
 
@@ -16,6 +16,7 @@ impl Engine for D3 {
     type Tangents = Two;
     type Twists = One;
     type Points = Four;
+    type Spare = Zero;
 
     fn entry() -> &'static Entry<Self> {
         static ENTRY: Entry<D3> = Entry::NEW;

@@ -16,7 +16,7 @@ pub trait Dim: Engine + Value {
     /// A direction, offset or velocity: `Vec2` or `Vec3`.
     type Vector: Value;
     /// A position in the world: `DVec2` or `DVec3`.
-    type Point: Value;
+    type Point: Value + IntoPoint<Self>;
     /// An orientation: counter-clockwise radians, or a `Quat`.
     type Rotation: Value;
     /// An angular velocity or torque: `f32` or `Vec3`.

@@ -14,6 +14,9 @@ pub trait Engine: Sized + 'static {
     /// The most points of a contact patch.
     type Points: Size;
 
+    /// What a vector and a number leave of a quad.
+    type Spare: Size;
+
     const AXES: usize = Self::Axes::LEN;
     const SPINS: usize = Self::Spins::LEN;
     const TANGENTS: usize = Self::Tangents::LEN;

@@ -69,6 +69,8 @@ impl Events {
 
     /// Replaces the last step's events by the pending ones. It sorts small keys, since events are large.
     pub(crate) fn publish(&mut self, step: u64) {
+        // Enough for a busy step of a small world, which would otherwise grow the lists one day.
+        const ROOM: usize = 64;
         let Self { contacts, pending, order } = self;
         let rest = |index: u32| {
             let event = &pending[index as usize];
@@ -78,7 +80,10 @@ impl Events {
         order.sort_unstable_by_key(|key| key.0);
         order.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| tied.sort_unstable_by_key(|key| rest(key.1)));
         contacts.clear();
+        contacts.reserve(ROOM);
         contacts.extend(order.drain(..).map(|(_, index)| ContactEvent { step, ..pending[index as usize] }));
         pending.clear();
+        pending.reserve(ROOM);
+        order.reserve(ROOM);
     }
 }

@@ -1,6 +1,11 @@
 //! The simulation core of Cairn: rigid bodies in 2D and 3D, with the same bits on every machine.
 //!
 //! Games use it through the `cairn-physics` crate. Start at [`World`].
+#![warn(clippy::disallowed_methods, clippy::iter_over_hash_type)]
+#![cfg_attr(
+    not(feature = "3d"),
+    allow(dead_code, unused_imports, unused_macros, reason = "only a dimension uses the engine")
+)]
 
 mod body;
 mod broad_phase;
@@ -24,6 +29,7 @@ mod separation;
 mod settings;
 mod shape;
 mod solver;
+mod sort;
 mod storage;
 mod sweep;
 mod tuning;
@@ -45,17 +51,3 @@ pub use separation::{Separation, separation};
 pub use settings::Settings;
 pub use shape::{Geometry, Hull, Mesh, Shape};
 pub use world::World;
-
-#[cfg(quick)]
-pub static TIMES: [std::sync::atomic::AtomicU64; 32] = [const { std::sync::atomic::AtomicU64::new(0) }; 32];
-macro_rules! timed {
-    ($i:expr, $e:expr) => {{
-        #[cfg(quick)]
-        let start = std::time::Instant::now();
-        let r = $e;
-        #[cfg(quick)]
-        $crate::TIMES[$i].fetch_add(start.elapsed().as_nanos() as u64, std::sync::atomic::Ordering::Relaxed);
-        r
-    }};
-}
-pub(crate) use timed;

@@ -1,7 +1,8 @@
 //! Measures two shapes against each other, without a world.
 
-use crate::narrow_phase::{Buffers, Hint, Probe, collide};
+use crate::narrow_phase::{self, Hint, Probe};
 use crate::storage::{Collider, Key, Kind};
+use crate::tuning::FAR;
 use crate::{Body, BodyDef, BodyId, Dim, Error, Shape, ShapeRef};
 
 /// How two convex shapes lie against each other, as a step would find it.
@@ -44,13 +45,13 @@ pub(crate) fn measure<D: Dim>([a, b]: [Posed<D>; 2]) -> Result<Separation<D>, Er
     let (a, b) = (place(a)?, place(b)?);
     let (first, second, sign) = if a.leads(&b) { (&a, &b, 1.0) } else { (&b, &a, -1.0) };
     let (solids, details) = ([&first.solid, &second.solid], [first.detail(), second.detail()]);
-    let (probe, mut outcomes) = (Probe { solids, details, hint: &Hint::default() }, Vec::new());
-    collide::<D, f32>([first.kind, second.kind], &[probe], true, &mut Buffers::default(), &mut outcomes);
-    let (manifold, origin) = (&outcomes[0].manifold, second.solid.placement.center_of_mass);
-    let points = (0..D::POINTS).take_while(|&i| manifold.gaps[i] < crate::tuning::FAR).map(|i| {
+    let probe = Probe { solids, details, hint: &Hint::default() };
+    let outcome = narrow_phase::measure([first.kind, second.kind], probe, &mut Default::default());
+    let (manifold, origin) = (&outcome.manifold, second.solid.placement.center_of_mass);
+    let points = (0..D::POINTS).take_while(|&i| manifold.gaps[i] < FAR).map(|i| {
         let middle = origin.moved(manifold.points[i] - manifold.normal * (0.5 * manifold.gaps[i]));
         (D::lower_point(middle.point()), manifold.gaps[i])
     });
     let normal = D::lower_vector((manifold.normal * sign).lift());
-    Ok(Separation { normal, gap: outcomes[0].separation, points: points.collect() })
+    Ok(Separation { normal, gap: outcome.separation, points: points.collect() })
 }

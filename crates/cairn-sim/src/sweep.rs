@@ -6,7 +6,7 @@
 use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Bounds, Linear, Vector};
-use crate::narrow_phase::{Buffers, Detail, Hint, Outcome, Probe, collide};
+use crate::narrow_phase::{Buffers, Detail, Hint, Outcomes, Probe, measure};
 use crate::storage::{Collider, Form, Kind, Placement, Solid, Store};
 
 /// A body that went too far.
@@ -24,8 +24,7 @@ pub(crate) struct Hit<D: Dim> {
 pub(crate) struct Sweeper<D: Dim> {
     near: Vec<u32>,
     facets: Vec<u32>,
-    buffers: Buffers<D, f32>,
-    outcomes: Vec<Outcome<D>>,
+    narrow_phase: (Buffers<D, f32>, Outcomes<D>),
 }
 
 /// The box around a ball that has arrived at `end` by `path`.
@@ -38,10 +37,7 @@ impl<D: Dim> Sweeper<D> {
     pub fn sweep<L: Lanes>(&mut self, statics: &Store<D>, collider: &Collider<D>, path: Linear<D>) -> Option<Hit<D>> {
         let (Solid { placement, .. }, radius) = (&collider.solid, 0.25 * collider.mount.inner_radius);
         let end = placement.center_of_mass.moved(placement.offset).high;
-        L::enter(
-            #[inline(always)]
-            || statics.tree.collect::<D, L>(&path_bounds::<D>(end, path, radius), &mut self.near),
-        );
+        statics.tree.collect::<D, L>(&path_bounds::<D>(end, path, radius), &mut self.near);
         let mut reached = 1.0;
         while let Some(obstacle) = self.near.pop() {
             let obstacle = &statics.colliders[obstacle as usize];
@@ -52,10 +48,7 @@ impl<D: Dim> Sweeper<D> {
             let (mesh, frame) = (obstacle.mesh(), obstacle.solid.placement.rotation.basis());
             let (end, local_path) = (frame.resolve(collider.solid.offset_from(&obstacle.solid)), frame.resolve(path));
             let bounds = path_bounds::<D>(end, local_path, radius);
-            L::enter(
-                #[inline(always)]
-                || mesh.tree.collect::<D, L>(&bounds, &mut self.facets),
-            );
+            mesh.tree.collect::<D, L>(&bounds, &mut self.facets);
             while let Some(facet) = self.facets.pop() {
                 let facet = &mesh.facets[facet as usize];
                 let normal = Linear::<D>::leading(facet.normal);
@@ -90,9 +83,8 @@ impl<D: Dim> Sweeper<D> {
             };
             let probe =
                 Probe { solids: [&obstacle.solid, &center], details: [detail, Detail::None], hint: &Hint::default() };
-            self.outcomes.clear();
-            collide([obstacle.kind, Kind::Ball], &[probe], true, &mut self.buffers, &mut self.outcomes);
-            let (normal, mut gap) = (self.outcomes[0].manifold.normal, self.outcomes[0].separation);
+            let outcome = measure([obstacle.kind, Kind::Ball], probe, &mut self.narrow_phase);
+            let (normal, mut gap) = (outcome.manifold.normal, outcome.separation);
             if iteration == 0 && gap < radius {
                 // It starts deep in the obstacle. A smaller ball still keeps its centre out.
                 radius = 0.5 * (gap + radius);

@@ -8,8 +8,8 @@ pub(crate) const MARGIN: f32 = 0.02;
 
 /// A contact is recomputed once its shapes have moved against each other by this share of the smaller one's
 /// inner radius, or by [`MAX_DRIFT`]. Until then only its gaps change.
-pub(crate) const DRIFT_SHARE: f32 = 0.02;
-pub(crate) const MAX_DRIFT: f32 = 0.005;
+pub(crate) const DRIFT_SHARE: f32 = 0.03;
+pub(crate) const MAX_DRIFT: f32 = 0.008;
 
 /// Shapes touch from the first gap until the second, so that jitter causes no events.
 pub(crate) const TOUCH_GAP: f32 = 0.001;
@@ -19,7 +19,7 @@ pub(crate) const PARTING_GAP: f32 = 0.01;
 pub(crate) const SPARE_SHARE: f32 = 0.15;
 pub(crate) const MAX_SPARE: f32 = 0.1;
 /// That box also covers this many further steps at the present velocity.
-pub(crate) const STEPS_AHEAD: f32 = 2.0;
+pub(crate) const STEPS_AHEAD: f32 = 1.0;
 
 /// A spring, with its frequency as a share of the substep rate.
 #[derive(Clone, Copy)]

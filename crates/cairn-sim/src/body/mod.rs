@@ -167,6 +167,9 @@ impl<D: Dim> Body<D> {
     #[inline]
     pub fn position(&self) -> D::Point {
         let Pose { position, rotation } = &self.state.pose;
+        if self.local_center.abs().sum() == 0.0 {
+            return self.center_of_mass();
+        }
         D::lower_point(position.point() - rotation.apply(self.local_center).lift().as_dvec3())
     }
 
@@ -182,6 +185,7 @@ impl<D: Dim> Body<D> {
     }
 
     /// Where its centre of mass is. That is the origin, unless the body is dynamic.
+    #[inline]
     pub fn center_of_mass(&self) -> D::Point {
         D::lower_point(self.state.pose.position.point())
     }

@@ -58,9 +58,7 @@ fn search<D: Dim, L: Lanes>((tree, is_static): Side, leaves: &[u32], others: &[S
                                 let known = near_before.overlapping::<D, L>(&Bounds::splat(&before.get(lane).bounds()));
                                 new |= u64::from(overlap & !known) << (8 * lane);
                             }
-                            while new != 0 {
-                                let bit = new.trailing_zeros() as usize;
-                                new &= new - 1;
+                            for bit in set_bits(new) {
                                 let a = Key::new(is_static, tree.item(leaf, bit / 8)).0;
                                 let b = Key::new(other_is_static, other.item(near, bit % 8)).0;
                                 found.push(u64::from(a.min(b)) << 32 | u64::from(a.max(b)));

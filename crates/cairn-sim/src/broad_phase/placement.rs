@@ -75,7 +75,7 @@ impl<'a, D: Dim> Placer<'a, D> {
         let outgrown = !(old_bounds.contains(&needed) & needed.grown(excess).contains(&old_bounds));
         let new_bounds = needed.grown(spare).swept(now.travel * L::splat(STEPS_AHEAD));
 
-        let motion = Motion { travel: now.travel, wander: now.swing + unspent };
+        let motion = Motion { travel: now.travel, wander: now.swing + unspent, padding: Vector::zero() };
         let track = Track { motion, bounds: Bounds::select(outgrown, &new_bounds, &old_bounds) };
         self.tracks.scatter_field::<L, _>(batch.len(), |lane| ids[lane], |track| track, &track);
         self.colliders.scatter_field::<L, _>(
@@ -91,9 +91,9 @@ impl<'a, D: Dim> Placer<'a, D> {
         let path = traveled + (now.offset - before.offset);
         let fast = path.length_squared().above((mount.inner_radius * mount.inner_radius).times(0.25));
         if fast.any() {
-            let paths = scatter::<L, Motion<D>>(&Motion { travel: path, wander: unspent });
+            let paths = scatter::<L, Linear<D>>(&path);
             for lane in lanes_where(fast, batch.len()) {
-                placed.fast.push((batch[lane], paths[lane].travel));
+                placed.fast.push((batch[lane], paths[lane]));
             }
         }
     }

@@ -17,8 +17,7 @@ use crate::narrow_phase::Hint;
 use crate::storage::{Adjacency, Key, Kind, NONE, Slab, Stores, chain, put};
 
 #[derive(Clone)]
-pub(crate) struct Pair<D: Dim> {
-    hint: Hint<D>,
+pub(crate) struct Pair {
     pub colliders: [Key; 2],
     pub bodies: [Key; 2],
     kinds: [Kind; 2],
@@ -34,11 +33,13 @@ pub(crate) struct Pair<D: Dim> {
     pub place: u32,
 }
 
-/// What a step needs of a pair to spend its budget.
+/// What a test needs of a pair. The watch list is read in order, which the pairs are not.
 #[derive(Clone, Copy)]
-pub(crate) struct Watch {
-    colliders: [Key; 2],
+pub(crate) struct Watch<D: Dim> {
+    hint: Hint<D>,
     pub pair: u32,
+    /// A copy of the pair's.
+    pub patch: u32,
     kinds: [Kind; 2],
 }
 
@@ -50,10 +51,11 @@ pub(crate) struct PatchLink {
 
 #[derive(Clone, Default)]
 pub(crate) struct Contacts<D: Dim> {
-    pub pairs: Slab<Pair<D>>,
+    pub pairs: Slab<Pair>,
     pub adjacency: Adjacency,
-    pub watched: Vec<Watch>,
-    /// By place in the watch list.
+    pub watched: Vec<Watch<D>>,
+    /// These two are by place in the watch list, and are all that a step reads of most pairs.
+    watched_colliders: Vec<[Key; 2]>,
     budgets: Vec<f32>,
     pub patches: Slab<Stored<D>>,
     /// By patch.
@@ -70,8 +72,8 @@ impl<D: Dim> Contacts<D> {
         if bodies[0] == bodies[1] || !islands.can_move(bodies) {
             return None;
         }
-        let (hint, muted, reported) = (Hint::default(), false, false);
-        let pair = Pair { hint, colliders, bodies, kinds, muted, reported, patch: NONE, touching: 0, place: NONE };
+        let (muted, reported) = (false, false);
+        let pair = Pair { colliders, bodies, kinds, muted, reported, patch: NONE, touching: 0, place: NONE };
         let index = self.pairs.insert(pair);
         self.adjacency.connect(index, bodies);
         Some(index)
@@ -91,7 +93,8 @@ impl<D: Dim> Contacts<D> {
         let pair = &mut self.pairs[index as usize];
         if pair.place == NONE {
             pair.place = self.watched.len() as u32;
-            self.watched.push(Watch { colliders: pair.colliders, pair: index, kinds: pair.kinds });
+            self.watched.push(Watch { hint: Hint::default(), pair: index, patch: pair.patch, kinds: pair.kinds });
+            self.watched_colliders.push(pair.colliders);
         }
         put(&mut self.budgets, pair.place, if pair.muted { f32::MAX } else { -1.0 });
     }
@@ -100,6 +103,7 @@ impl<D: Dim> Contacts<D> {
         let place = std::mem::replace(&mut self.pairs[index as usize].place, NONE);
         if place != NONE {
             self.watched.swap_remove(place as usize);
+            self.watched_colliders.swap_remove(place as usize);
             self.budgets.swap_remove(place as usize);
             if let Some(moved) = self.watched.get(place as usize) {
                 self.pairs[moved.pair as usize].place = place;
@@ -107,9 +111,16 @@ impl<D: Dim> Contacts<D> {
         }
     }
 
-    /// After a teleport, the last normal says nothing about the next.
+    /// After a teleport, a watched pair's last normal says nothing about the next.
     pub fn forget_normal(&mut self, index: u32) {
-        self.pairs[index as usize].hint = Hint::default();
+        self.watched[self.pairs[index as usize].place as usize].hint = Hint::default();
+    }
+
+    /// The pair is watched.
+    fn replace_first_patch(&mut self, index: u32, patch: u32) -> u32 {
+        let pair = &mut self.pairs[index as usize];
+        self.watched[pair.place as usize].patch = patch;
+        std::mem::replace(&mut pair.patch, patch)
     }
 
     pub fn patches_of(&self, pair: u32) -> impl Iterator<Item = u32> {
@@ -118,8 +129,9 @@ impl<D: Dim> Contacts<D> {
 
     /// Both bodies are awake or static.
     pub fn add_patch(&mut self, index: u32, patch: &Patch<D>, islands: &mut Islands) {
-        let (id, pair) = (self.patches.insert(Stored(*patch)), &mut self.pairs[index as usize]);
-        put(&mut self.links, id, PatchLink { pair: index, next: std::mem::replace(&mut pair.patch, id) });
+        let id = self.patches.insert(Stored(*patch));
+        let (next, pair) = (self.replace_first_patch(index, id), &self.pairs[index as usize]);
+        put(&mut self.links, id, PatchLink { pair: index, next });
         islands.tie(TieKind::Patch, id, pair.bodies, pair.kinds[1] != Kind::Ball);
     }
 
@@ -128,7 +140,7 @@ impl<D: Dim> Contacts<D> {
         let previous = self.patches_of(pair).find(|&other| self.links[other as usize].next == id);
         match previous {
             Some(previous) => self.links[previous as usize].next = next,
-            None => self.pairs[pair as usize].patch = next,
+            None => _ = self.replace_first_patch(pair, next),
         }
         if self.patches[id as usize].0.state.touching > 0.0 {
             self.count_touch(id, false);

@@ -3,16 +3,18 @@
 //! The watch list is cut into chunks of a fixed size. A task owns its chunk's pairs and their patches, and notes
 //! what must be added or removed, which is done afterwards in the order of the chunks.
 
-use super::{Contacts, Pair, Patch, PatchLink, Stored, Watch};
+use super::{Contacts, Patch, PatchLink, Stored, Watch};
 use crate::Dim;
 use crate::exec::{Crew, Shared};
-use crate::lanes::{Lanes, MAX_WIDTH, dispatch, gather, lanes_of, lanes_where, scatter};
-use crate::narrow_phase::{Buffers, Detail, Hint, Merger, Outcome, Probe, collide};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch, gather, lanes_of, prefetch, scatter, set_bits};
+use crate::narrow_phase::{Batch, Buffers, Detail, Hint, Merger, Outcome, Outcomes, Probe};
 use crate::scratch::ByLanes;
-use crate::storage::{Collider, Kind, NONE, Stores, Track};
+use crate::sort::{bucket_ranges, counting_sort};
+use crate::storage::{Collider, Key, Kind, NONE, Stores, Track};
 use crate::tuning::MARGIN;
 
 const CHUNK: usize = 64 * MAX_WIDTH;
+const KINDS: usize = Kind::ALL.len();
 
 /// What one chunk found.
 #[derive(Default)]
@@ -36,8 +38,9 @@ pub(super) struct Renewal {
 /// One worker's buffers.
 #[derive(Default)]
 pub(crate) struct Workspace<D: Dim> {
-    /// Places in the watch list, by the kinds of the two shapes.
-    stale: [[Vec<u32>; Kind::ALL.len()]; Kind::ALL.len()],
+    /// The places in the watch list that need a test, after their class, and then sorted by it.
+    stale: Vec<(usize, u32)>,
+    sorted: Vec<u32>,
     narrow_phase: ByLanes,
     pub(super) tests: Tests<D>,
 }
@@ -45,19 +48,19 @@ pub(crate) struct Workspace<D: Dim> {
 /// The tests of one kind of pair.
 #[derive(Default)]
 pub(super) struct Tests<D: Dim> {
-    pub outcomes: Vec<Outcome<D>>,
+    pub outcomes: Outcomes<D>,
     pub renewals: Vec<Renewal>,
-    pub mesh: super::mesh::Buffers,
+    pub mesh: super::mesh::Buffers<D>,
     pub merger: Merger<D>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Updater<'a, D: Dim> {
-    pub colliders: [&'a [Collider<D>]; 2],
+    colliders: [&'a [Collider<D>]; 2],
     tracks: [&'a [Track<D>]; 2],
-    pub watched: &'a [Watch],
+    watched_colliders: &'a [[Key; 2]],
+    pub watched: Shared<'a, Watch<D>>,
     pub budgets: Shared<'a, f32>,
-    pub pairs: Shared<'a, Pair<D>>,
     pub patches: Shared<'a, Stored<D>>,
     pub links: &'a [PatchLink],
     /// Whether any box changed, without which no pair can have parted.
@@ -76,13 +79,16 @@ impl<D: Dim> Contacts<D> {
     ) {
         let (count, simd) = (self.watched.len(), crew.simd);
         changes.resize_with(changes.len().max(count.div_ceil(CHUNK)), Changes::default);
-        self.budgets.resize(count.next_multiple_of(MAX_WIDTH), 0.0);
+        // Whole blocks, padded with the last pair.
+        let (padded, Some(&last)) = (count.next_multiple_of(MAX_WIDTH), self.watched_colliders.last()) else { return };
+        self.budgets.resize(padded, 0.0);
+        self.watched_colliders.resize(padded, last);
         let updater = Updater {
             colliders: stores.colliders(),
             tracks: stores.tracks(),
-            watched: &self.watched,
+            watched_colliders: &self.watched_colliders,
+            watched: Shared::new(&mut self.watched),
             budgets: Shared::new(&mut self.budgets),
-            pairs: Shared::new(&mut self.pairs),
             patches: Shared::new(&mut self.patches),
             links: &self.links,
             reboxed,
@@ -92,69 +98,96 @@ impl<D: Dim> Contacts<D> {
             dispatch!(simd, L => updater.update_chunk::<L>(chunk * CHUNK, workspaces.claim(worker), changes.claim(chunk)));
         });
         self.budgets.truncate(count);
+        self.watched_colliders.truncate(count);
     }
 }
 
 impl<D: Dim> Updater<'_, D> {
     fn update_chunk<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
-        self.spend_budgets::<L>(first, workspace, changes);
-        let Workspace { stale, narrow_phase, tests } = workspace;
+        let Workspace { stale, sorted, narrow_phase, tests } = workspace;
+        // Room for a busy chunk from the start, so that a steady world does not grow them one day.
+        [&mut changes.parted, &mut changes.lost, sorted].into_iter().for_each(|list| list.reserve(CHUNK));
+        stale.reserve(CHUNK);
+        changes.found.reserve(CHUNK / 8);
+        tests.renewals.reserve(CHUNK);
+
+        self.spend_budgets::<L>(first, stale, changes);
+        let mut ends = [0; 2 * KINDS * KINDS];
+        sorted.resize(stale.len(), 0);
+        counting_sort(stale.iter().copied(), &mut ends, sorted);
         let buffers = narrow_phase.get::<Buffers<D, L>>();
-        for kinds in Kind::ALL.into_iter().flat_map(|a| Kind::ALL.map(|b| [a, b])) {
-            let places = &mut stale[kinds[0] as usize][kinds[1] as usize];
-            if places.is_empty() {
-                continue;
-            }
+        let ends: [u32; KINDS * KINDS] = std::array::from_fn(|class| ends[2 * class + 1]);
+        for (class, range) in bucket_ranges(&ends).enumerate().filter(|(_, range)| !range.is_empty()) {
+            let (kinds, places) = ([Kind::ALL[class / KINDS], Kind::ALL[class % KINDS]], &sorted[range]);
             if kinds[0] == Kind::Mesh {
                 self.test_against_meshes(kinds, places, buffers, tests, changes);
             } else {
                 self.test_convex(kinds, places, buffers, tests, changes);
             }
-            places.clear();
         }
         self.renew_patches::<L>(tests, changes);
+        stale.clear();
+        sorted.clear();
         tests.outcomes.clear();
         tests.renewals.clear();
     }
 
-    fn spend_budgets<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
-        let watched = &self.watched[first..self.watched.len().min(first + CHUNK)];
-        L::enter(
-            #[inline(always)]
-            || {
-                for (batch, place) in watched.chunks(L::WIDTH).zip((first..).step_by(L::WIDTH)) {
-                    let keys = lanes_of::<L, _>(|lane| batch[lane.min(batch.len() - 1)].colliders);
-                    let a = lanes_of::<L, _>(|lane| keys[lane][0].pick(&self.tracks));
-                    let b = lanes_of::<L, _>(|lane| keys[lane][1].pick(&self.tracks));
-                    let (of_a, of_b) = (gather::<L, _>(|lane| &a[lane].motion), gather::<L, _>(|lane| &b[lane].motion));
-                    let budgets = self.budgets.claim_range(place..place + L::WIDTH);
-                    let left = L::load(budgets) - ((of_b.travel - of_a.travel).length() + (of_a.wander + of_b.wander));
-                    left.store(budgets);
-                    let mut stale = left.below(L::zero());
-                    if self.reboxed {
-                        let near =
-                            gather::<L, _>(|lane| &a[lane].bounds).overlaps(&gather::<L, _>(|lane| &b[lane].bounds));
-                        for lane in lanes_where(!near, batch.len()) {
-                            changes.parted.push(batch[lane].pair);
-                        }
-                        stale = stale & near;
+    fn spend_budgets<L: Lanes>(&self, first: usize, classified: &mut Vec<(usize, u32)>, changes: &mut Changes<D>) {
+        let end = self.watched.len().min(first + CHUNK);
+        // Bits first and lists after, since a loop over each batch's few bits would be mispredicted each time.
+        for first in (first..end).step_by(64) {
+            let count = 64.min(end - first);
+            let [stale, parted] = L::enter(
+                #[inline(always)]
+                || {
+                    let mut found = [0_u64; 2];
+                    for offset in (0..count).step_by(L::WIDTH) {
+                        let masks = self.spend::<L>(first + offset);
+                        found = [0, 1].map(|i| found[i] | u64::from(masks[i]) << offset);
                     }
-                    for lane in lanes_where(stale, batch.len()) {
-                        let [a, b] = batch[lane].kinds;
-                        workspace.stale[a as usize][b as usize].push((place + lane) as u32);
-                    }
-                }
-            },
-        );
+                    found.map(|bits| bits & (u64::MAX >> (64 - count)))
+                },
+            );
+            set_bits(parted).for_each(|offset| changes.parted.push(self.watched[first + offset].pair));
+            for place in set_bits(stale & !parted).map(|offset| first + offset) {
+                let Watch { kinds: [a, b], patch, .. } = self.watched[place];
+                // Pairs that had no contact go together, since most of their batches can then stop early.
+                classified.push((2 * (a as usize * KINDS + b as usize) + usize::from(patch != NONE), place as u32));
+                self.colliders_at(place as u32).into_iter().for_each(|collider| prefetch(&collider.solid));
+            }
+        }
+    }
+
+    /// One bit for each pair from `place` on that is out of budget, and one for each whose boxes have parted.
+    #[inline(always)]
+    fn spend<L: Lanes>(&self, place: usize) -> [u32; 2] {
+        let keys = &self.watched_colliders[place..][..L::WIDTH];
+        let a = lanes_of::<L, _>(|lane| keys[lane][0].pick(&self.tracks));
+        let b = lanes_of::<L, _>(|lane| keys[lane][1].pick(&self.tracks));
+        let (of_a, of_b) = (gather::<L, _>(|lane| &a[lane].motion), gather::<L, _>(|lane| &b[lane].motion));
+        let budgets = self.budgets.claim_range(place..place + L::WIDTH);
+        let left = L::load(budgets) - ((of_b.travel - of_a.travel).length() + (of_a.wander + of_b.wander));
+        left.store(budgets);
+        let mut parted = 0;
+        if self.reboxed {
+            parted = (!gather::<L, _>(|lane| &a[lane].bounds).overlaps(&gather::<L, _>(|lane| &b[lane].bounds))).bits();
+        }
+        [left.below(L::zero()).bits(), parted]
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, watch: &Watch) -> Probe<'_, D> {
-        let [a, b] = watch.colliders.map(|key| key.pick(&self.colliders));
+    pub(super) fn colliders_at(&self, place: u32) -> [&Collider<D>; 2] {
+        let [a, b] = self.watched_colliders[place as usize];
+        [a.pick(&self.colliders), b.pick(&self.colliders)]
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, place: u32) -> Probe<'_, D> {
+        let (watch, [a, b]) = (&self.watched[place as usize], self.colliders_at(place));
         // Only a hull's geometry is read, which spares the others a cache line.
         let detail = |kind, collider| if kind == Kind::Hull { Collider::detail(collider) } else { Detail::None };
         let details = [detail(watch.kinds[0], a), detail(watch.kinds[1], b)];
-        Probe { solids: [&a.solid, &b.solid], details, hint: &self.pairs[watch.pair as usize].hint }
+        Probe { solids: [&a.solid, &b.solid], details, hint: &watch.hint }
     }
 
     fn test_convex<L: Lanes>(
@@ -165,20 +198,17 @@ impl<D: Dim> Updater<'_, D> {
         tests: &mut Tests<D>,
         changes: &mut Changes<D>,
     ) {
-        for batch in places.chunks(L::WIDTH) {
-            let probes = lanes_of::<L, _>(|lane| self.probe(&self.watched[batch[lane.min(batch.len() - 1)] as usize]));
-            let first = tests.outcomes.len();
-            collide(kinds, &probes[..batch.len()], false, buffers, &mut tests.outcomes);
-            for ((&place, outcome), index) in batch.iter().zip(&tests.outcomes[first..]).zip(first as u32..) {
-                let id = self.watched[place as usize].pair;
-                let (pair, in_contact) = (self.pairs.claim(id as usize), !outcome.manifold.is_empty());
-                pair.hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(in_contact) };
-                *self.budgets.claim(place as usize) = budget(outcome);
-                if in_contact {
-                    tests.renewals.push(Renewal { outcome: index, pair: id, patch: pair.patch });
-                } else if pair.patch != NONE {
-                    changes.lost.push(pair.patch);
-                }
+        let (first, probes) = (tests.outcomes.len(), places.iter().map(|&place| self.probe(place)));
+        Batch::test_all(kinds, probes, buffers, &mut tests.outcomes);
+        for ((&place, outcome), index) in places.iter().zip(&tests.outcomes[first..]).zip(first as u32..) {
+            let (watch, in_contact) = (self.watched.claim(place as usize), !outcome.manifold.is_empty());
+            watch.hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(in_contact) };
+            *self.budgets.claim(place as usize) = budget(outcome);
+            if in_contact {
+                self.patches.prefetch(watch.patch as usize);
+                tests.renewals.push(Renewal { outcome: index, pair: watch.pair, patch: watch.patch });
+            } else if watch.patch != NONE {
+                changes.lost.push(watch.patch);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Lets the tasks of a stage write to one array.
 
-use crate::lanes::{Lanes, MAX_WIDTH, Record, gather_raw, lanes_of, scatter_raw};
+use crate::lanes::{Lanes, MAX_WIDTH, Record, gather_raw, lanes_of, prefetch, scatter_raw};
 use std::marker::PhantomData;
 use std::ops::{Index, Range};
 
@@ -48,6 +48,12 @@ impl<'a, T> Shared<'a, T> {
         assert!(range.start <= range.end && range.end <= self.len);
         // SAFETY: the range is checked, and the task owns its elements.
         unsafe { std::slice::from_raw_parts_mut(self.first.add(range.start), range.len()) }
+    }
+
+    /// Another task may own the element.
+    #[inline(always)]
+    pub fn prefetch(self, index: usize) {
+        prefetch(self.first.wrapping_add(index));
     }
 
     pub fn len(self) -> usize {

@@ -3,6 +3,7 @@
 use super::Islands;
 use crate::broad_phase::Aabb;
 use crate::lanes::Lanes;
+use crate::sort::counting_sort;
 use crate::storage::NONE;
 use crate::tuning::TILE_BODIES;
 
@@ -120,7 +121,7 @@ impl Islands {
         let scale = SLICES as f32 * (all.high[axis] - all.low[axis]).inverse_or_zero();
         let slice = |position: [f32; 3]| (((position[axis] - all.low[axis]) * scale) as usize).min(SLICES - 1);
         let sliced = found.iter().map(|&(body, position)| (slice(position), body));
-        super::schedule::counting_sort(sliced, &mut [0; SLICES], bodies);
+        counting_sort(sliced, &mut [0; SLICES], bodies);
         self.renumber(tile);
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Group, OVERFLOW};
 use crate::lanes::MAX_WIDTH;
+use crate::sort::{bucket_ranges, counting_sort};
 use crate::tuning::TILE_BODIES;
 use std::ops::Range;
 
@@ -33,19 +34,7 @@ impl Schedule {
 
     /// Each colour with its part of `ties`.
     pub fn colors(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| start as usize..end as usize).enumerate()
-    }
-}
-
-/// Sorts items by their bucket, keeping their order within it. Zeroed `ends` become the buckets' ends.
-#[inline(always)]
-pub(super) fn counting_sort<T>(items: impl Iterator<Item = (usize, T)> + Clone, ends: &mut [u32], sorted: &mut [T]) {
-    items.clone().for_each(|(bucket, _)| ends[bucket] += 1);
-    ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
-    for (bucket, item) in items {
-        sorted[ends[bucket] as usize] = item;
-        ends[bucket] += 1;
+        bucket_ranges(&self.ends).enumerate()
     }
 }
 

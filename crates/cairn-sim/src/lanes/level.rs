@@ -36,7 +36,7 @@ impl Simd {
 macro_rules! dispatch {
     ($level:expr, $lanes:ident => $body:expr) => {
         match $crate::Simd::best().min($level) {
-            #[cfg(all(target_arch = "x86_64", not(quick)))]
+            #[cfg(target_arch = "x86_64")]
             $crate::Simd::Avx512 => {
                 type $lanes = $crate::lanes::Avx512;
                 $body
@@ -46,14 +46,11 @@ macro_rules! dispatch {
                 type $lanes = $crate::lanes::Avx2;
                 $body
             }
-            #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(quick)))]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             $crate::Simd::Sse => {
                 type $lanes = $crate::lanes::Four;
                 $body
             }
-            #[cfg(quick)]
-            _ => unreachable!(),
-            #[cfg(not(quick))]
             _ => {
                 type $lanes = f32;
                 $body

@@ -6,12 +6,14 @@
 #![allow(unsafe_code)]
 
 mod level;
+mod lists;
 mod record;
 mod scalar;
 mod wide;
 
 pub use level::Simd;
 pub(crate) use level::dispatch;
+pub(crate) use lists::Lists;
 pub(crate) use record::{Record, as_floats, as_floats_mut, gather, gather_quads, record, scatter, scatter_raw};
 pub(crate) use record::{gather_raw, lanes_of};
 #[allow(unused_imports, reason = "a target without vectors has none")]
@@ -143,7 +145,8 @@ pub trait Lanes:
 
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
@@ -156,3 +159,26 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 pub(crate) fn lanes_where(mask: impl Mask, count: usize) -> impl Iterator<Item = usize> {
     set_bits(mask.bits() & ((1 << count) - 1))
 }
+
+/// Asks for a value to be brought into cache, for a gather that is soon to come.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>().div_ceil(64) + usize::from(align_of::<T>() < 64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let byte = value.cast::<i8>().wrapping_add((64 * line).min(size_of::<T>() - 1));
+        // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(byte) };
+    }
+    let _ = value;
+}
+
+/// A loop that is written out, so that its index is a constant and short vectors stay in registers.
+/// The compiler does that by itself only for small bodies.
+macro_rules! unroll {
+    (for $index:ident in [$($value:literal),*] $body:block) => {$({
+        let $index: usize = $value;
+        $body
+    })*};
+}
+pub(crate) use unroll;

@@ -51,7 +51,14 @@ macro_rules! wide {
 
                 #[inline(never)]
                 fn enter<R>(kernel: impl FnOnce() -> R) -> R {
-                    token().vectorize(kernel)
+                    token().vectorize(
+                        #[inline(always)]
+                        || {
+                            // Makes the compiler align the stack, or spilled vectors straddle cache lines and pages.
+                            std::hint::black_box(&std::mem::MaybeUninit::<Self>::uninit());
+                            kernel()
+                        },
+                    )
                 }
 
                 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Symmetric matrices of up to three rows: inertia, and how constraints respond to impulses.
 
 use super::{Size, Vector};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, unroll};
 use std::ops::{Index, IndexMut};
 
 /// Holds the lower triangle, row by row.
@@ -110,10 +110,11 @@ impl<L: Lanes, S: Size> Symmetric<L, S> {
         if S::LEN == 2 {
             (adjugate[[0, 0]], adjugate[[1, 0]], adjugate[[1, 1]]) = (m[[1, 1]], -m[[1, 0]], m[[0, 0]]);
         } else {
-            for [i, j] in [[0, 0], [1, 0], [1, 1], [2, 0], [2, 1], [2, 2]] {
-                let ([a, b], [c, d]) = ([(i + 1) % 3, (i + 2) % 3], [(j + 1) % 3, (j + 2) % 3]);
-                adjugate[[i, j]] = m[[a, c]] * m[[b, d]] - m[[a, d]] * m[[b, c]];
-            }
+            unroll!(for i in [0, 1, 2] {
+                let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+                adjugate[[i, i]] = m[[j, j]] * m[[k, k]] - m[[j, k]] * m[[j, k]];
+                adjugate[[i, j]] = m[[j, k]] * m[[k, i]] - m[[j, i]] * m[[k, k]];
+            });
         }
         let mut determinant = m[[0, 0]] * adjugate[[0, 0]];
         for i in 1..S::LEN {

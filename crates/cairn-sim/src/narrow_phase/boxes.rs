@@ -4,7 +4,7 @@ use super::Axis;
 use super::clip::FACE_PREFERENCE;
 use super::convex::Convex;
 use crate::Dim;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, unroll};
 use crate::math::{Basis, Linear, Vector};
 use crate::tuning::FAR;
 
@@ -44,23 +44,19 @@ pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> 
     for j in 0..3 {
         let (edge, span) = (axes[j], spans[j]);
         let (j1, j2) = ((j + 1) % 3, (j + 2) % 3);
-        // A macro, so that `i` is a constant in each copy.
-        macro_rules! cross_with {
-            ($($i:literal)*) => {$({
-                let (i1, i2) = (($i + 1) % 3, ($i + 2) % 3);
-                let mut normal = Linear::<D, L>::zero();
-                (normal[i1], normal[i2]) = (-edge[i2], edge[i1]);
-                let reach = (half_a[i1] * span[i2] + half_a[i2] * span[i1])
-                    + (half_b[j1] * spans[j2][$i] + half_b[j2] * spans[j1][$i]);
-                let sine = (edge[i1] * edge[i1] + edge[i2] * edge[i2]).sqrt();
-                let scale = L::one() / sine;
-                let separation = ((apart[i2] * edge[i1] - apart[i1] * edge[i2]).abs() - reach) * scale;
-                // Parallel edges give no direction, and a face does as well for them.
-                let separation = L::select(sine.above(L::splat(0.01)), separation, L::splat(-FAR));
-                search.offer(normal * scale, separation, 2.0 * FACE_PREFERENCE);
-            })*};
-        }
-        cross_with!(0 1 2);
+        unroll!(for i in [0, 1, 2] {
+            let (i1, i2) = ((i + 1) % 3, (i + 2) % 3);
+            let mut normal = Linear::<D, L>::zero();
+            (normal[i1], normal[i2]) = (-edge[i2], edge[i1]);
+            let reach = (half_a[i1] * span[i2] + half_a[i2] * span[i1])
+                + (half_b[j1] * spans[j2][i] + half_b[j2] * spans[j1][i]);
+            let sine = (edge[i1] * edge[i1] + edge[i2] * edge[i2]).sqrt();
+            let scale = L::one() / sine;
+            let separation = ((apart[i2] * edge[i1] - apart[i1] * edge[i2]).abs() - reach) * scale;
+            // Parallel edges give no direction, and a face does as well for them.
+            let separation = L::select(sine.above(L::splat(0.01)), separation, L::splat(-FAR));
+            search.offer(normal * scale, separation, 2.0 * FACE_PREFERENCE);
+        });
     }
     let normal = a.basis.combine(search.normal * search.normal.dot(apart).sign());
     Axis { normal, separation: search.separation, witnesses: [a.center, b.center], witnessed: L::mask(false) }

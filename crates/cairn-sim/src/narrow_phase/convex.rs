@@ -2,7 +2,7 @@
 
 use super::Probe;
 use crate::Dim;
-use crate::lanes::{Lanes, MAX_WIDTH, Quad, gather_quads, lanes_of};
+use crate::lanes::{Lanes, MAX_WIDTH, Quad, gather_quads};
 use crate::math::{Basis, Linear, Vector};
 use crate::shape::{Facet, HullData};
 use crate::storage::{Kind, Solid};
@@ -16,32 +16,6 @@ pub(crate) enum Detail<'a> {
     Facet(&'a Facet),
 }
 
-/// A list of quads for each lane. Past its end a list repeats its first quad, so a loop over the longest
-/// list closes every lane's outline, and a search that prefers the earlier of equals is unaffected.
-#[derive(Clone, Copy)]
-pub(super) struct Lists<'a> {
-    lists: [&'a [Quad]; MAX_WIDTH],
-    pub longest: usize,
-}
-
-impl<'a> Lists<'a> {
-    #[inline(always)]
-    pub fn new<L: Lanes>(list: impl Fn(usize) -> &'a [Quad]) -> Self {
-        let lists = lanes_of::<L, _>(list);
-        Self { lists, longest: lists.iter().fold(0, |longest, list| list.len().max(longest)) }
-    }
-
-    #[inline(always)]
-    pub fn get<L: Lanes>(&self, index: usize) -> [L; 4] {
-        gather_quads(|lane| &self.lists[lane][if index < self.lists[lane].len() { index } else { 0 }])
-    }
-
-    #[inline(always)]
-    pub fn lengths<L: Lanes>(&self) -> L {
-        L::from_fn(|lane| self.lists[lane].len() as i32 as f32)
-    }
-}
-
 pub(super) struct Convex<'a, D: Dim, L: Lanes> {
     pub kind: Kind,
     pub center: Linear<D, L>,
@@ -49,7 +23,7 @@ pub(super) struct Convex<'a, D: Dim, L: Lanes> {
     pub half_extents: Linear<D, L>,
     pub radius: L,
     pub reach: L,
-    probes: &'a [&'a Probe<'a, D>; MAX_WIDTH],
+    probes: &'a [Probe<'a, D>; MAX_WIDTH],
     side: usize,
 }
 
@@ -59,7 +33,7 @@ impl<'a, D: Dim, L: Lanes> Convex<'a, D, L> {
         kind: Kind,
         Solid { form, placement }: &Solid<D, L>,
         center: Linear<D, L>,
-        probes: &'a [&'a Probe<'a, D>; MAX_WIDTH],
+        probes: &'a [Probe<'a, D>; MAX_WIDTH],
         side: usize,
     ) -> Self {
         let (basis, half_extents) = (placement.rotation.basis(), form.half_extents);

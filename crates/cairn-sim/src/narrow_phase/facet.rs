@@ -17,7 +17,18 @@ const LEAN: f32 = 1e-3;
 /// The cosine of the angle within which a shape lies flat on a facet.
 const FLUSH: f32 = 0.9995;
 
-/// Whether `point` is more than `by` inside an edge of a triangle, or an end of a segment.
+/// Points into a triangle from one of its edges, or into a segment from one of its ends. As long as that edge.
+#[inline(always)]
+pub(crate) fn edge_inward<D: Dim, L: Lanes>(
+    corners: &[Linear<D, L>],
+    edge: usize,
+    normal: Linear<D, L>,
+) -> Linear<D, L> {
+    let along = corners[(edge + 1) % D::AXES] - corners[edge];
+    if D::AXES == 2 { along } else { normal.cross(along) }
+}
+
+/// Whether `point` is more than `by` inside that edge.
 #[inline(always)]
 pub(super) fn clear_of_edge<D: Dim, L: Lanes>(
     corners: &[Linear<D, L>],
@@ -26,9 +37,8 @@ pub(super) fn clear_of_edge<D: Dim, L: Lanes>(
     point: Linear<D, L>,
     by: L,
 ) -> L::Mask {
-    let along = corners[(edge + 1) % D::AXES] - corners[edge];
-    let inward = if D::AXES == 2 { along } else { normal.cross(along) };
-    (point - corners[edge]).dot(inward).above(by * along.abs().sum())
+    let inward = edge_inward::<D, L>(corners, edge, normal);
+    (point - corners[edge]).dot(inward).above(by * inward.abs().sum())
 }
 
 /// Also says where the second shape is on the side that collides.

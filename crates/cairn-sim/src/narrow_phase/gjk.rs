@@ -8,7 +8,7 @@
 use super::Axis;
 use super::convex::Convex;
 use crate::Dim;
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, Mask, unroll};
 use crate::math::{Linear, Vector};
 use crate::tuning::FAR;
 
@@ -64,12 +64,13 @@ impl<D: Dim, L: Lanes> Nearest<D, L> {
         let zeros = [L::zero(); 2];
         let mut nearest = Self { point: apex, distance_squared: L::splat(FAR * FAR), kept: zeros, weights: zeros };
         let (mut toward, mut squares) = ([L::zero(); 3], [L::zero(); 3]);
-        for i in 0..3 {
+        unroll!(for i in [0, 1, 2] {
             (toward[i], squares[i]) = (-apex.dot(edges[i]), edges[i].length_squared());
             let share = (toward[i] / squares[i]).greater(L::zero()).lesser(L::one());
             nearest.offer(apex + edges[i] * share, L::mask(true), [i, i], [share, L::zero()]);
-        }
-        for [i, j] in [[0, 1], [1, 2], [2, 0]] {
+        });
+        unroll!(for i in [0, 1, 2] {
+            let j = (i + 1) % 3;
             let normal: Linear<D, L> = edges[i].cross(edges[j]);
             let (area, overlap) = (normal.length_squared(), edges[i].dot(edges[j]));
             let scale = L::one() / area;
@@ -78,7 +79,7 @@ impl<D: Dim, L: Lanes> Nearest<D, L> {
             let sound = area.above((squares[i] * squares[j]).times(1e-7));
             let inside = u.positive() & v.positive() & (u + v).below(L::one());
             nearest.offer(normal * (apex.dot(normal) * scale), sound & inside, [i, j], [u, v]);
-        }
+        });
         nearest
     }
 }

@@ -20,6 +20,21 @@ record! {
     }
 }
 
+impl<D: Dim, L: Lanes> Manifold<D, L> {
+    /// Takes a manifold that was found with the second shape moved by `ahead` back to the present.
+    /// If that puts the shapes on the wrong sides of its plane, they are passing each other, and it is dropped.
+    #[inline(always)]
+    pub fn rewind(&mut self, ahead: Linear<D, L>) {
+        let closed = -self.normal.dot(ahead);
+        self.between += ahead + self.normal * closed;
+        let passing = closed.below(L::zero()) & (self.gaps.least() + closed).below(L::zero());
+        for i in 0..D::POINTS {
+            let exists = self.gaps[i].below(L::splat(FAR)) & !passing;
+            self.gaps[i] = L::select(exists, self.gaps[i] + closed, L::splat(FAR));
+        }
+    }
+}
+
 impl<D: Dim> Manifold<D> {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {

@@ -4,6 +4,7 @@
 //! two faces that look along it against each other, and keep the points that span the most.
 //! All of it happens in the world's orientation, about the second shape's centre.
 
+mod batch;
 mod boxes;
 mod clip;
 mod convex;
@@ -14,17 +15,22 @@ mod polygons;
 mod polytopes;
 mod rounded;
 
+pub(crate) use batch::{Batch, Outcomes, measure};
 pub(crate) use convex::Detail;
+pub(crate) use facet::edge_inward;
 pub(crate) use manifold::{Manifold, Merger};
 
 use crate::Dim;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, record, scatter};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, record};
 use crate::math::{Linear, Vector};
 use crate::storage::{Kind, Solid};
 use crate::tuning::{FAR, MARGIN};
 use clip::{Clipper, Face};
 use convex::Convex;
 use manifold::Candidates;
+
+/// Crossing a plane by this little is not worth a closer look.
+const GRAZE: f32 = 1e-4;
 
 /// Two shapes to test, the first of no lower [`Kind`] than the second.
 #[derive(Clone, Copy)]
@@ -78,38 +84,25 @@ pub(crate) struct Buffers<D: Dim, L: Lanes> {
     candidates: Candidates<D, L>,
 }
 
-/// Appends one outcome for each probe. With `exact`, distant pairs are measured as carefully as near ones,
-/// and a facet stands alone.
-pub(crate) fn collide<D: Dim, L: Lanes>(
-    kinds: [Kind; 2],
-    probes: &[Probe<D>],
-    exact: bool,
-    buffers: &mut Buffers<D, L>,
-    outcomes: &mut Vec<Outcome<D>>,
-) {
-    L::enter(
-        #[inline(always)]
-        || {
-            let lanes: [&Probe<D>; MAX_WIDTH] = std::array::from_fn(|lane| &probes[lane.min(probes.len() - 1)]);
-            let outcome = collide_lanes(kinds, &lanes, exact, buffers);
-            outcomes.extend_from_slice(&scatter::<L, Outcome<D>>(&outcome)[..probes.len()]);
-        },
-    );
-}
-
+/// Tests the shapes where they will be after the share `time` of the next step, and says when to test again.
+///
+/// A plane found while shapes are apart is wrong for where they meet, and may stop one that would have missed.
+/// So while they are set to cross the plane well to the side, move them up to it and look again.
+/// With `exact`, distant pairs are measured as carefully as near ones, a facet stands alone, and nothing moves.
 #[inline(always)]
-fn collide_lanes<D: Dim, L: Lanes>(
+fn collide<D: Dim, L: Lanes>(
     kinds: [Kind; 2],
-    probes: &[&Probe<D>; MAX_WIDTH],
+    probes: &[Probe<D>; MAX_WIDTH],
+    time: L,
     exact: bool,
     buffers: &mut Buffers<D, L>,
-) -> Outcome<D, L> {
+) -> (Outcome<D, L>, L) {
     let (first, second) =
         (gather::<L, _>(|lane| probes[lane].solids[0]), gather::<L, _>(|lane| probes[lane].solids[1]));
     let travel = second.placement.travel - first.placement.travel;
     let swing = first.placement.swing + second.placement.swing;
     let (motion, radii) = (travel.length() + swing, first.form.radius + second.form.radius);
-    let mut a = Convex::new(kinds[0], &first, first.offset_from(&second), probes, 0);
+    let mut a = Convex::new(kinds[0], &first, first.offset_from(&second) - travel * time, probes, 0);
     let b = Convex::new(kinds[1], &second, Vector::zero(), probes, 1);
     if a.kind == Kind::Box {
         a.crop(b.reach.times(2.0) + b.radius + motion + L::splat(MARGIN));
@@ -136,14 +129,22 @@ fn collide_lanes<D: Dim, L: Lanes>(
         restitution: first.form.restitution.greater(second.form.restitution),
     };
     let drift = first.form.drift.lesser(second.form.drift);
-    let mut limit = reach_of_contact::<D, L>(axis.normal, travel, swing);
+    let remaining = travel * (L::one() - time).greater(L::zero());
+    let mut limit = reach_of_contact::<D, L>(axis.normal, remaining, swing);
     let mut near = separation.below(limit);
+
+    let closing = -axis.normal.dot(travel);
+    let (wait, sideways) = (separation / closing, (travel + axis.normal * closing).length());
+    // Two steps, since the solver looks a substep past the end of one.
+    let crosses = separation.positive() & (closing * (L::splat(2.0) - time)).above(separation + L::splat(GRAZE));
+    let next_time = L::select(near & crosses & (sideways * wait).above(drift) & L::mask(!exact), time + wait, time);
+
     if near.any() {
         let mut rules = clip::Rules::default();
         if a.kind == Kind::Mesh && !exact {
             let in_front;
             (rules, in_front) = facet::correct([&a, &b], &mut axis, motion, buffers);
-            (near, limit) = (near & in_front, reach_of_contact::<D, L>(axis.normal, travel, swing));
+            (near, limit) = (near & in_front, reach_of_contact::<D, L>(axis.normal, remaining, swing));
         }
         let candidates = &mut buffers.candidates;
         candidates.start(axis.normal, L::select(near, limit, L::splat(-FAR)), radii);
@@ -166,8 +167,12 @@ fn collide_lanes<D: Dim, L: Lanes>(
         }
         manifold.normal = Vector::select(near, axis.normal, manifold.normal);
         candidates.reduce(drift, second.placement.offset - axis.normal * b.radius, &mut manifold);
+        if time.positive().any() {
+            manifold.rewind(travel * time);
+        }
     }
-    Outcome { manifold, separation, motion, drift }
+    let separation = separation.zero_unless(!time.positive());
+    (Outcome { manifold, separation, motion, drift }, next_time)
 }
 
 /// The widest gap that may close in the next step, and the margin.

@@ -1,10 +1,10 @@
 //! Any 2D pair with a polygon, box or chain edge: the best of their edge normals.
 
 use super::clip::{FACE_PREFERENCE, Face};
-use super::convex::{Convex, Lists, furthest};
+use super::convex::{Convex, furthest};
 use super::{Axis, Buffers};
 use crate::Dim;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Lists};
 use crate::math::{Linear, Vector, closest_between};
 use crate::storage::Kind;
 use crate::tuning::FAR;
@@ -33,7 +33,7 @@ fn outline<D: Dim, L: Lanes>(shape: &Convex<D, L>, corners: &mut Vec<Linear<D, L
         }
         Kind::Hull => {
             let lists = Lists::new::<L>(|lane| &shape.hull(lane).corners);
-            for i in 0..lists.longest {
+            for i in 0..lists.longest() {
                 let quad = lists.get::<L>(i);
                 corners.push(shape.point(quad));
                 normals.push(x * quad[2] + y * quad[3]);

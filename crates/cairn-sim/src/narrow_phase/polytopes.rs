@@ -1,12 +1,12 @@
 //! Any 3D pair with a hull, a box or a triangle, but for two boxes.
 
 use super::clip::Face;
-use super::convex::{Convex, Lists};
+use super::convex::Convex;
 use super::gjk::Search;
 use super::{Axis, Buffers, Hint, facet};
 use crate::Dim;
-use crate::lanes::{Lanes, Mask, gather_quads};
-use crate::math::{Linear, Vector};
+use crate::lanes::{Lanes, Lists, Mask, gather_quads};
+use crate::math::{Linear, Vector, closest_between};
 use crate::storage::Kind;
 use crate::tuning::FAR;
 
@@ -21,7 +21,7 @@ pub(super) fn separate<D: Dim, L: Lanes>(
         corners.clear();
         if shape.kind == Kind::Hull {
             let lists = Lists::new::<L>(|lane| &shape.hull(lane).corners);
-            for i in 0..lists.longest {
+            for i in 0..lists.longest() {
                 corners.push(shape.point(lists.get(i)));
             }
         } else if shape.kind == Kind::Mesh {
@@ -47,6 +47,22 @@ pub(super) fn separate<D: Dim, L: Lanes>(
         }
         (active, trusted) = (!over, L::mask(false));
     }
+    if active.any()
+        && let Some(witnesses) = closest_in_closed_form(shapes, &buffers.corners[0])
+    {
+        // They are the closest points if the plane between them keeps the cores as far apart as they are.
+        let apart = witnesses[1] - witnesses[0];
+        let normal = apart.direction_or(axis.normal);
+        let [on_a, on_b] = search.supports(normal);
+        let (separation, tolerance) = ((on_b - on_a).dot(normal), clearance.times(1e-2));
+        let solved = active & separation.above(clearance) & (apart.dot(normal) - separation).below(tolerance);
+        axis.normal = Vector::select(solved, normal, axis.normal);
+        axis.separation = L::select(solved, separation, axis.separation);
+        for side in 0..2 {
+            axis.witnesses[side] = Vector::select(solved, witnesses[side], axis.witnesses[side]);
+        }
+        active = active & !solved;
+    }
     // The second round is for cores that overlap, with no good guess of the normal.
     while active.any() {
         let lifted = search.run(&mut axis, active, trusted);
@@ -59,6 +75,33 @@ pub(super) fn separate<D: Dim, L: Lanes>(
     axis
 }
 
+/// The closest points of a ball and a box, or of a round shape and a triangle's rim, if their cores are apart.
+#[inline(always)]
+fn closest_in_closed_form<D: Dim, L: Lanes>(
+    [a, b]: [&Convex<D, L>; 2],
+    corners: &[Linear<D, L>],
+) -> Option<[Linear<D, L>; 2]> {
+    match (a.kind, b.kind) {
+        (Kind::Box, Kind::Ball) => {
+            let local = a.basis.resolve(b.center - a.center).greater(-a.half_extents).lesser(a.half_extents);
+            Some([a.center + a.basis.combine(local), b.center])
+        }
+        (Kind::Mesh, Kind::Ball | Kind::Capsule) => {
+            let (mut best, mut least) = ([a.center, b.center], L::splat(FAR));
+            for edge in 0..3 {
+                let points = closest_between([corners[edge], corners[(edge + 1) % 3]], b.segment());
+                let distance = (points[1] - points[0]).length_squared();
+                for side in 0..2 {
+                    best[side] = Vector::select(distance.below(least), points[side], best[side]);
+                }
+                least = distance.lesser(least);
+            }
+            Some(best)
+        }
+        _ => None,
+    }
+}
+
 /// The face normal of either shape along which they overlap least, unless `axis` is better.
 #[inline(always)]
 fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) -> Linear<D, L> {
@@ -67,7 +110,7 @@ fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) 
         let planes = Lists::new::<L>(|lane| if shape.kind == Kind::Hull { &shape.hull(lane).planes } else { &[] });
         let count = match shape.kind {
             Kind::Ball | Kind::Capsule => 0,
-            Kind::Hull => planes.longest,
+            Kind::Hull => planes.longest(),
             Kind::Box => 6,
             Kind::Mesh => 1,
         };
@@ -138,7 +181,7 @@ fn hull_face<D: Dim, L: Lanes>(
     let target = shape.basis.resolve(outward + (witness - shape.center) * penalty);
     let planes = Lists::new::<L>(|lane| &shape.hull(lane).planes);
     let (mut index, mut best) = (L::zero(), L::splat(-FAR));
-    for i in 0..planes.longest {
+    for i in 0..planes.longest() {
         let plane = planes.get::<L>(i);
         let score = target.dot(Vector::leading(plane)) - plane[3] * penalty;
         (index, best) = (L::select(score.above(best), L::splat(i as i32 as f32), index), score.greater(best));
@@ -149,7 +192,7 @@ fn hull_face<D: Dim, L: Lanes>(
         &hull.face_corners[hull.faces[index][0] as usize..][..hull.faces[index][1] as usize]
     });
     face.corners.clear();
-    for i in 0..corners.longest {
+    for i in 0..corners.longest() {
         face.corners.push(shape.point(corners.get(i)));
     }
     face.normal = shape.direction(gather_quads(|lane| &shape.hull(lane).planes[index[lane]]));

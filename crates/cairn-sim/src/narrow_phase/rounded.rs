@@ -4,19 +4,32 @@ use super::Axis;
 use super::convex::Convex;
 use super::manifold::Candidates;
 use crate::Dim;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::{Vector, closest_between, closest_on};
+use crate::tuning::FAR;
 
 #[inline(always)]
 pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> Axis<D, L> {
     let witnesses = closest_between(a.segment(), b.segment());
     let apart = witnesses[1] - witnesses[0];
-    // Cores that cross have no direction between them. They part soonest across both.
-    let across = if D::AXES == 2 { a.basis[0] } else { a.basis[1].cross(b.basis[1]).direction_or(a.basis[0]) };
-    let across = across * (b.center - a.center).dot(across).sign();
-    let crossing = apart.length().below((a.radius + b.radius).times(1e-4));
-    let normal = Vector::select(crossing, across, apart.direction_or(across));
-    Axis { normal, separation: apart.dot(normal), witnesses, witnessed: L::mask(true) }
+    let distance = apart.length();
+    let mut axis =
+        Axis { normal: apart * (L::one() / distance), separation: distance, witnesses, witnessed: L::mask(true) };
+    let crossing = distance.below((a.radius + b.radius).times(1e-4));
+    if crossing.any() {
+        // Cores that cross have no direction between them. They part soonest sideways to one, or in 3D to both.
+        let across = if D::AXES == 2 { b.basis[0] } else { a.basis[1].cross(b.basis[1]).direction_or(a.basis[0]) };
+        axis.separation = L::select(crossing, L::splat(-FAR), distance);
+        for normal in [across, if D::AXES == 2 { a.basis[0] } else { across }] {
+            let normal = normal * (b.center - a.center).dot(normal).sign();
+            let separation = (b.support(&[], -normal) - a.support(&[], normal)).dot(normal);
+            let better = crossing & separation.above(axis.separation);
+            axis.normal = Vector::select(better, normal, axis.normal);
+            axis.separation = L::select(better, separation, axis.separation);
+        }
+        axis.witnesses[0] = Vector::select(crossing, witnesses[1] - axis.normal * axis.separation, witnesses[0]);
+    }
+    axis
 }
 
 /// Capsules that lie side by side also touch where their overlap ends.

@@ -11,8 +11,13 @@ use crate::contacts::{Patch, PatchState, Stored, spin_of_tilt, tilt_of_spin};
 use crate::exec::Shared;
 use crate::islands::Scheduled;
 use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where};
-use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Vector, cross, tangents};
+use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Twist, Vector, cross, tangents};
 use crate::tuning::{BOUNCE_SPEED, FAR, PARTING_GAP, TOUCH_GAP};
+
+/// A patch is swept again if its points upset each other by the first speed, until they do so by the second.
+const UPSET_SPEED: f32 = 0.5;
+const SETTLED_SPEED: f32 = 0.02;
+const MAX_FURTHER_SWEEPS: usize = 4;
 
 /// A speed, displacement or impulse in a patch's own space.
 #[derive(Clone, Copy, Default)]
@@ -89,6 +94,28 @@ pub(super) struct ContactRow<D: Dim, L: Lanes> {
     pressure: L,
 }
 
+/// What one part of a pass leaves for the next.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Carry<D: Dim, L: Lanes> {
+    linear: [Linear<D, L>; 2],
+    angular: [Angular<D, L>; 2],
+    opening: Opening<D, L>,
+    slide: Flat<D, L>,
+    twist: Vector<L, D::Twists>,
+}
+
+impl<D: Dim, L: Lanes> Carry<D, L> {
+    #[inline(always)]
+    fn set(&mut self, [a, b]: &Twists<D, L>) {
+        (self.linear, self.angular) = ([a.linear, b.linear], [a.angular, b.angular]);
+    }
+
+    #[inline(always)]
+    fn velocities(&self) -> Twists<D, L> {
+        [Twist::new(self.linear[0], self.angular[0]), Twist::new(self.linear[1], self.angular[1])]
+    }
+}
+
 /// Runs `$body` for each point that some lane has, unrolled.
 macro_rules! for_each_point {
     ($row:expr, $i:ident, $body:block) => {
@@ -153,6 +180,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         self.softness.rate = L::select(yielding, L::splat(tempo.contact.rate), L::splat(tempo.ground.rate));
         self.softness.scale = L::select(yielding, L::splat(tempo.contact.scale), L::splat(tempo.ground.scale));
 
+        let mut velocities = self.ends.load(bodies.velocity);
         // How the patch responds to a push, and through `tilt_response` to a tilt.
         let mut push_response = Opening::<D, L> { push: self.ends.inverse_mass(), tilt: Vector::zero() };
         let mut slide_response = Symmetric::diagonal(self.ends.inverse_mass());
@@ -162,8 +190,15 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             let spin = inertia.times(self.moments[side]);
             push_response.push = push_response.push + spin.dot(self.moments[side]);
             push_response.tilt += tilt_of_spin::<D, L>(&self.tangents, spin);
+            let mut arm = arms[side];
+            if D::AXES == 3 && (!yielding).any() {
+                // A turntable's speed at the start of the step points along the tangent, which would fling its
+                // riders outward. Its speed at the middle points along the chord.
+                let turning = normal * normal.dot(velocities[side].angular.resized()).times(0.5 * tempo.step);
+                arm = Vector::select(self.ends.response[side].inverse_mass.positive(), arm, arm + turning.cross(arm));
+            }
             for i in 0..D::TANGENTS {
-                self.friction.moments[side][i] = cross::<D, L>(arms[side], self.tangents[i]);
+                self.friction.moments[side][i] = cross::<D, L>(arm, self.tangents[i]);
             }
             slide_response = slide_response.plus(inertia.seen_along(&self.friction.moments[side]));
         }
@@ -189,40 +224,109 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         self.friction.slide_mass = slide_response.inverse_or_zero();
         (self.friction.slide_impulse, self.friction.twist_impulse) = (state.slide_impulse, state.twist_impulse);
 
-        let mut velocities = self.ends.load(bodies.velocity);
         self.press(&mut velocities, total);
         self.rub(&mut velocities, state.slide_impulse, state.twist_impulse);
         self.ends.store(bodies, &velocities);
     }
 
-    /// The pass before the bodies move if `PUSH`, else the one after.
+    /// The pass before the bodies move if `PUSH`, else the one after. The rows share no body.
+    ///
+    /// A row's work is one long chain of dependent operations. Taking several rows through each part
+    /// in turn lets the processor overlap their chains.
     #[inline(always)]
-    pub fn solve<const PUSH: bool>(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
-        if !PUSH {
-            self.opened = self.project(&self.ends.load(bodies.moved));
+    pub fn solve<const PUSH: bool>(rows: &mut [Self], carries: &mut [Carry<D, L>], bodies: &Bodies<D>, tempo: &Tempo) {
+        for (row, carry) in rows.iter_mut().zip(&mut *carries) {
+            if !PUSH {
+                row.opened = row.project(&row.ends.load(bodies.moved));
+            }
+            let velocities = row.ends.load(bodies.velocity);
+            carry.set(&velocities);
+            carry.opening = row.project(&velocities);
         }
-        let mut velocities = self.ends.load(bodies.velocity);
-        let (mut speed, mut total, mut pressure) = (self.project(&velocities), Opening::zero(), L::zero());
+        for (row, carry) in rows.iter_mut().zip(&mut *carries) {
+            let (mut speed, mut total) = (carry.opening, Opening::zero());
+            let unsettled = row.sweep::<PUSH>(tempo, None, &mut speed, &mut total);
+            carry.opening = total;
+            if unsettled.any() {
+                row.settle::<PUSH>(tempo, unsettled, carry);
+            }
+        }
+        for (row, carry) in rows.iter_mut().zip(&mut *carries) {
+            let mut velocities = carry.velocities();
+            row.press(&mut velocities, carry.opening);
+            if PUSH {
+                row.ends.store(bodies, &velocities);
+            } else {
+                carry.set(&velocities);
+                (carry.slide, carry.twist) = row.solve_friction(&velocities);
+            }
+        }
+        if !PUSH {
+            for (row, carry) in rows.iter().zip(&*carries) {
+                let mut velocities = carry.velocities();
+                row.rub(&mut velocities, carry.slide, carry.twist);
+                row.ends.store(bodies, &velocities);
+            }
+        }
+    }
+
+    /// The further sweeps. They are rare, and kept out of line so that they take no registers from the first.
+    #[cold]
+    fn settle<const PUSH: bool>(&mut self, tempo: &Tempo, mut unsettled: L::Mask, carry: &mut Carry<D, L>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let (mut velocities, mut total) = (carry.velocities(), Opening::zero());
+                self.press(&mut velocities, carry.opening);
+                let mut speed = self.project(&velocities);
+                for _ in 0..MAX_FURTHER_SWEEPS {
+                    unsettled = self.sweep::<PUSH>(tempo, Some(unsettled), &mut speed, &mut total);
+                    if !unsettled.any() {
+                        break;
+                    }
+                }
+                carry.opening.add(&total, L::one());
+            },
+        );
+    }
+
+    /// Solves each point in turn, in all lanes or `only` some. Says where the later points have undone much of
+    /// the first one's work. That is so in a flat landing, which one sweep would turn into a spin.
+    #[inline(always)]
+    fn sweep<const PUSH: bool>(
+        &mut self,
+        tempo: &Tempo,
+        only: Option<L::Mask>,
+        speed: &mut Opening<D, L>,
+        total: &mut Opening<D, L>,
+    ) -> L::Mask {
+        let (mut upset, first_held) = (L::zero(), self.points[0].impulse);
         for_each_point!(self, i, {
             let point = &mut self.points[i];
             let gap = point.gap + self.opened.at(point.lever);
-            let impulse = self.softness.one_sided::<PUSH>(tempo, point.impulse, point.mass, gap, speed.at(point.lever));
+            let mut impulse =
+                self.softness.one_sided::<PUSH>(tempo, point.impulse, point.mass, gap, speed.at(point.lever));
+            if let Some(only) = only {
+                impulse = L::select(only, impulse, point.impulse);
+            }
             let change = impulse - std::mem::replace(&mut point.impulse, impulse);
             speed.add(&point.response, change);
             total.add_impulse(point.lever, change);
-            pressure = pressure + impulse;
+            if i > 0 {
+                upset = upset + change.abs();
+            }
         });
-        self.press(&mut velocities, total);
-        if !PUSH {
-            self.pressure = self.pressure.greater(pressure);
-            self.solve_friction(&mut velocities, pressure);
-        }
-        self.ends.store(bodies, &velocities);
+        let first = &self.points[0];
+        let threshold = first.mass.times(if only.is_some() { SETTLED_SPEED } else { UPSET_SPEED });
+        upset.above(threshold) & first.impulse.greater(first_held).positive()
     }
 
     #[inline(always)]
-    fn solve_friction(&mut self, velocities: &mut Twists<D, L>, pressure: L) {
-        let ([a, b], friction) = (&*velocities, &mut self.friction);
+    fn solve_friction(&mut self, [a, b]: &Twists<D, L>) -> (Flat<D, L>, Vector<L, D::Twists>) {
+        let mut pressure = L::zero();
+        for_each_point!(self, i, { pressure = pressure + self.points[i].impulse });
+        self.pressure = self.pressure.greater(pressure);
+        let friction = &mut self.friction;
         let turning = friction.moments[1].resolve(b.angular) - friction.moments[0].resolve(a.angular);
         let (sliding, limit) = (self.tangents.resolve(b.linear - a.linear) + turning, friction.coefficient * pressure);
         let slide = (friction.slide_impulse - friction.slide_mass.times(sliding)).capped(limit);
@@ -233,7 +337,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         }
         let slide_change = slide - std::mem::replace(&mut friction.slide_impulse, slide);
         let twist_change = twist - std::mem::replace(&mut friction.twist_impulse, twist);
-        self.rub(velocities, slide_change, twist_change);
+        (slide_change, twist_change)
     }
 
     #[inline(always)]
@@ -258,9 +362,11 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             let arrived = (gap + opened).below(approach.times(tempo.substep) + L::splat(TOUCH_GAP));
             let hit =
                 restitution.positive() & self.pressure.positive() & approach.above(L::splat(BOUNCE_SPEED)) & arrived;
-            // The speed on arrival: v² grows by twice the acceleration times the distance fallen.
-            let speed_squared = approach * approach + (gain.push * opened).times(2.0 * tempo.substep_rate);
-            targets[i] = L::select(hit, restitution * speed_squared.greater(L::zero()).sqrt(), targets[i]);
+            // The speed on arrival: v² grows by twice the acceleration times the distance fallen. A substep adds
+            // gravity before it moves, so a stored velocity lags its position by half a substep.
+            let lag = gain.push.times(-0.5);
+            let squared = (approach + lag) * (approach + lag) + (gain.push * opened).times(2.0 * tempo.substep_rate);
+            targets[i] = L::select(hit, restitution * (squared.greater(L::zero()).sqrt() + lag), targets[i]);
         });
         let mut velocities = self.ends.load(bodies.velocity);
         let (mut speed, mut total) = (self.project(&velocities), Opening::zero());

@@ -4,7 +4,7 @@ use super::rows::{Ends, Twists};
 use super::softness::Tempo;
 use crate::Dim;
 use crate::joint::{Hinge, HingeState};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, unroll};
 use crate::math::{Angular, Flat, PerTangent, Rotation, Symmetric, Vector, cross};
 
 #[derive(Clone, Copy, Default)]
@@ -77,13 +77,14 @@ impl<D: Dim, L: Lanes> HingeRow<D, L> {
     #[inline(always)]
     pub fn solve<const PUSH: bool>(&mut self, ends: &Ends<D, L>, tempo: &Tempo, velocities: &mut Twists<D, L>) {
         let (softness, axis) = (tempo.joint.splat::<L>(), self.axis());
-        for (end, sign) in [(0, 1.0), (1, -1.0)] {
+        unroll!(for end in [0, 1] {
+            let sign = if end == 0 { 1.0 } else { -1.0 };
             let gap = (self.state.angle - self.limits[end]).times(sign);
             let speed = (velocities[1].angular - velocities[0].angular).dot(axis).times(sign);
             let held = &mut self.state.limit_impulses[end];
             let impulse = softness.one_sided::<PUSH>(tempo, *held, self.mass, gap, speed);
             ends.turn(velocities, [axis * (impulse - std::mem::replace(held, impulse)).times(sign); 2]);
-        }
+        });
         if D::AXES == 3 {
             let speed = self.swing_axes.resolve(velocities[1].angular - velocities[0].angular);
             let held = &mut self.state.swing_impulse;

@@ -7,7 +7,7 @@ use super::rows::{Ends, Twists};
 use super::softness::Tempo;
 use crate::Dim;
 use crate::islands::Scheduled;
-use crate::lanes::{Lanes, gather, lanes_of};
+use crate::lanes::{Lanes, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Rotation, Symmetric, Vector, cross, spin_cross};
 
 #[derive(Clone, Copy, Default)]
@@ -35,36 +35,38 @@ pub(super) struct JointRow<D: Dim, L: Lanes> {
 #[inline(always)]
 fn point_response<D: Dim, L: Lanes>(inertia: &Symmetric<L, D::Spins>, arm: Linear<D, L>) -> Symmetric<L, D::Axes> {
     let mut response = Symmetric::zero();
-    // A macro, so that the axis is a constant in each copy.
-    macro_rules! columns {
-        ($($j:literal)*) => {$(if const { $j < D::AXES } {
+    unroll!(for j in [0, 1, 2] {
+        if j < D::AXES {
             // The inverse inertia times `arm × axis`, without the terms that are zero.
-            let (p, q, mut spin) = (($j + 1) % 3, ($j + 2) % 3, Angular::<D, L>::zero());
+            let (p, q, mut spin) = ((j + 1) % 3, (j + 2) % 3, Angular::<D, L>::zero());
             for i in 0..D::SPINS {
-                spin[i] = match (D::AXES, $j) {
+                spin[i] = match (D::AXES, j) {
                     (2, 0) => -(inertia[[0, 0]] * arm[1]),
                     (2, _) => inertia[[0, 0]] * arm[0],
                     _ => inertia[[i, p]] * arm[q] - inertia[[i, q]] * arm[p],
                 };
             }
             let velocity = spin_cross::<D, L>(spin, arm);
-            for i in $j..D::AXES {
-                response[[i, $j]] = velocity[i];
+            for i in j..D::AXES {
+                response[[i, j]] = velocity[i];
             }
-        })*};
-    }
-    columns!(0 1 2);
+        }
+    });
     response
 }
 
 impl<D: Dim, L: Lanes> JointRow<D, L> {
     #[inline(always)]
     fn aim(&mut self, arms: [Linear<D, L>; 2], between: Linear<D, L>) {
-        let [a, b] = &self.ends.response;
+        (self.arms, self.error) = (arms, between + (arms[1] - arms[0]));
+    }
+
+    #[inline(always)]
+    fn weigh(&mut self) {
+        let ([a, b], arms) = (&self.ends.response, self.arms);
         let turning = point_response::<D, L>(&a.inverse_inertia, arms[0])
             .plus(point_response::<D, L>(&b.inverse_inertia, arms[1]));
         self.mass = turning.plus_diagonal(self.ends.inverse_mass()).inverse_or_zero();
-        (self.arms, self.error) = (arms, between + (arms[1] - arms[0]));
     }
 
     #[inline(always)]
@@ -88,6 +90,7 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
         (self.start_between, self.impulse) = (b.position.minus(&a.position), pin.impulse);
         self.correction = [Vector::zero(); 2];
         self.aim(self.start_arms, self.start_between);
+        self.weigh();
 
         let mut velocities = self.ends.load(bodies.velocity);
         self.apply(&mut velocities, self.impulse);
@@ -118,12 +121,24 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
         }
     }
 
-    /// The pass before the bodies move if `PUSH`, else the one after.
+    /// The pass before the bodies move if `PUSH`, else the one after. The rows share no body.
     #[inline(always)]
-    pub fn solve<const PUSH: bool>(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
+    pub fn solve<const PUSH: bool>(rows: &mut [Self], bodies: &Bodies<D>, tempo: &Tempo) {
         if !PUSH {
-            self.follow(&self.ends.load(bodies.moved));
+            for row in &mut *rows {
+                row.follow(&row.ends.load(bodies.moved));
+            }
+            for row in &mut *rows {
+                row.weigh();
+            }
         }
+        for row in rows {
+            row.solve_velocities::<PUSH>(bodies, tempo);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_velocities<const PUSH: bool>(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
         let mut velocities = self.ends.load(bodies.velocity);
         if PUSH {
             self.ends.turn(&mut velocities, self.correction);

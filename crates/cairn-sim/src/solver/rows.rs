@@ -9,6 +9,9 @@ use crate::lanes::{Lanes, Mask};
 use crate::math::{Angular, Linear, Twist};
 use std::ops::Range;
 
+/// The most rows that [`Rows::in_groups`] hands out together.
+pub(super) const GROUP: usize = 8;
+
 /// The two bodies of each constraint of a row.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ends<D: Dim, L: Lanes> {
@@ -76,7 +79,12 @@ pub(super) struct Layout<Row> {
 }
 
 impl<Row: Default> Layout<Row> {
-    pub fn arrange<'a>(&'a mut self, schedule: &'a Schedule, width: usize) -> Rows<'a, Row> {
+    pub fn arrange<'a, Source>(
+        &'a mut self,
+        schedule: &'a Schedule,
+        sources: Shared<'a, Source>,
+        width: usize,
+    ) -> Rows<'a, Row, Source> {
         self.spans.clear();
         self.colors.clear();
         for (color, ties) in schedule.colors().filter(|(_, ties)| !ties.is_empty()) {
@@ -85,19 +93,27 @@ impl<Row: Default> Layout<Row> {
             self.colors.push((first..self.spans.len(), color != OVERFLOW));
         }
         self.rows.resize_with(self.rows.len().max(self.spans.len()), Row::default);
-        Rows { rows: Shared::new(&mut self.rows), spans: &self.spans, colors: &self.colors, ties: &schedule.ties }
+        Rows {
+            rows: Shared::new(&mut self.rows),
+            spans: &self.spans,
+            colors: &self.colors,
+            ties: &schedule.ties,
+            sources,
+        }
     }
 }
 
 /// A tile's rows of one kind. A task owns the rows of its range.
-pub(super) struct Rows<'a, Row> {
+pub(super) struct Rows<'a, Row, Source> {
     rows: Shared<'a, Row>,
     spans: &'a [Range<u32>],
     colors: &'a [(Range<usize>, bool)],
     ties: &'a [Scheduled],
+    /// What the ties' ids index.
+    sources: Shared<'a, Source>,
 }
 
-impl<Row: Send + Sync> Rows<'_, Row> {
+impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
     /// Fewer rows than this are solved sooner than they are handed to another thread.
     const GRAIN: usize = 12;
 
@@ -108,6 +124,24 @@ impl<Row: Send + Sync> Rows<'_, Row> {
         }
         for (rows, independent) in self.colors {
             self.run::<L>(crew, rows.clone(), if *independent { Self::GRAIN } else { usize::MAX }, &kernel);
+        }
+    }
+
+    /// Runs `kernel` on a few rows of one colour at a time, with the worker's number.
+    pub fn in_groups<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut [Row], usize) + Sync) {
+        for (rows, independent) in self.colors {
+            let (grain, group) = if *independent { (Self::GRAIN, GROUP) } else { (usize::MAX, 1) };
+            let job = |rows, worker| {
+                L::enter(
+                    #[inline(always)]
+                    || {
+                        for rows in self.rows.claim_range(rows).chunks_mut(group) {
+                            kernel(rows, worker);
+                        }
+                    },
+                );
+            };
+            crew.split(rows.clone(), grain, &job);
         }
     }
 
@@ -128,7 +162,11 @@ impl<Row: Send + Sync> Rows<'_, Row> {
                 #[inline(always)]
                 || {
                     for (row, span) in self.rows.claim_range(rows.clone()).iter_mut().zip(&self.spans[rows]) {
-                        kernel(row, self.ties.get(span.start as usize..span.end as usize).unwrap_or(&[]), worker);
+                        let (start, end) = (span.start as usize, span.end as usize);
+                        for tie in self.ties.get(start + 2 * L::WIDTH..start + 3 * L::WIDTH).unwrap_or(&[]) {
+                            self.sources.prefetch(tie.id as usize);
+                        }
+                        kernel(row, &self.ties[start..end], worker);
                     }
                 },
             );

@@ -62,6 +62,7 @@ impl<L: Lanes> Softness<L> {
 
 /// What follows from the length of a substep.
 pub(super) struct Tempo {
+    pub step: f32,
     pub substep: f32,
     pub substep_rate: f32,
     pub contact: Softness<f32>,
@@ -73,6 +74,6 @@ impl Tempo {
     pub fn new<D: Dim>(settings: &Settings<D>) -> Self {
         let substep = settings.fixed_timestep / settings.substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
-        Self { substep, substep_rate: 1.0 / substep, contact, ground, joint }
+        Self { step: settings.fixed_timestep, substep, substep_rate: 1.0 / substep, contact, ground, joint }
     }
 }

@@ -1,14 +1,16 @@
 //! One tile's step.
 
 use super::bodies::Bodies;
-use super::contact::ContactRow;
+use super::contact::{Carry, ContactRow};
 use super::joint::JointRow;
-use super::rows::{Layout, Rows};
+use super::rows::{GROUP, Layout, Rows};
 use super::softness::Tempo;
 use super::{Report, Solver, Workspace};
 use crate::Dim;
-use crate::exec::Crew;
+use crate::contacts::Stored;
+use crate::exec::{Crew, Shared};
 use crate::islands::{Group, TieKind};
+use crate::joint::Joint;
 use crate::lanes::Lanes;
 use crate::storage::chain;
 use std::ops::Range;
@@ -18,8 +20,18 @@ struct Tile<'a, D: Dim, L: Lanes> {
     solver: &'a Solver<'a, D>,
     tempo: &'a Tempo,
     bodies: Bodies<'a, D>,
-    joints: Rows<'a, JointRow<D, L>>,
-    contacts: Rows<'a, ContactRow<D, L>>,
+    joints: Rows<'a, JointRow<D, L>, Joint<D>>,
+    contacts: Rows<'a, ContactRow<D, L>, Stored<D>>,
+    /// By worker.
+    carries: Shared<'a, [Carry<D, L>; GROUP]>,
+}
+
+/// The buffers whose type depends on the lanes.
+#[derive(Default)]
+struct Buffers<D: Dim, L: Lanes> {
+    joints: Layout<JointRow<D, L>>,
+    contacts: Layout<ContactRow<D, L>>,
+    carries: Vec<[Carry<D, L>; GROUP]>,
 }
 
 pub(super) fn solve<D: Dim, L: Lanes>(
@@ -30,13 +42,15 @@ pub(super) fn solve<D: Dim, L: Lanes>(
     workspace: &mut Workspace<D>,
 ) {
     group.update_schedules(solver.places, &mut workspace.unsorted);
-    let (joints, contacts) = workspace.rows.get::<(Layout<JointRow<D, L>>, Layout<ContactRow<D, L>>)>();
+    let Buffers::<D, L> { joints, contacts, carries } = workspace.rows.get();
+    carries.resize_with(solver.reports.len(), Default::default);
     let tile = Tile {
         solver,
         tempo,
+        carries: Shared::new(carries),
         bodies: Bodies::new(&group.bodies, solver.reports.len(), &mut workspace.bodies),
-        joints: joints.arrange(&group.schedules[TieKind::Joint as usize], L::WIDTH),
-        contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], L::WIDTH),
+        joints: joints.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
+        contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
     let bouncy = tile.prepare(crew);
     for substep in 0..solver.settings.substeps {
@@ -106,16 +120,16 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
 
     /// Contacts come last, since an overlap is worse than a gap in a joint.
     fn solve_constraints<const PUSH: bool>(&self, crew: Crew) {
-        let (bodies, tempo) = (self.bodies, self.tempo);
-        self.joints.in_order::<L>(
+        let Self { bodies, tempo, carries, .. } = *self;
+        self.joints.in_groups::<L>(
             crew,
             #[inline(always)]
-            move |row, _, _| row.solve::<PUSH>(&bodies, tempo),
+            move |rows, _| JointRow::solve::<PUSH>(rows, &bodies, tempo),
         );
-        self.contacts.in_order::<L>(
+        self.contacts.in_groups::<L>(
             crew,
             #[inline(always)]
-            move |row, _, _| row.solve::<PUSH>(&bodies, tempo),
+            move |rows, worker| ContactRow::solve::<PUSH>(rows, carries.claim(worker), &bodies, tempo),
         );
     }
 

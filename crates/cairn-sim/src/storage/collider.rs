@@ -99,6 +99,7 @@ record! {
         travel: Linear<D, L>,
         /// The swing, plus what the last step moved the shape beyond what was spent for it.
         wander: L,
+        padding: Vector<L, D::Spare>,
     }
 }
 

@@ -87,8 +87,8 @@ impl<D: Dim> World<D> {
         self.for_each_pair(id.key, |world, pair| {
             // A sleeper that a static body now overlaps would otherwise never be tested against it.
             world.contacts.pairs[pair as usize].bodies.into_iter().for_each(|body| world.rouse(body));
-            world.contacts.forget_normal(pair);
             world.contacts.watch(pair);
+            world.contacts.forget_normal(pair);
         });
         self.stores.edit(id.key.is_static()).bodies[id.key.index()].state.pose = pose;
         self.place_shapes(id.key);

@@ -16,12 +16,12 @@ impl<D: Dim> World<D> {
         executor.with_crew(work / WORK_PER_THREAD, |crew| {
             self.scratch.make_room_for(crew.size());
             self.step_count += 1;
-            let reboxed = crate::timed!(0, self.find_pairs(crew));
+            let reboxed = self.find_pairs(crew);
             self.update_contacts(reboxed, crew);
-            crate::timed!(4, self.sleep_quiet_islands());
-            crate::timed!(5, self.solve(crew));
-            crate::timed!(6, self.stop_tunnelling_bodies());
-            crate::timed!(7, self.report_events());
+            self.sleep_quiet_islands();
+            self.solve(crew);
+            self.stop_tunnelling_bodies();
+            self.report_events();
         });
     }
 
@@ -30,7 +30,7 @@ impl<D: Dim> World<D> {
         if self.stores.moving.tree.is_settled() && self.stores.statics.tree.is_settled() {
             return false;
         }
-        crate::timed!(1, find_new_pairs(&mut self.stores, crew, &mut self.scratch.new_pairs));
+        find_new_pairs(&mut self.stores, crew, &mut self.scratch.new_pairs);
         for index in 0..self.scratch.new_pairs[0].len() {
             let keys = self.scratch.new_pairs[0][index];
             let Some(pair) =
@@ -51,25 +51,25 @@ impl<D: Dim> World<D> {
 
     fn update_contacts(&mut self, reboxed: bool, crew: Crew) {
         let mut chunks = std::mem::take(&mut self.scratch.changes);
-        crate::timed!(2, self.contacts.update(&self.stores, reboxed, crew, &mut self.scratch.contacts, &mut chunks));
-        crate::timed!(3, {
-            // Removals come first, to free their colours.
-            for changes in &mut chunks {
-                for patch in changes.lost.drain(..) {
-                    self.contacts.remove_patch(patch, &mut self.islands);
-                }
-                for pair in changes.parted.drain(..) {
-                    self.contacts.remove_pair(pair, &self.stores, &mut self.islands, &mut self.events);
-                }
+        self.contacts.update(&self.stores, reboxed, crew, &mut self.scratch.contacts, &mut chunks);
+
+        // Removals come first, to free their colours.
+        for changes in &mut chunks {
+            for patch in changes.lost.drain(..) {
+                self.contacts.remove_patch(patch, &mut self.islands);
             }
-            for changes in &mut chunks {
-                for (pair, patch) in &changes.found {
-                    self.contacts.pairs[*pair as usize].bodies.into_iter().for_each(|body| self.wake_island(body));
-                    self.contacts.add_patch(*pair, patch, &mut self.islands);
-                }
-                changes.found.clear();
+            for pair in changes.parted.drain(..) {
+                self.contacts.remove_pair(pair, &self.stores, &mut self.islands, &mut self.events);
             }
-        });
+        }
+        for changes in &mut chunks {
+            for (pair, patch) in &changes.found {
+                self.contacts.pairs[*pair as usize].bodies.into_iter().for_each(|body| self.wake_island(body));
+                self.contacts.add_patch(*pair, patch, &mut self.islands);
+            }
+            changes.found.clear();
+        }
+
         self.scratch.changes = chunks;
     }
 
@@ -87,12 +87,9 @@ impl<D: Dim> World<D> {
         scratch.tiles.clone_from(&islands.tiles);
         solver.solve(&mut islands.groups, &mut scratch.tiles, crew, &mut scratch.solvers);
         let store = &mut stores.moving;
-        crate::timed!(
-            8,
-            for collider in scratch.reports.iter_mut().flat_map(|report| report.placed.reboxed.drain(..)) {
-                store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
-            }
-        );
+        for collider in scratch.reports.iter_mut().flat_map(|report| report.placed.reboxed.drain(..)) {
+            store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
+        }
     }
 
     fn stop_tunnelling_bodies(&mut self) {

@@ -95,20 +95,20 @@ fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
 
 #[test]
 fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0x1);
+    assert_golden(rockslide::<D2>(), 200, 0xe5f1_a41a_7dde_6ba5);
 }
 
 #[test]
 fn a_3d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D3>(), 150, 0x2);
+    assert_golden(rockslide::<D3>(), 150, 0x5685_58f0_39c9_bc44);
 }
 
 #[test]
 fn a_2d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D2>(), 60, 0x3);
+    assert_golden(tray::<D2>(), 60, 0xebea_cbb3_9947_1d8e);
 }
 
 #[test]
 fn a_3d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D3>(), 60, 0x4);
+    assert_golden(tray::<D3>(), 60, 0x5266_0018_8392_3b85);
 }

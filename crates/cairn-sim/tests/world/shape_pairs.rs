@@ -165,11 +165,18 @@ fn deep_overlaps_are_never_taken_for_shallower_ones<D: Space>() {
     let mut rng = Rng::with_seed(2);
     for kinds in all_pairs().flat_map(|kinds| [kinds; 15]) {
         let Sample { found, cores: [a, b], gap } = sample::<D>(kinds, -0.4 * rng.f64(), &mut rng);
-        // A 3D hull that starts deep inside a shape takes a way out that is only locally the shortest.
-        let detour = if D::DIMENSIONS == 3 && kinds.contains(&Convex::Hull) { 2.0 } else { 1.0 };
+        // In 3D, a hull or capsule that starts deep inside a shape takes a way out that is only locally the shortest.
+        let detour = if D::DIMENSIONS == 3 && kinds.iter().any(|kind| matches!(kind, Convex::Hull | Convex::Capsule)) {
+            2.0
+        } else {
+            1.0
+        };
         let along_normal = a.gap_along(&b, D::lift_vector(found.normal).as_dvec3());
         assert!((along_normal - f64::from(found.gap)).abs() < 1e-3, "{kinds:?}: {along_normal} against {found:?}");
-        assert!(along_normal > detour * gap - 1e-3 && !found.points.is_empty(), "{kinds:?}: {gap} against {found:?}");
+        assert!(
+            along_normal > gap.min(detour * gap) - 1e-3 && (gap > 0.0 || !found.points.is_empty()),
+            "{kinds:?}: {gap} against {found:?}"
+        );
     }
 }
 

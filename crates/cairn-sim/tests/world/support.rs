@@ -47,7 +47,7 @@ impl Measure for Vec3 {
 }
 
 /// A dimension, with its values and shapes made from 3D numbers.
-pub trait Space: Dim<Point: IntoPoint<Self>> {
+pub trait Space: Dim {
     /// A ball's inertia over its mass times its radius squared.
     const BALL_INERTIA: f32;
 

@@ -31,11 +31,17 @@ impl Tree {
         }
     }
 
-    /// Appends the items that overlap `bounds`, in no set order.
+    /// Calls `visit` with each item that overlaps `bounds`, in no set order.
     #[inline(always)]
+    pub fn for_each_item<D: Dim, L: Lanes>(&self, bounds: &Bounds<D>, mut visit: impl FnMut(u32)) {
+        self.for_each_leaf::<D, L>(bounds, |leaf, hits| set_bits(hits).for_each(|lane| visit(self.item(leaf, lane))));
+    }
+
+    /// Appends those items to a list.
     pub fn collect<D: Dim, L: Lanes>(&self, bounds: &Bounds<D>, items: &mut Vec<u32>) {
-        self.for_each_leaf::<D, L>(bounds, |leaf, hits| {
-            set_bits(hits).for_each(|lane| items.push(self.item(leaf, lane)));
-        });
+        L::enter(
+            #[inline(always)]
+            || self.for_each_item::<D, L>(bounds, |item| items.push(item)),
+        );
     }
 }
