@@ -83,9 +83,8 @@ impl<D: Dimension> ColliderPart<D> {
             offset: narrow::<D>(pose.position),
             rotation: D::lower_rotation(pose.rotation.as_quat()),
             density: self.density,
-            friction: mix(self.friction, body.friction, |a, b| (a * b).sqrt()).unwrap_or(plain.friction),
-            restitution: mix(self.restitution, body.restitution, |a, b| if a > b { a } else { b })
-                .unwrap_or(plain.restitution),
+            friction: mix(self.friction, body.friction, |a, b| (a * b).sqrt()),
+            restitution: mix(self.restitution, body.restitution, |a, b| if a > b { a } else { b }),
             ..plain
         };
         shape.check()?;

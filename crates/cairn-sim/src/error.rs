@@ -50,3 +50,13 @@ pub(crate) fn not_negative(field: &'static str, value: f32) -> Result<(), Error>
 pub(crate) fn require(holds: bool, field: &'static str, rule: &str, value: f32) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::invalid(field, format!("{rule}, but is {value}"))) }
 }
+
+/// The unit vector, which must exist.
+pub(crate) fn direction(field: &'static str, vector: glam::Vec3) -> Result<glam::Vec3, Error> {
+    finite(field, vector.to_array())?;
+    vector
+        .as_dvec3()
+        .try_normalize()
+        .map(|unit| unit.as_vec3())
+        .ok_or_else(|| Error::invalid(field, "must not be zero"))
+}

@@ -153,7 +153,7 @@ impl<D: Dim> Joint<D> {
         let hinged = def.kind == JointKind::Revolute && (D::AXES == 3 || def.limits.is_some());
         let (limits, enabled) = (def.limits.unwrap_or([-FAR, FAR]), f32::from(hinged));
         let hinge = Hinge { state: HingeState::default(), frames, limits, enabled };
-        Ok(Self { pin, bodies: [a.id.key, b.id.key], hinge, id, def })
+        Ok(Self { pin, bodies: [a.key, b.key], hinge, id, def })
     }
 
     pub fn is_alive(&self) -> bool {

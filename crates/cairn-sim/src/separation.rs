@@ -31,9 +31,9 @@ pub(crate) type Posed<'a, D> = (&'a Shape<D>, (<D as Dim>::Point, <D as Dim>::Ro
 
 fn place<D: Dim>((shape, (position, rotation)): Posed<D>) -> Result<Collider<D>, Error> {
     let id = BodyId { serial: 1, key: Key(0) };
-    let pose = Body::new(&BodyDef { position, rotation, ..BodyDef::fixed() }.shape(shape.clone()), id)?.state.pose;
+    let pose = Body::new(&BodyDef { position, rotation, ..BodyDef::fixed() }.shape(shape.clone()), id, 1.0)?.state.pose;
     let name = ShapeRef { body: id, index: 0, body_user_data: 0, user_data: 0 };
-    let mut collider = Collider::new(shape.clone(), name, Default::default())?;
+    let mut collider = Collider::new(shape.clone(), name, Default::default(), 1.0)?;
     if collider.kind == Kind::Mesh {
         return Err(Error::invalid("shape", "must be convex"));
     }
@@ -46,7 +46,7 @@ pub(crate) fn measure<D: Dim>([a, b]: [Posed<D>; 2]) -> Result<Separation<D>, Er
     let (first, second, sign) = if a.leads(&b) { (&a, &b, 1.0) } else { (&b, &a, -1.0) };
     let (solids, details) = ([&first.solid, &second.solid], [first.detail(), second.detail()]);
     let probe = Probe { solids, details, hint: &Hint::default() };
-    let outcome = narrow_phase::measure([first.kind, second.kind], probe, &mut Default::default());
+    let outcome = narrow_phase::measure([first.kind, second.kind], probe, 1.0, &mut Default::default());
     let (manifold, origin) = (&outcome.manifold, second.solid.placement.center_of_mass);
     let points = (0..D::POINTS).take_while(|&i| manifold.gaps[i] < FAR).map(|i| {
         let middle = origin.moved(manifold.points[i] - manifold.normal * (0.5 * manifold.gaps[i]));

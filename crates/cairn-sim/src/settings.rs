@@ -1,46 +1,75 @@
 //! What applies to a whole world.
 
-use crate::error::{finite, not_negative, positive, require};
+use crate::error::{direction, finite, not_negative, positive, require};
 use crate::lanes::Lanes;
 use crate::math::Twist;
 use crate::tuning::MAX_TURN;
 use crate::{Dim, Error};
 use glam::Vec3;
 
-/// A world's settings, in metres and seconds.
+/// A world's settings, in seconds and its units of length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings<D: Dim> {
     /// Default: -9.81 on Y. Changing it wakes nothing.
     pub gravity: D::Vector,
+    /// How many of the game's units of length make a metre, from 0.001 to 10,000. Default: 1.
+    ///
+    /// All lengths and speeds in the API are in those units, and the engine's own tolerances scale with them.
+    /// Density stays per square or cubic metre. It can change only while the world is empty.
+    pub units_per_meter: f32,
+    /// The side of one-way platforms that is solid, unless they name another. Default: +Y.
+    pub up: D::Vector,
+    /// The most steps that one [`World::advance`](crate::World::advance) runs. Default: 5.
+    pub max_steps_per_frame: u32,
+    /// The least approach speed that makes a hit event. Default: 1 m/s.
+    pub hit_speed: f32,
     /// The time that one step covers, from 0.00001 to 1. Default: 1/60.
     pub fixed_timestep: f32,
     /// From 1 to 128. More make contacts and joints stiffer, and cost time. Default: 4.
     pub substeps: u32,
     /// Whether bodies at rest stop costing time. Default: true.
     pub allow_sleep: bool,
-    /// A body rests while none of its points is faster than this. Default: 0.03.
+    /// A body rests while none of its points is faster than this. Default: 0.03 m/s.
     pub sleep_speed: f32,
     /// Bodies that touch fall asleep together, once all have rested this long. Default: 0.5.
     pub sleep_time: f32,
-    /// No body gets faster. Default: 1000.
+    /// No body gets faster. Default: 1000 m/s.
     pub max_speed: f32,
 }
 
 impl<D: Dim> Default for Settings<D> {
     fn default() -> Self {
-        Self {
-            gravity: D::lower_vector(Vec3::new(0.0, -9.81, 0.0)),
-            fixed_timestep: 1.0 / 60.0,
-            substeps: 4,
-            allow_sleep: true,
-            sleep_speed: 0.03,
-            sleep_time: 0.5,
-            max_speed: 1000.0,
-        }
+        Self::in_units(1.0, D::lower_vector(Vec3::Y))
     }
 }
 
 impl<D: Dim> Settings<D> {
+    /// The defaults for another unit of length, with gravity against `up`.
+    pub fn in_units(units_per_meter: f32, up: D::Vector) -> Self {
+        let unit_up = D::lift_vector(up).as_dvec3().normalize_or_zero().as_vec3();
+        Self {
+            gravity: D::lower_vector(Vec3::ZERO - unit_up * (9.81 * units_per_meter)),
+            units_per_meter,
+            up,
+            max_steps_per_frame: 5,
+            hit_speed: units_per_meter,
+            fixed_timestep: 1.0 / 60.0,
+            substeps: 4,
+            allow_sleep: true,
+            sleep_speed: 0.03 * units_per_meter,
+            sleep_time: 0.5,
+            max_speed: 1000.0 * units_per_meter,
+        }
+    }
+
+    /// For a game in pixels: 64 to the metre, with Y down and a gravity of 980.
+    pub fn pixels() -> Self {
+        Self {
+            gravity: D::lower_vector(980.0 * Vec3::Y),
+            ..Self::in_units(64.0, D::lower_vector(Vec3::new(0.0, -1.0, 0.0)))
+        }
+    }
+
     /// The velocity within the limits on speed and on the turn in one step.
     #[inline(always)]
     pub(crate) fn limited<L: Lanes>(&self, velocity: &Twist<D, L>) -> Twist<D, L> {
@@ -50,6 +79,11 @@ impl<D: Dim> Settings<D> {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let (step, substeps) = (self.fixed_timestep, self.substeps);
+        let (units, frame) = (self.units_per_meter, self.max_steps_per_frame);
+        require((1e-3..=1e4).contains(&units), "units_per_meter", "must be from 0.001 to 10000", units)?;
+        direction("up", D::lift_vector(self.up))?;
+        require(frame > 0, "max_steps_per_frame", "must be 1 or more", frame as f32)?;
+        not_negative("hit_speed", self.hit_speed)?;
         finite("gravity", D::lift_vector(self.gravity).to_array())?;
         require((1e-5..=1.0).contains(&step), "fixed_timestep", "must be from 0.00001 to 1", step)?;
         require((1..=128).contains(&substeps), "substeps", "must be from 1 to 128", substeps as f32)?;

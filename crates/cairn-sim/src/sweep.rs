@@ -22,6 +22,8 @@ pub(crate) struct Hit<D: Dim> {
 
 #[derive(Default)]
 pub(crate) struct Sweeper<D: Dim> {
+    /// Units per metre, which the caller sets.
+    pub unit: f32,
     near: Vec<u32>,
     facets: Vec<u32>,
     narrow_phase: (Buffers<D, f32>, Outcomes<D>),
@@ -83,7 +85,7 @@ impl<D: Dim> Sweeper<D> {
             };
             let probe =
                 Probe { solids: [&obstacle.solid, &center], details: [detail, Detail::None], hint: &Hint::default() };
-            let outcome = measure([obstacle.kind, Kind::Ball], probe, &mut self.narrow_phase);
+            let outcome = measure([obstacle.kind, Kind::Ball], probe, self.unit, &mut self.narrow_phase);
             let (normal, mut gap) = (outcome.manifold.normal, outcome.separation);
             if iteration == 0 && gap < radius {
                 // It starts deep in the obstacle. A smaller ball still keeps its centre out.

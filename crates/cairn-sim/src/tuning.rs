@@ -1,4 +1,5 @@
 //! The lengths and rates that trade speed against quality, in metres and seconds.
+//! Each use multiplies a length or speed by the world's units per metre.
 
 /// Stands for "no such point" and "no limit" in lanes, where infinity times zero would be NaN.
 pub(crate) const FAR: f32 = 1e12;

@@ -73,8 +73,8 @@ fn a_bodys_material_serves_shapes_without_one_and_mixes_with_the_rest() {
             { "shape": "sphere", "radius": 1, "friction": 0.4, "restitution": 0.25 }] } }]));
     let body = scene.body::<D3>(find(&scene, "body")).unwrap().id();
     let shapes: Vec<_> = scene.world::<D3>().shapes(body).collect();
-    assert_eq!((shapes[0].friction, shapes[0].restitution, shapes[1].restitution), (0.1, 0.5, 0.5));
-    assert_near(shapes[1].friction, 0.2, 1e-6);
+    assert_eq!((shapes[0].friction, shapes[0].restitution, shapes[1].restitution), (Some(0.1), Some(0.5), Some(0.5)));
+    assert_near(shapes[1].friction.unwrap(), 0.2, 1e-6);
 }
 
 #[test]

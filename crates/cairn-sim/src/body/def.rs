@@ -116,9 +116,12 @@ impl<D: Dim> BodyDef<D> {
     }
 
     /// The mass, the centre of mass and the inertia per kilogram.
-    pub(super) fn mass_distribution(&self) -> (f64, DVec3, DMat3) {
+    pub(super) fn mass_distribution(&self, unit: f32) -> (f64, DVec3, DMat3) {
         let mut found = mass_properties(&self.shapes);
-        let mass = [self.mass.into(), found.mass].into_iter().find(|&mass| mass > 0.0).unwrap_or(1.0);
+        let mass = [self.mass.into(), (0..D::AXES).fold(found.mass, |mass, _| mass / f64::from(unit))]
+            .into_iter()
+            .find(|&mass| mass > 0.0)
+            .unwrap_or(1.0);
         if found.mass == 0.0 {
             let mut even: Vec<_> = self.shapes.iter().map(|shape| shape.clone().density(1.0)).collect();
             even.extend(even.is_empty().then(|| Shape::ball(0.5)));

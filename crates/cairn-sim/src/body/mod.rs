@@ -89,11 +89,13 @@ pub struct Body<D: Dim> {
     body_type: BodyType,
     mass: f32,
     pub(crate) id: BodyId,
+    /// Where it is kept. That differs from the key in its id once it has changed to or from static.
+    pub(crate) key: Key,
 }
 
 impl<D: Dim> Body<D> {
     /// Without its colliders.
-    pub(crate) fn new(def: &BodyDef<D>, id: BodyId) -> Result<Self, Error> {
+    pub(crate) fn new(def: &BodyDef<D>, id: BodyId, unit: f32) -> Result<Self, Error> {
         def.check()?;
         let dynamic = def.body_type == BodyType::Dynamic;
         let sleepiness = if def.allow_sleep { f32::from(dynamic) } else { -1.0 };
@@ -108,9 +110,10 @@ impl<D: Dim> Body<D> {
             body_type: def.body_type,
             mass: 0.0,
             id,
+            key: id.key,
         };
         if dynamic {
-            body.make_dynamic(def)?;
+            body.make_dynamic(def, unit)?;
         }
         if def.body_type != BodyType::Static {
             let spin = if body.lock_rotation { Default::default() } else { def.angular_velocity };
@@ -121,8 +124,8 @@ impl<D: Dim> Body<D> {
         Ok(body)
     }
 
-    fn make_dynamic(&mut self, def: &BodyDef<D>) -> Result<(), Error> {
-        let (mass, center, inertia) = def.mass_distribution();
+    fn make_dynamic(&mut self, def: &BodyDef<D>, unit: f32) -> Result<(), Error> {
+        let (mass, center, inertia) = def.mass_distribution(unit);
         if !(1e-12..=1e18).contains(&mass) {
             let field = if def.mass > 0.0 { "mass" } else { "density" };
             return Err(Error::invalid(field, format!("must give a body from 1e-12 to 1e18 kg, but gives {mass:e}")));

@@ -17,7 +17,6 @@ pub(crate) fn find_new_pairs<D: Dim>(stores: &mut Stores<D>, crew: Crew, found: 
     found.iter_mut().for_each(Vec::clear);
     let statics_changed = !stores.statics.tree.is_settled();
     let changed = if statics_changed { &[false, true][..] } else { &[false] };
-    changed.iter().for_each(|&is_static| stores.edit(is_static).tree.refresh());
 
     let (moving, statics) = ((&stores.moving.tree, false), (&stores.statics.tree, true));
     let (lists, simd) = (Shared::new(found), crew.simd);

@@ -6,7 +6,7 @@ use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
 use crate::math::{Bounds, Linear, Vector};
 use crate::storage::{Collider, Motion, Placement, Solid, Store, Track};
 use crate::tuning::{MARGIN, MAX_SPARE, SPARE_SHARE, STEPS_AHEAD};
-use crate::{Body, Dim};
+use crate::{Body, Dim, Settings};
 
 /// What placing found, in no set order.
 #[derive(Default)]
@@ -23,13 +23,15 @@ pub(crate) struct Placer<'a, D: Dim> {
     pub bodies: Shared<'a, Body<D>>,
     pub colliders: Shared<'a, Collider<D>>,
     pub tracks: Shared<'a, Track<D>>,
-    pub timestep: f32,
+    timestep: f32,
+    unit: f32,
 }
 
 impl<'a, D: Dim> Placer<'a, D> {
-    pub fn new(store: &'a mut Store<D>, timestep: f32) -> Self {
+    pub fn new(store: &'a mut Store<D>, settings: &Settings<D>) -> Self {
+        let (timestep, unit) = (settings.fixed_timestep, settings.units_per_meter);
         let (bodies, colliders) = (Shared::new(&mut store.bodies), Shared::new(&mut store.colliders));
-        Self { bodies, colliders, tracks: Shared::new(&mut store.tracks), timestep }
+        Self { bodies, colliders, tracks: Shared::new(&mut store.tracks), timestep, unit }
     }
 
     pub fn place<L: Lanes>(self, colliders: &[u32], placed: &mut Placed<D>) {
@@ -65,11 +67,11 @@ impl<'a, D: Dim> Placer<'a, D> {
         let in_box = Bounds::<D, L>::around(basis.combine(mount.box_center), basis.span(form.half_extents));
         let in_ball = Bounds::<D, L>::around(Vector::zero(), Vector::filled(form.reach));
         // Each of two shapes brings half the margin.
-        let rim = form.radius + now.swing + L::splat(0.5 * MARGIN);
+        let rim = form.radius + now.swing + L::splat(0.5 * MARGIN * self.unit);
         let needed = in_box.intersection(&in_ball).grown(rim).swept(now.travel);
         let needed = needed.shifted_outward(now.offset + pose.position.low).shifted_outward(pose.position.high);
 
-        let spare = (form.reach + form.radius).times(SPARE_SHARE).lesser(L::splat(MAX_SPARE));
+        let spare = (form.reach + form.radius).times(SPARE_SHARE).lesser(L::splat(MAX_SPARE * self.unit));
         // A box that was made for a higher speed would keep needless pairs for good.
         let excess = spare.times(3.0) + now.travel.abs().sum().times(2.0 * STEPS_AHEAD);
         let outgrown = !(old_bounds.contains(&needed) & needed.grown(excess).contains(&old_bounds));

@@ -37,7 +37,7 @@ record! {
 impl<D: Dim, L: Lanes> Outline<D, L> {
     /// Also gives the box in which such facets lie, and what the pair may spend before others matter.
     #[inline(always)]
-    fn of(shape: &Solid<D, L>, mesh: &Solid<D, L>) -> (Self, Bounds<D, L>, L) {
+    fn of(shape: &Solid<D, L>, mesh: &Solid<D, L>, unit: f32) -> (Self, Bounds<D, L>, L) {
         let (frame, form) = (mesh.placement.rotation.basis(), &shape.form);
         let mut axes = mesh.placement.rotation.inverse().after(&shape.placement.rotation).basis();
         let half_extents = axes.span(form.half_extents).lesser(Vector::filled(form.reach));
@@ -46,7 +46,7 @@ impl<D: Dim, L: Lanes> Outline<D, L> {
         }
         let (center, travel) = (frame.resolve(shape.offset_from(mesh)), shape.placement.travel - mesh.placement.travel);
         let swing = shape.placement.swing + mesh.placement.swing;
-        let rim = form.radius + swing + L::splat(MARGIN);
+        let rim = form.radius + swing + L::splat(MARGIN * unit);
         let bounds = Bounds::<D, L>::around(Vector::zero(), half_extents).grown(rim).swept(frame.resolve(travel));
         let outline = Self { center, axes, reach: form.reach, range: rim + travel.length() };
         (outline, bounds.shifted_outward(center), form.drift - (travel.length() + swing))
@@ -115,7 +115,7 @@ impl<D: Dim> Updater<'_, D> {
                     let colliders = lanes_of::<L, _>(|lane| self.colliders_at(batch[lane.min(batch.len() - 1)]));
                     let mesh = gather::<L, _>(|lane| &colliders[lane][0].solid);
                     let (outlines, bounds, budgets) =
-                        Outline::of(&gather::<L, _>(|lane| &colliders[lane][1].solid), &mesh);
+                        Outline::of(&gather::<L, _>(|lane| &colliders[lane][1].solid), &mesh, self.unit);
                     let (outlines, bounds) = (scatter::<L, Outline<D>>(&outlines), scatter::<L, Bounds<D>>(&bounds));
                     for (lane, &place) in batch.iter().enumerate() {
                         let (tree, pair) = (&colliders[lane][0].mesh().tree, shapes.len() as u32);
@@ -156,7 +156,7 @@ impl<D: Dim> Updater<'_, D> {
         let Tests { outcomes, renewals, merger, mesh: Buffers { unclaimed, .. } } = tests;
         let (form, own) = (&self.colliders_at(place)[1].solid.form, &mut outcomes[range.clone()]);
         let left = self.budgets.claim(place as usize);
-        *left = own.iter().map(budget).fold(*left, f32::lesser);
+        *left = own.iter().map(|outcome| budget(outcome, self.unit)).fold(*left, f32::lesser);
         merger.merge(own, |outcome: &mut Outcome<D>| &mut outcome.manifold, form.radius, form.drift);
 
         unclaimed.extend(chain(watch.patch, |patch| self.links[patch as usize].next));

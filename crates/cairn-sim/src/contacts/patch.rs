@@ -66,11 +66,11 @@ pub(crate) fn spin_of_tilt<D: Dim, L: Lanes>(
 impl<D: Dim, L: Lanes> Patch<D, L> {
     /// Takes over the impulses of `old`, which is all zero for a new contact.
     #[inline(always)]
-    pub fn new(manifold: &Manifold<D, L>, old: &Self) -> Self {
+    pub fn new(manifold: &Manifold<D, L>, old: &Self, unit: f32) -> Self {
         let Manifold { normal, points, gaps, between, friction, restitution } = *manifold;
         let (nearest, mut weights, mut exists) = (gaps.least().greater(L::zero()), gaps, gaps);
         for i in 0..D::POINTS {
-            weights[i] = (L::one() - (gaps[i] - nearest).times(1.0 / BEARING_GAP)).within(L::zero(), L::one());
+            weights[i] = (L::one() - (gaps[i] - nearest).times(1.0 / (BEARING_GAP * unit))).within(L::zero(), L::one());
             exists[i] = L::one().zero_unless(gaps[i].below(L::splat(FAR)));
         }
         weights = weights * (L::one() / weights.sum());

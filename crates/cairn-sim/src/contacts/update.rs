@@ -65,6 +65,8 @@ pub(super) struct Updater<'a, D: Dim> {
     pub links: &'a [PatchLink],
     /// Whether any box changed, without which no pair can have parted.
     reboxed: bool,
+    /// Units per metre.
+    pub unit: f32,
 }
 
 impl<D: Dim> Contacts<D> {
@@ -73,6 +75,7 @@ impl<D: Dim> Contacts<D> {
         &mut self,
         stores: &Stores<D>,
         reboxed: bool,
+        unit: f32,
         crew: Crew,
         workspaces: &mut [Workspace<D>],
         changes: &mut Vec<Changes<D>>,
@@ -92,6 +95,7 @@ impl<D: Dim> Contacts<D> {
             patches: Shared::new(&mut self.patches),
             links: &self.links,
             reboxed,
+            unit,
         };
         let (workspaces, changes) = (Shared::new(workspaces), Shared::new(changes));
         crew.run(count.div_ceil(CHUNK), &|chunk, worker| {
@@ -116,6 +120,7 @@ impl<D: Dim> Updater<'_, D> {
         sorted.resize(stale.len(), 0);
         counting_sort(stale.iter().copied(), &mut ends, sorted);
         let buffers = narrow_phase.get::<Buffers<D, L>>();
+        buffers.unit = self.unit;
         let ends: [u32; KINDS * KINDS] = std::array::from_fn(|class| ends[2 * class + 1]);
         for (class, range) in bucket_ranges(&ends).enumerate().filter(|(_, range)| !range.is_empty()) {
             let (kinds, places) = ([Kind::ALL[class / KINDS], Kind::ALL[class % KINDS]], &sorted[range]);
@@ -203,7 +208,7 @@ impl<D: Dim> Updater<'_, D> {
         for ((&place, outcome), index) in places.iter().zip(&tests.outcomes[first..]).zip(first as u32..) {
             let (watch, in_contact) = (self.watched.claim(place as usize), !outcome.manifold.is_empty());
             watch.hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(in_contact) };
-            *self.budgets.claim(place as usize) = budget(outcome);
+            *self.budgets.claim(place as usize) = budget(outcome, self.unit);
             if in_contact {
                 self.patches.prefetch(watch.patch as usize);
                 tests.renewals.push(Renewal { outcome: index, pair: watch.pair, patch: watch.patch });
@@ -225,7 +230,7 @@ impl<D: Dim> Updater<'_, D> {
                         NONE => &fresh,
                         patch => &self.patches[patch as usize].0,
                     });
-                    let renewed = scatter::<L, Patch<D>>(&Patch::new(&manifold, &old));
+                    let renewed = scatter::<L, Patch<D>>(&Patch::new(&manifold, &old, self.unit));
                     for (renewal, patch) in batch.iter().zip(&renewed) {
                         match renewal.patch {
                             NONE => changes.found.push((renewal.pair, *patch)),
@@ -240,7 +245,7 @@ impl<D: Dim> Updater<'_, D> {
 
 /// What is left once the coming step is paid for.
 #[inline(always)]
-pub(super) fn budget<D: Dim>(outcome: &Outcome<D>) -> f32 {
-    let clearance = if outcome.manifold.is_empty() { outcome.separation - MARGIN } else { 0.0 };
+pub(super) fn budget<D: Dim>(outcome: &Outcome<D>, unit: f32) -> f32 {
+    let clearance = if outcome.manifold.is_empty() { outcome.separation - MARGIN * unit } else { 0.0 };
     clearance.greater(outcome.drift) - outcome.motion
 }

@@ -47,9 +47,9 @@ impl<L: Lanes, S: Size> Symmetric<L, S> {
     }
 
     #[inline(always)]
-    pub fn plus_diagonal(mut self, value: L) -> Self {
+    pub fn plus_diagonal(mut self, values: Vector<L, S>) -> Self {
         for i in 0..S::LEN {
-            self[[i, i]] = self[[i, i]] + value;
+            self[[i, i]] = self[[i, i]] + values[i];
         }
         self
     }

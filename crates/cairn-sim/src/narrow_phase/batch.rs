@@ -126,9 +126,11 @@ impl<'a, D: Dim, L: Lanes> Batch<'a, D, L> {
 pub(crate) fn measure<D: Dim>(
     kinds: [Kind; 2],
     probe: Probe<D>,
+    unit: f32,
     (buffers, outcomes): &mut (Buffers<D, f32>, Outcomes<D>),
 ) -> Outcome<D> {
     outcomes.clear();
+    buffers.unit = unit;
     Batch::test(kinds, true, std::iter::once(probe), buffers, outcomes);
     outcomes[0]
 }

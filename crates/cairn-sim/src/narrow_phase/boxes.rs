@@ -25,7 +25,7 @@ impl<D: Dim, L: Lanes> Search<D, L> {
 }
 
 #[inline(always)]
-pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> Axis<D, L> {
+pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>, unit: f32) -> Axis<D, L> {
     let (half_a, half_b, apart) = (a.half_extents, b.half_extents, a.basis.resolve(b.center - a.center));
     let (mut axes, mut spans): (Basis<D, L>, Basis<D, L>) = (b.basis, b.basis);
     for j in 0..3 {
@@ -39,7 +39,7 @@ pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> 
         search.offer(Vector::unit(i), along_a[i], 0.0);
     }
     for j in 0..3 {
-        search.offer(axes[j], along_b[j], FACE_PREFERENCE);
+        search.offer(axes[j], along_b[j], FACE_PREFERENCE * unit);
     }
     for j in 0..3 {
         let (edge, span) = (axes[j], spans[j]);
@@ -55,7 +55,7 @@ pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> 
             let separation = ((apart[i2] * edge[i1] - apart[i1] * edge[i2]).abs() - reach) * scale;
             // Parallel edges give no direction, and a face does as well for them.
             let separation = L::select(sine.above(L::splat(0.01)), separation, L::splat(-FAR));
-            search.offer(normal * scale, separation, 2.0 * FACE_PREFERENCE);
+            search.offer(normal * scale, separation, 2.0 * FACE_PREFERENCE * unit);
         });
     }
     let normal = a.basis.combine(search.normal * search.normal.dot(apart).sign());

@@ -33,16 +33,17 @@ impl<D: Dim, L: Lanes> Face<D, L> {
 
 /// How a facet of a mesh differs from other faces.
 pub(super) struct Rules<L: Lanes> {
+    tolerance: f32,
     /// How far the first face reaches past each of its first edges.
     pub overhang: [L; 3],
     /// Where only the second face's own corners count.
     pub corners_only: L::Mask,
 }
 
-impl<L: Lanes> Default for Rules<L> {
+impl<L: Lanes> Rules<L> {
     #[inline(always)]
-    fn default() -> Self {
-        Self { overhang: [L::zero(); 3], corners_only: L::mask(false) }
+    pub fn plain(unit: f32) -> Self {
+        Self { tolerance: TOLERANCE * unit, overhang: [L::zero(); 3], corners_only: L::mask(false) }
     }
 }
 
@@ -82,7 +83,7 @@ impl<D: Dim, L: Lanes> Slope<D, L> {
 fn project<D: Dim, L: Lanes>(
     face: &Face<D, L>,
     facing: f32,
-    overhang: &[L],
+    (tolerance, overhang): (f32, &[L]),
     frame: &Candidates<D, L>,
     corners: &mut Vec<Corner<D, L>>,
 ) -> Slope<D, L> {
@@ -100,7 +101,7 @@ fn project<D: Dim, L: Lanes>(
         } else {
             Vector::leading([along[1].times(-facing), along[0].times(facing)])
         };
-        let slack = L::splat(TOLERANCE) + overhang.get(i).copied().unwrap_or(L::zero());
+        let slack = L::splat(tolerance) + overhang.get(i).copied().unwrap_or(L::zero());
         let offset = inward.dot(flat) - slack * inward.abs().sum();
         corners.push(Corner { flat, height: corner.dot(frame.normal), inward, offset });
         flat = next;
@@ -121,8 +122,8 @@ impl<D: Dim, L: Lanes> Clipper<D, L> {
     #[inline(always)]
     pub fn clip(&mut self, faces: &[Face<D, L>; 2], rules: &Rules<L>, candidates: &mut Candidates<D, L>) {
         let [lower, upper] = &mut self.corners;
-        let floor = project(&faces[0], 1.0, &rules.overhang, candidates, lower);
-        let ceiling = project(&faces[1], -1.0, &[], candidates, upper);
+        let floor = project(&faces[0], 1.0, (rules.tolerance, &rules.overhang), candidates, lower);
+        let ceiling = project(&faces[1], -1.0, (rules.tolerance, &[]), candidates, upper);
         let (zero, one, is_segment) = (L::zero(), L::one(), upper.len() == 2);
 
         for i in 0..if is_segment { 1 } else { upper.len() } {

@@ -10,7 +10,6 @@ use super::{Axis, Buffers};
 use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Vector};
-use crate::tuning::MARGIN;
 
 /// The sine of the lean that rounding can explain.
 const LEAN: f32 = 1e-3;
@@ -46,20 +45,20 @@ pub(super) fn clear_of_edge<D: Dim, L: Lanes>(
 pub(super) fn correct<D: Dim, L: Lanes>(
     [facet, other]: [&Convex<D, L>; 2],
     axis: &mut Axis<D, L>,
-    motion: L,
+    overhang: L,
     buffers: &Buffers<D, L>,
 ) -> (Rules<L>, L::Mask) {
     let (corners, face_normal) = (&buffers.corners[0], facet.facet_normal());
     let on_facet = if D::AXES == 2 { furthest::<D, L>(corners, axis.normal) } else { axis.witnesses[0] };
     let tolerance = (other.reach + other.radius).times(1e-3);
-    let (mut rules, mut blocked) = (Rules::<L>::default(), L::mask(false));
+    let (mut rules, mut blocked) = (Rules::<L>::plain(buffers.unit), L::mask(false));
     for edge in 0..D::AXES {
         let wing = facet.facet_quads(|facet| &facet.wings[edge]);
         let at_edge = !clear_of_edge::<D, L>(corners, edge, face_normal, on_facet, tolerance);
         blocked = blocked | (at_edge & axis.normal.dot(facet.direction(wing)).above(L::splat(LEAN)));
         // Past a concave fold the facet's plane runs inside the solid. Reaching that far lets it meet
         // a shape that slides toward the fold before the shape has sunk in.
-        rules.overhang[edge] = wing[3].lesser(motion + L::splat(MARGIN));
+        rules.overhang[edge] = wing[3].lesser(overhang);
     }
     let alignment = axis.normal.dot(face_normal);
     let square = blocked | alignment.above(L::splat(0.999_999));

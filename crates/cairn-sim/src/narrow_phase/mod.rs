@@ -76,6 +76,8 @@ struct Axis<D: Dim, L: Lanes> {
 
 #[derive(Default)]
 pub(crate) struct Buffers<D: Dim, L: Lanes> {
+    /// Units per metre, which the caller sets.
+    pub unit: f32,
     /// Each core's corners, and in 2D the normal of the edge that starts at each.
     corners: [Vec<Linear<D, L>>; 2],
     normals: [Vec<Linear<D, L>>; 2],
@@ -99,13 +101,14 @@ fn collide<D: Dim, L: Lanes>(
 ) -> (Outcome<D, L>, L) {
     let (first, second) =
         (gather::<L, _>(|lane| probes[lane].solids[0]), gather::<L, _>(|lane| probes[lane].solids[1]));
+    let (unit, margin) = (buffers.unit, L::splat(MARGIN * buffers.unit));
     let travel = second.placement.travel - first.placement.travel;
     let swing = first.placement.swing + second.placement.swing;
     let (motion, radii) = (travel.length() + swing, first.form.radius + second.form.radius);
     let mut a = Convex::new(kinds[0], &first, first.offset_from(&second) - travel * time, probes, 0);
     let b = Convex::new(kinds[1], &second, Vector::zero(), probes, 1);
     if a.kind == Kind::Box {
-        a.crop(b.reach.times(2.0) + b.radius + motion + L::splat(MARGIN));
+        a.crop(b.reach.times(2.0) + b.radius + motion + margin);
     }
 
     let mut axis = if a.kind <= Kind::Capsule {
@@ -113,9 +116,9 @@ fn collide<D: Dim, L: Lanes>(
     } else if const { D::AXES == 2 } {
         polygons::separate([&a, &b], buffers)
     } else if b.kind == Kind::Box && a.kind == Kind::Box {
-        boxes::separate(&a, &b)
+        boxes::separate(&a, &b, unit)
     } else {
-        let far_enough = if exact { L::splat(FAR) } else { radii + (motion + L::splat(MARGIN)).times(2.0) };
+        let far_enough = if exact { L::splat(FAR) } else { radii + (motion + margin).times(2.0) };
         polytopes::separate([&a, &b], &gather::<L, _>(|lane| probes[lane].hint), far_enough, buffers)
     };
     let separation = axis.separation - radii;
@@ -130,21 +133,21 @@ fn collide<D: Dim, L: Lanes>(
     };
     let drift = first.form.drift.lesser(second.form.drift);
     let remaining = travel * (L::one() - time).greater(L::zero());
-    let mut limit = reach_of_contact::<D, L>(axis.normal, remaining, swing);
+    let mut limit = reach_of_contact::<D, L>(axis.normal, remaining, swing + margin);
     let mut near = separation.below(limit);
 
     let closing = -axis.normal.dot(travel);
     let (wait, sideways) = (separation / closing, (travel + axis.normal * closing).length());
     // Two steps, since the solver looks a substep past the end of one.
-    let crosses = separation.positive() & (closing * (L::splat(2.0) - time)).above(separation + L::splat(GRAZE));
+    let crosses = separation.positive() & (closing * (L::splat(2.0) - time)).above(separation + L::splat(GRAZE * unit));
     let next_time = L::select(near & crosses & (sideways * wait).above(drift) & L::mask(!exact), time + wait, time);
 
     if near.any() {
-        let mut rules = clip::Rules::default();
+        let mut rules = clip::Rules::plain(unit);
         if a.kind == Kind::Mesh && !exact {
             let in_front;
-            (rules, in_front) = facet::correct([&a, &b], &mut axis, motion, buffers);
-            (near, limit) = (near & in_front, reach_of_contact::<D, L>(axis.normal, remaining, swing));
+            (rules, in_front) = facet::correct([&a, &b], &mut axis, motion + margin, buffers);
+            (near, limit) = (near & in_front, reach_of_contact::<D, L>(axis.normal, remaining, swing + margin));
         }
         let candidates = &mut buffers.candidates;
         candidates.start(axis.normal, L::select(near, limit, L::splat(-FAR)), radii);
@@ -177,6 +180,6 @@ fn collide<D: Dim, L: Lanes>(
 
 /// The widest gap that may close in the next step, and the margin.
 #[inline(always)]
-fn reach_of_contact<D: Dim, L: Lanes>(normal: Linear<D, L>, travel: Linear<D, L>, swing: L) -> L {
-    (swing - normal.dot(travel).lesser(L::zero())) + L::splat(MARGIN)
+fn reach_of_contact<D: Dim, L: Lanes>(normal: Linear<D, L>, travel: Linear<D, L>, leeway: L) -> L {
+    leeway - normal.dot(travel).lesser(L::zero())
 }

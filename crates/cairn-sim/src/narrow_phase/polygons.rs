@@ -86,13 +86,13 @@ pub(super) fn edge_toward<D: Dim, L: Lanes>(
 
 #[inline(always)]
 pub(super) fn separate<D: Dim, L: Lanes>(shapes: [&Convex<D, L>; 2], buffers: &mut Buffers<D, L>) -> Axis<D, L> {
-    let Buffers { corners, normals, faces, .. } = buffers;
+    let Buffers { corners, normals, faces, unit, .. } = buffers;
     for side in 0..2 {
         outline(shapes[side], &mut corners[side], &mut normals[side]);
     }
     let (of_a, along_a) = best_edge::<D, L>(&corners[0], &normals[0], &corners[1]);
     let (of_b, along_b) = best_edge::<D, L>(&corners[1], &normals[1], &corners[0]);
-    let normal = Vector::select(along_b.above(along_a + L::splat(FACE_PREFERENCE)), -of_b, of_a);
+    let normal = Vector::select(along_b.above(along_a + L::splat(FACE_PREFERENCE * *unit)), -of_b, of_a);
     let separation = along_a.greater(along_b);
     let mut axis = Axis { normal, separation, witnesses: [corners[0][0], corners[1][0]], witnessed: L::mask(false) };
     if shapes[1].kind <= Kind::Capsule {

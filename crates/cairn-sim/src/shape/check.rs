@@ -1,8 +1,8 @@
 //! The limits of shapes, and the checks that hold input to them.
 
-use super::{Geometry, Shape};
+use super::{Geometry, OneWay, Shape};
 use crate::dim::Dim;
-use crate::error::{Error, finite, not_negative, require};
+use crate::error::{Error, direction, finite, not_negative, require};
 use glam::{DQuat, Quat, Vec3};
 
 /// The least half extent, radius or thickness of a solid, in metres.
@@ -30,9 +30,19 @@ impl<D: Dim> Shape<D> {
         coordinates("offset", &[D::lift_vector(self.offset)])?;
         unit_rotation("rotation", D::lift_rotation(self.rotation))?;
         not_negative("density", self.density)?;
-        not_negative("friction", self.friction)?;
-        require((0.0..=1.0).contains(&self.restitution), "restitution", "must be from 0 to 1", self.restitution)
+        not_negative("rolling_resistance", self.rolling_resistance)?;
+        finite("surface_velocity", D::lift_vector(self.surface_velocity).to_array())?;
+        if let OneWay::Toward(side) = self.one_way {
+            direction("one_way", D::lift_vector(side))?;
+        }
+        check_material(self.friction, self.restitution)
     }
+}
+
+pub(crate) fn check_material(friction: Option<f32>, restitution: Option<f32>) -> Result<(), Error> {
+    not_negative("friction", friction.unwrap_or_default())?;
+    let restitution = restitution.unwrap_or_default();
+    require((0.0..=1.0).contains(&restitution), "restitution", "must be from 0 to 1", restitution)
 }
 
 /// Refuses non-finite and near-zero quaternions, and normalises the rest.

@@ -182,8 +182,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
         let mut velocities = self.ends.load(bodies.velocity);
         // How the patch responds to a push, and through `tilt_response` to a tilt.
-        let mut push_response = Opening::<D, L> { push: self.ends.inverse_mass(), tilt: Vector::zero() };
-        let mut slide_response = Symmetric::diagonal(self.ends.inverse_mass());
+        let mut push_response = Opening::<D, L> { push: self.ends.inverse_masses()[0], tilt: Vector::zero() };
+        let mut slide_response = Symmetric::diagonal(self.ends.inverse_masses()[0]);
         for side in 0..2 {
             let inertia = &self.ends.response[side].inverse_inertia;
             self.moments[side] = cross::<D, L>(arms[side], normal);
@@ -317,7 +317,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             }
         });
         let first = &self.points[0];
-        let threshold = first.mass.times(if only.is_some() { SETTLED_SPEED } else { UPSET_SPEED });
+        let threshold = first.mass.times(tempo.unit * if only.is_some() { SETTLED_SPEED } else { UPSET_SPEED });
         upset.above(threshold) & first.impulse.greater(first_held).positive()
     }
 
@@ -359,9 +359,11 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         for_each_point!(self, i, {
             let Point { lever, gap, .. } = self.points[i];
             let (approach, opened) = (-before.at(lever), self.opened.at(lever));
-            let arrived = (gap + opened).below(approach.times(tempo.substep) + L::splat(TOUCH_GAP));
-            let hit =
-                restitution.positive() & self.pressure.positive() & approach.above(L::splat(BOUNCE_SPEED)) & arrived;
+            let arrived = (gap + opened).below(approach.times(tempo.substep) + L::splat(TOUCH_GAP * tempo.unit));
+            let hit = restitution.positive()
+                & self.pressure.positive()
+                & approach.above(L::splat(BOUNCE_SPEED * tempo.unit))
+                & arrived;
             // The speed on arrival: v² grows by twice the acceleration times the distance fallen. A substep adds
             // gravity before it moves, so a stored velocity lags its position by half a substep.
             let lag = gain.push.times(-0.5);
@@ -385,7 +387,13 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
     /// Writes the gaps and impulses back, and notes the patches that began or ceased to touch.
     #[inline(always)]
-    pub fn finish(&self, patches: Shared<Stored<D>>, ties: &[Scheduled], touches: &mut Vec<(u32, bool)>) {
+    pub fn finish(
+        &self,
+        patches: Shared<Stored<D>>,
+        tempo: &Tempo,
+        ties: &[Scheduled],
+        touches: &mut Vec<(u32, bool)>,
+    ) {
         let (mut gaps, mut impulses) = (PerPoint::<D, L>::filled(L::splat(FAR)), PerPoint::<D, L>::zero());
         for_each_point!(self, i, {
             let Point { lever, gap, impulse, .. } = self.points[i];
@@ -393,7 +401,11 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             impulses[i] = impulse.snapped();
         });
         let touched = load::<D, L>(patches, ties).state.touching.positive();
-        let near = gaps.least().below(L::select(touched, L::splat(PARTING_GAP), L::splat(TOUCH_GAP)));
+        let near = gaps.least().below(L::select(
+            touched,
+            L::splat(PARTING_GAP * tempo.unit),
+            L::splat(TOUCH_GAP * tempo.unit),
+        ));
         let touching = near | self.pressure.positive();
         let (slide_impulse, twist_impulse) =
             (self.friction.slide_impulse.snapped(), self.friction.twist_impulse.snapped());

@@ -66,7 +66,7 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
         let ([a, b], arms) = (&self.ends.response, self.arms);
         let turning = point_response::<D, L>(&a.inverse_inertia, arms[0])
             .plus(point_response::<D, L>(&b.inverse_inertia, arms[1]));
-        self.mass = turning.plus_diagonal(self.ends.inverse_mass()).inverse_or_zero();
+        self.mass = turning.plus_diagonal(self.ends.inverse_masses()).inverse_or_zero();
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::body::Response;
 use crate::exec::{Crew, Shared, Slots};
 use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule, Scheduled};
 use crate::lanes::{Lanes, Mask};
-use crate::math::{Angular, Linear, Twist};
+use crate::math::{Angular, Linear, Twist, Vector};
 use std::ops::Range;
 
 /// The most rows that [`Rows::in_groups`] hands out together.
@@ -48,9 +48,10 @@ impl<D: Dim, L: Lanes> Ends<D, L> {
         bodies.velocity.scatter::<L>(&self.write[1], &velocities[1]);
     }
 
+    /// The relative velocity that a unit impulse along each world axis gives the centres of mass.
     #[inline(always)]
-    pub fn inverse_mass(&self) -> L {
-        self.response[0].inverse_mass + self.response[1].inverse_mass
+    pub fn inverse_masses(&self) -> Linear<D, L> {
+        Vector::filled(self.response[0].inverse_mass + self.response[1].inverse_mass)
     }
 
     /// Applies impulses to the second body, and their opposites to the first.

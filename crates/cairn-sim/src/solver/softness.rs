@@ -38,7 +38,7 @@ impl<L: Lanes> Softness<L> {
         let closing = gap.times(tempo.substep_rate);
         if PUSH {
             let open = gap.positive();
-            let bias = L::select(open, closing, (gap * self.rate).greater(L::splat(-MAX_PUSH_SPEED)));
+            let bias = L::select(open, closing, (gap * self.rate).greater(L::splat(-tempo.max_push_speed)));
             let scale = L::select(open, L::one(), self.scale);
             // Grouped so that `speed`, which arrives last, is needed last.
             ((old - mass * bias) * scale - (mass * scale) * speed).greater(L::zero())
@@ -62,6 +62,9 @@ impl<L: Lanes> Softness<L> {
 
 /// What follows from the length of a substep.
 pub(super) struct Tempo {
+    /// Units per metre.
+    pub unit: f32,
+    max_push_speed: f32,
     pub step: f32,
     pub substep: f32,
     pub substep_rate: f32,
@@ -74,6 +77,16 @@ impl Tempo {
     pub fn new<D: Dim>(settings: &Settings<D>) -> Self {
         let substep = settings.fixed_timestep / settings.substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
-        Self { step: settings.fixed_timestep, substep, substep_rate: 1.0 / substep, contact, ground, joint }
+        let unit = settings.units_per_meter;
+        Self {
+            unit,
+            max_push_speed: MAX_PUSH_SPEED * unit,
+            step: settings.fixed_timestep,
+            substep,
+            substep_rate: 1.0 / substep,
+            contact,
+            ground,
+            joint,
+        }
     }
 }

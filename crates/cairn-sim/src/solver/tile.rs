@@ -154,7 +154,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.contacts.in_any_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, worker| row.finish(solver.patches, ties, &mut solver.reports.claim(worker).touches),
+            |row, ties, worker| row.finish(solver.patches, self.tempo, ties, &mut solver.reports.claim(worker).touches),
         );
         crew.split(bodies.blocks(), COSTLY_GRAIN, &|blocks, worker| {
             // A few at a time, so that the bodies are still in cache for their shapes.
@@ -179,6 +179,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             let next = |collider: u32| moving.colliders[collider as usize].next;
             chain(moving.bodies[body as usize].first_collider, next).for_each(|collider| colliders.push(collider));
         }
+        sweeper.unit = self.tempo.unit;
         moving.place::<L>(colliders, placed);
         for (collider, path) in placed.fast.drain(..) {
             let collider = &moving.colliders[collider as usize];

@@ -127,7 +127,7 @@ pub(crate) struct Collider<D: Dim> {
 
 impl<D: Dim> Collider<D> {
     /// Not yet placed. `center_of_mass` is in the body's frame.
-    pub fn new(shape: Shape<D>, name: ShapeRef, center_of_mass: Linear<D>) -> Result<Self, Error> {
+    pub fn new(shape: Shape<D>, name: ShapeRef, center_of_mass: Linear<D>, unit: f32) -> Result<Self, Error> {
         let extent = shape.geometry.extent();
         let kind = match shape.geometry {
             Geometry::Ball { .. } => Kind::Ball,
@@ -143,9 +143,13 @@ impl<D: Dim> Collider<D> {
             half_extents: Vector::lower(extent.half_extents),
             radius: extent.radius,
             reach: extent.reach,
-            drift: if kind == Kind::Mesh { MAX_DRIFT } else { (DRIFT_SHARE * extent.inner_radius).lesser(MAX_DRIFT) },
-            friction: shape.friction,
-            restitution: shape.restitution,
+            drift: if kind == Kind::Mesh {
+                MAX_DRIFT * unit
+            } else {
+                (DRIFT_SHARE * extent.inner_radius).lesser(MAX_DRIFT * unit)
+            },
+            friction: shape.friction.unwrap_or(0.6),
+            restitution: shape.restitution.unwrap_or(0.0),
         };
         let mount = Mount {
             offset,

@@ -22,11 +22,11 @@ impl<D: Dim> World<D> {
         let is_static = def.body_type == BodyType::Static;
         let index = self.stores.of(Key::new(is_static, 0)).bodies.next_index();
         let id = BodyId { serial: self.serial + 1, key: Key::new(is_static, index) };
-        let mut body = Body::new(&def, id)?;
+        let mut body = Body::new(&def, id, self.settings.units_per_meter)?;
         body.state.velocity = self.settings.limited(&body.state.velocity);
         let colliders = (0..).zip(def.shapes).map(|(index, shape)| {
             let name = ShapeRef { body: id, index, body_user_data: def.user_data, user_data: shape.user_data };
-            Collider::new(shape, name, body.local_center)
+            Collider::new(shape, name, body.local_center, self.settings.units_per_meter)
         });
         let colliders = colliders.collect::<Result<Vec<_>, _>>()?;
 
@@ -72,6 +72,7 @@ impl<D: Dim> World<D> {
             store.colliders[collider as usize].shape = Shape::ball(1.0);
             store.colliders.release(collider);
         }
+        store.tree.refresh();
         let body = &mut store.bodies[id.key.index()];
         (body.id.serial, body.sleeping) = (0, false);
         store.bodies.release(id.key.index() as u32);
@@ -133,7 +134,7 @@ impl<D: Dim> World<D> {
         let (store, colliders) = (self.stores.edit(body.is_static()), &mut self.scratch.colliders);
         let placed = &mut self.scratch.reports[0].placed;
         colliders.extend(store.colliders_of(body.index()));
-        Placer::new(store, self.settings.fixed_timestep).place::<f32>(colliders, placed);
+        Placer::new(store, &self.settings).place::<f32>(colliders, placed);
         for collider in colliders.drain(..) {
             let track = &mut store.tracks[collider as usize];
             // The caller has the body's pairs tested anew, so they owe nothing for the jump.
@@ -142,6 +143,7 @@ impl<D: Dim> World<D> {
         for collider in placed.reboxed.drain(..) {
             store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
         }
+        store.tree.refresh();
         placed.fast.clear();
     }
 

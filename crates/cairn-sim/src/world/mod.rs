@@ -24,14 +24,14 @@ use bodies::Kick;
 /// geometry with it. A call that returns an error has changed nothing.
 #[derive(Clone, Default)]
 pub struct World<D: Dim> {
-    settings: Settings<D>,
+    pub(crate) settings: Settings<D>,
     step_count: u64,
     /// How many bodies and joints were ever added.
     serial: u64,
-    stores: Stores<D>,
-    joints: Slab<Joint<D>>,
+    pub(crate) stores: Stores<D>,
+    pub(crate) joints: Slab<Joint<D>>,
     joint_adjacency: Adjacency,
-    contacts: Contacts<D>,
+    pub(crate) contacts: Contacts<D>,
     islands: Islands,
     events: Events,
     /// The bodies that the last step put to sleep.

@@ -70,6 +70,9 @@ impl<D: Dim> World<D> {
 
     pub(super) fn change_settings(&mut self, settings: Settings<D>) -> Result<(), Error> {
         settings.check()?;
+        if settings.units_per_meter != self.settings.units_per_meter && self.body_count() > 0 {
+            return Err(Error::invalid("units_per_meter", "cannot change while the world has bodies"));
+        }
         let before = std::mem::replace(&mut self.settings, settings);
         let (wake, retime) =
             (before.allow_sleep && !settings.allow_sleep, before.fixed_timestep != settings.fixed_timestep);

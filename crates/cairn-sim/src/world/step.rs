@@ -51,7 +51,14 @@ impl<D: Dim> World<D> {
 
     fn update_contacts(&mut self, reboxed: bool, crew: Crew) {
         let mut chunks = std::mem::take(&mut self.scratch.changes);
-        self.contacts.update(&self.stores, reboxed, crew, &mut self.scratch.contacts, &mut chunks);
+        self.contacts.update(
+            &self.stores,
+            reboxed,
+            self.settings.units_per_meter,
+            crew,
+            &mut self.scratch.contacts,
+            &mut chunks,
+        );
 
         // Removals come first, to free their colours.
         for changes in &mut chunks {
@@ -78,7 +85,7 @@ impl<D: Dim> World<D> {
         let solver = Solver {
             settings,
             statics: &stores.statics,
-            moving: Placer::new(&mut stores.moving, settings.fixed_timestep),
+            moving: Placer::new(&mut stores.moving, settings),
             patches: Shared::new(&mut self.contacts.patches),
             joints: Shared::new(&mut self.joints),
             places: &islands.places,
@@ -90,6 +97,7 @@ impl<D: Dim> World<D> {
         for collider in scratch.reports.iter_mut().flat_map(|report| report.placed.reboxed.drain(..)) {
             store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
         }
+        store.tree.refresh();
     }
 
     fn stop_tunnelling_bodies(&mut self) {

@@ -15,7 +15,9 @@ in_2d_and_3d!(
 fn on_slope<D: Space>(degrees: f32, def: BodyDef<D>) -> (Scene<D>, BodyId, Vec3) {
     let mut scene = Scene::<D>::new().sleepless();
     let angle = -degrees.to_radians();
-    scene.add(BodyDef::fixed().shape(D::floor().friction(def.shapes[0].friction)).rotation(D::turn(angle)));
+    scene.add(
+        BodyDef::fixed().shape(D::floor().friction(def.shapes[0].friction.unwrap_or(0.6))).rotation(D::turn(angle)),
+    );
     let slope = Quat::from_rotation_z(angle);
     let body = scene.add(def.at(D::place(slope * vec3(0.0, 0.5, 0.0))).rotation(D::turn(angle)));
     scene.run(30);

@@ -21,12 +21,14 @@ impl Tree {
         self.nodes.clear();
         self.earlier.clear();
         self.changed.clear();
+        self.unfitted.clear();
         let mut items = std::mem::take(&mut self.build_order);
         items.extend((0..).zip(&self.arrivals).map(|(arrival, entry)| Item { middle: entry.bounds.middle(), arrival }));
         self.root = match items.len() {
             0 => NONE,
             count => self.build((count.max(2) - 1).ilog(FANOUT) as u8, &mut items) as u32,
         };
+        self.unfitted.drain(..).for_each(|node| self.nodes[node as usize].unfitted = false);
         items.clear();
         self.arrivals.clear();
         (self.build_order, self.waste) = (items, 0.0);

@@ -32,6 +32,8 @@ pub(crate) struct Tree {
     arrivals: Vec<Entry>,
     /// The leaves that changed since the last [`Self::settle`].
     changed: Vec<u32>,
+    /// The nodes whose box in their parent is out of date.
+    unfitted: Vec<u32>,
     /// The searches lost to loose leaves since the last rebuild.
     waste: f32,
     build_order: Vec<build::Item>,
@@ -104,25 +106,24 @@ impl Tree {
         self.refit();
     }
 
-    /// The list of changed leaves serves as a queue, in which each level comes before the one above it.
+    /// In the queue each level comes before the one above it.
     fn refit(&mut self) {
-        let (leaves, mut next) = (self.changed.len(), 0);
-        while let Some(&index) = self.changed.get(next) {
+        let mut next = 0;
+        while let Some(&index) = self.unfitted.get(next) {
             let node = &mut self.nodes[index as usize];
             let (bounds, parent) = (node.boxes.union(self.axes), node.parent);
-            if next < leaves {
+            node.unfitted = false;
+            if node.height == 0 {
                 self.waste += (bounds.girth() / node.built_girth - 1.0).clamp(0.0, 100.0);
-            } else {
-                node.changed = false;
             }
             if parent != NONE {
                 let (parent, lane) = node::split(parent);
                 self.nodes[parent].boxes.set(self.axes, lane, &bounds);
-                self.mark(parent);
+                self.mark_unfitted(parent);
             }
             next += 1;
         }
-        self.changed.truncate(leaves);
+        self.unfitted.clear();
     }
 
     /// Makes the present boxes the earlier ones.
@@ -155,6 +156,13 @@ impl Tree {
     fn mark(&mut self, node: usize) {
         if !std::mem::replace(&mut self.nodes[node].changed, true) {
             self.changed.push(node as u32);
+        }
+        self.mark_unfitted(node);
+    }
+
+    fn mark_unfitted(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.nodes[node].unfitted, true) {
+            self.unfitted.push(node as u32);
         }
     }
 
@@ -203,7 +211,7 @@ impl Tree {
         }
     }
 
-    /// Checks that `item` is held with these bounds, and that a settled tree leads to it.
+    /// Checks that `item` is held with these bounds, and that the tree leads to it.
     pub fn holds(&self, item: u32, bounds: Aabb) -> bool {
         let mut home = self.homes[item as usize];
         if home >= ARRIVING {
@@ -217,7 +225,7 @@ impl Tree {
         while home != NONE {
             let (node, lane) = node::split(home);
             let entry = self.entry(node, lane);
-            sound &= entry.child == child && (self.nodes[leaf].changed || entry.bounds.union(&bounds) == entry.bounds);
+            sound &= entry.child == child && entry.bounds.union(&bounds) == entry.bounds;
             (child, home) = (node as u32, self.nodes[node].parent);
         }
         sound && child == self.root

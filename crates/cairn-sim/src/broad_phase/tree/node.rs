@@ -136,12 +136,13 @@ pub(super) struct Node {
     /// 0 for a leaf.
     pub height: u8,
     pub changed: bool,
+    pub unfitted: bool,
 }
 
 impl Node {
     pub fn new(height: u8) -> Self {
         let (boxes, children) = (Boxes::EMPTY, [NONE; FANOUT]);
-        Self { boxes, children, parent: NONE, built_girth: 1.0, count: 0, height, changed: false }
+        Self { boxes, children, parent: NONE, built_girth: 1.0, count: 0, height, changed: false, unfitted: false }
     }
 }
 
