@@ -138,6 +138,8 @@ record! {
 pub(crate) struct Joint<D: Dim> {
     pub pin: Pin<D>,
     pub bodies: [Key; 2],
+    /// Whether the islands hold it, and so the solver.
+    pub tied: bool,
     pub hinge: Hinge<D>,
     pub id: JointId,
     pub def: JointDef<D>,
@@ -153,7 +155,7 @@ impl<D: Dim> Joint<D> {
         let hinged = def.kind == JointKind::Revolute && (D::AXES == 3 || def.limits.is_some());
         let (limits, enabled) = (def.limits.unwrap_or([-FAR, FAR]), f32::from(hinged));
         let hinge = Hinge { state: HingeState::default(), frames, limits, enabled };
-        Ok(Self { pin, bodies: [a.key, b.key], hinge, id, def })
+        Ok(Self { pin, bodies: [a.key, b.key], tied: false, hinge, id, def })
     }
 
     pub fn is_alive(&self) -> bool {

@@ -32,8 +32,22 @@ pub(crate) struct Tie {
     pub id: u32,
     pub bodies: [Key; 2],
     pub color: u8,
-    /// Ties that need more work are kept together in their colour, so that other rows can skip it.
-    pub costly: bool,
+    pub cost: Cost,
+}
+
+/// Ties that need more work are kept together in their colour, so that other rows can skip it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cost {
+    Low,
+    High,
+    /// A joint that needs the other layout of rows. These are solved after all colours of the rest.
+    Rig,
+}
+
+impl From<bool> for Cost {
+    fn from(costly: bool) -> Self {
+        if costly { Self::High } else { Self::Low }
+    }
 }
 
 impl Tie {
@@ -117,7 +131,7 @@ impl Islands {
     }
 
     /// Both bodies are awake or static, and one is dynamic.
-    pub fn tie(&mut self, kind: TieKind, id: u32, bodies: [Key; 2], costly: bool) {
+    pub fn tie(&mut self, kind: TieKind, id: u32, bodies: [Key; 2], cost: impl Into<Cost>) {
         let members = bodies.map(|body| self.members.get(body.0 as usize).copied());
         let dynamic = members.map(|member| member.filter(|member| member.dynamic));
         let used = dynamic.iter().flatten().fold(0, |used, member| used | member.colors[kind as usize]);
@@ -128,7 +142,7 @@ impl Islands {
             // What does not give way is solved last, so that it has the last word.
             _ => free.ilog2(),
         };
-        let tie = Tie { id, bodies, color: color as u8, costly };
+        let tie = Tie { id, bodies, color: color as u8, cost: cost.into() };
         self.flip_color(kind, &tie);
         let group = match members {
             [Some(a), Some(b)] => self.merge(a.group, b.group),

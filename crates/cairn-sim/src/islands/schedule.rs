@@ -1,6 +1,6 @@
 //! The order in which a tile's ties are solved: by colour, and within a colour by where their bodies are.
 
-use super::{Group, OVERFLOW};
+use super::{Cost, Group, OVERFLOW, TieKind};
 use crate::lanes::MAX_WIDTH;
 use crate::sort::{bucket_ranges, counting_sort};
 use crate::tuning::TILE_BODIES;
@@ -12,6 +12,7 @@ pub(crate) const GROUND_SLOT: u32 = 0;
 pub(crate) const FIRST_SLOT: u32 = MAX_WIDTH as u32;
 
 const MAX_REGIONS: usize = 16;
+const COLORS: usize = OVERFLOW + 1;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scheduled {
@@ -23,7 +24,7 @@ pub(crate) struct Scheduled {
 #[derive(Clone, Default)]
 pub(crate) struct Schedule {
     pub ties: Vec<Scheduled>,
-    /// Where each colour ends in `ties`. Empty when out of date.
+    /// Where each colour ends in `ties`, and then each colour of rigs if there are any. Empty when out of date.
     ends: Vec<u32>,
 }
 
@@ -32,9 +33,9 @@ impl Schedule {
         self.ends.clear();
     }
 
-    /// Each colour with its part of `ties`.
-    pub fn colors(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        bucket_ranges(&self.ends).enumerate()
+    /// Each colour with its part of `ties`: the rigs, or the rest.
+    pub fn colors(&self, rigs: bool) -> impl Iterator<Item = (usize, Range<usize>)> {
+        bucket_ranges(&self.ends).skip(usize::from(rigs) * COLORS).take(COLORS).enumerate()
     }
 }
 
@@ -43,20 +44,25 @@ impl Group {
     pub fn update_schedules(&mut self, places: &[u32], unsorted: &mut Vec<(u32, Scheduled)>) {
         let regions = (self.bodies.len() / TILE_BODIES).clamp(1, MAX_REGIONS);
         let regions_per_slot = ((regions as u64) << 32) / (self.bodies.len() as u64 + u64::from(FIRST_SLOT));
-        for (schedule, ties) in self.schedules.iter_mut().zip(&self.ties).filter(|(s, _)| s.ends.is_empty()) {
+        for (kind, schedule) in self.schedules.iter_mut().enumerate().filter(|(_, s)| s.ends.is_empty()) {
+            let ties = &self.ties[kind];
+            let rigs = kind == TieKind::Joint as usize && ties.iter().any(|tie| tie.cost == Cost::Rig);
             unsorted.clear();
             unsorted.extend(ties.iter().map(|tie| {
                 let slots = tie.bodies.map(|body| places.get(body.0 as usize).map_or(GROUND_SLOT, |p| p + FIRST_SLOT));
                 let region = ((u64::from(slots[0].max(slots[1])) * regions_per_slot) >> 32) as u32;
-                let bucket = 2 * (u32::from(tie.color) * regions as u32 + region) + u32::from(tie.costly);
+                let color = u32::from(tie.color) + u32::from(tie.cost == Cost::Rig) * COLORS as u32;
+                let bucket = 2 * (color * regions as u32 + region) + u32::from(tie.cost == Cost::High);
                 (bucket, Scheduled { id: tie.id, slots })
             }));
-            let ends = &mut [0; 2 * (OVERFLOW + 1) * MAX_REGIONS][..2 * (OVERFLOW + 1) * regions];
+            let ends = &mut [0; 4 * COLORS * MAX_REGIONS][..2 * (1 + usize::from(rigs)) * COLORS * regions];
             schedule.ties.resize(ties.len(), Scheduled::default());
             counting_sort(unsorted.iter().map(|&(bucket, tie)| (bucket as usize, tie)), ends, &mut schedule.ties);
             schedule.ends.extend(ends.chunks(2 * regions).map(|color| color[2 * regions - 1]));
             // Here the order matters, so it must not depend on the tile.
-            schedule.ties[schedule.ends[OVERFLOW - 1] as usize..].sort_unstable_by_key(|tie| tie.id);
+            for ends in schedule.ends.chunks(COLORS) {
+                schedule.ties[ends[OVERFLOW - 1] as usize..ends[OVERFLOW] as usize].sort_unstable_by_key(|tie| tie.id);
+            }
         }
     }
 }

@@ -69,9 +69,9 @@ impl<D: Dim, L: Lanes> Ends<D, L> {
     }
 }
 
-/// The buffers behind [`Rows`].
+/// The buffers behind [`Rows`], for a schedule's rigs or for the rest.
 #[derive(Default)]
-pub(super) struct Layout<Row> {
+pub(super) struct Layout<Row, const RIGS: bool = false> {
     rows: Vec<Row>,
     /// By row: its part of the schedule.
     spans: Vec<Range<u32>>,
@@ -79,7 +79,7 @@ pub(super) struct Layout<Row> {
     colors: Vec<(Range<usize>, bool)>,
 }
 
-impl<Row: Default> Layout<Row> {
+impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
     pub fn arrange<'a, Source>(
         &'a mut self,
         schedule: &'a Schedule,
@@ -88,7 +88,7 @@ impl<Row: Default> Layout<Row> {
     ) -> Rows<'a, Row, Source> {
         self.spans.clear();
         self.colors.clear();
-        for (color, ties) in schedule.colors().filter(|(_, ties)| !ties.is_empty()) {
+        for (color, ties) in schedule.colors(RIGS).filter(|(_, ties)| !ties.is_empty()) {
             let (first, width) = (self.spans.len(), if color == OVERFLOW { 1 } else { width });
             self.spans.extend(ties.clone().step_by(width).map(|at| at as u32..ties.end.min(at + width) as u32));
             self.colors.push((first..self.spans.len(), color != OVERFLOW));

@@ -123,6 +123,10 @@ impl<D: Dim> World<D> {
         Ok(())
     }
 
+    pub(super) fn is_enabled(&self, _body: Key) -> bool {
+        true
+    }
+
     /// After an awake body's state was changed outside the solver.
     pub(super) fn refresh_body(&mut self, body: Key) {
         self.for_each_pair(body, |world, pair| world.contacts.watch(pair));

@@ -56,7 +56,7 @@ impl<D: Dim> World<D> {
         ensure!(held == self.stores.moving.bodies.count(), "the groups hold {held} bodies");
         let awake = self.bodies().filter(|body| self.is_awake(body.id.key)).count();
         ensure!(awake == islands.awake_count(), "the tiles do not hold the {awake} awake bodies");
-        let joints = self.joints.iter().filter(|joint| joint.is_alive() && islands.can_move(joint.bodies)).count();
+        let joints = self.joints.iter().filter(|joint| joint.tied).count();
         for (kind, expected) in [(TieKind::Joint, joints), (TieKind::Patch, self.contacts.patches.count())] {
             let (mut colors, mut count) = (vec![0_u32; islands.members.len()], 0);
             for (index, group) in islands.groups.iter().enumerate() {
