@@ -2,7 +2,7 @@
 
 use crate::bounds::Bounds;
 use crate::colours;
-use cairn_sim::{Body, BodyId, BodyType, Dim, Geometry, World};
+use cairn_sim::{Body, BodyId, BodyType, Dim, Geometry, MeshSource, World};
 use glam::{DQuat, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -16,12 +16,31 @@ pub(crate) enum Form {
         radius: f64,
         half_height: f64,
     },
+    /// In 2D, everything within `radius` of a rectangle.
+    RoundedBox {
+        half_extents: DVec3,
+        radius: f64,
+    },
+    /// In 3D, two balls on the Y axis and the cone between them.
+    Tapered {
+        top: f64,
+        bottom: f64,
+        half_height: f64,
+    },
+    Cylinder {
+        radius: f64,
+        half_height: f64,
+    },
     Hull {
         faces: Vec<Vec<DVec3>>,
     },
     /// Triangles, or in 2D segments with their end repeated.
     Surface {
         facets: Vec<[DVec3; 3]>,
+    },
+    /// In 2D, edges in no order that enclose what is solid, counter-clockwise. A lone one is a segment.
+    Region {
+        edges: Vec<[DVec3; 2]>,
     },
 }
 
@@ -86,6 +105,21 @@ impl Form {
             Geometry::Capsule { radius, half_height } => {
                 Self::Round { radius: radius.into(), half_height: half_height.into() }
             }
+            Geometry::RoundedBox { half_extents, radius } => {
+                Self::RoundedBox { half_extents: widen(half_extents), radius: radius.into() }
+            }
+            Geometry::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                Self::Tapered { top: top_radius.into(), bottom: bottom_radius.into(), half_height: half_height.into() }
+            }
+            Geometry::Cylinder { radius, half_height } => {
+                Self::Cylinder { radius: radius.into(), half_height: half_height.into() }
+            }
+            Geometry::Hull(ref hull) if hull.is_segment() => {
+                Self::Region { edges: vec![[0, 1].map(|end| widen(hull.points()[end]))] }
+            }
+            Geometry::Mesh(ref mesh) if matches!(mesh.source(), MeshSource::Tilemap(_)) => {
+                Self::Region { edges: mesh.facets().map(|[start, end, _]| [start, end].map(widen)).collect() }
+            }
             Geometry::Hull(ref hull) => {
                 Self::Hull { faces: hull.faces().map(|face| face.into_iter().map(widen).collect()).collect() }
             }
@@ -97,6 +131,16 @@ impl Form {
         match *self {
             Self::Box { half_extents } => Bounds::around(DVec3::ZERO, half_extents),
             Self::Round { radius, half_height } => Bounds::around(DVec3::ZERO, DVec3::Y * half_height + radius),
+            Self::RoundedBox { half_extents, radius } => Bounds::around(DVec3::ZERO, half_extents + radius),
+            Self::Tapered { top, bottom, half_height } => [(top, half_height), (bottom, -half_height)]
+                .into_iter()
+                .flat_map(|(radius, y)| [DVec3::Y * y - radius, DVec3::Y * y + radius])
+                .collect(),
+            Self::Cylinder { radius, half_height } => {
+                Bounds::around(DVec3::ZERO, DVec3::splat(radius).with_y(half_height))
+            }
+            Self::Region { ref edges } if edges.is_empty() => Bounds::around(DVec3::ZERO, DVec3::ZERO),
+            Self::Region { ref edges } => edges.iter().flatten().copied().collect(),
             Self::Hull { ref faces } => faces.iter().flatten().copied().collect(),
             Self::Surface { ref facets } => facets.iter().flatten().copied().collect(),
         }

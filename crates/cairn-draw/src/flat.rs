@@ -4,7 +4,7 @@ use crate::bounds::Bounds;
 use crate::colours::{self, INK, PIN};
 use crate::figure::{Figure, Form, Pin};
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use std::f64::consts::PI;
+use std::f64::consts::FRAC_PI_2;
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 /// The share of the picture that its subject may fill.
@@ -48,7 +48,10 @@ impl Canvas<'_> {
             Form::Box { half_extents: DVec3 { x, y, .. } } => {
                 [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| DVec3::new(x, y, 0.0)).into()
             }
-            Form::Round { radius, half_height } => self.stadium(radius, half_height),
+            Form::Round { radius, half_height } => self.rounded(DVec3::Y * half_height, radius),
+            Form::RoundedBox { half_extents, radius } => self.rounded(half_extents, radius),
+            Form::Region { ref edges } => return self.region(figure, edges),
+            Form::Tapered { .. } | Form::Cylinder { .. } => unreachable!("only 3D has them"),
             Form::Hull { ref faces } => faces.concat(),
             Form::Surface { ref facets } => return self.chain(figure, facets),
         };
@@ -70,14 +73,28 @@ impl Canvas<'_> {
         }
     }
 
-    /// A capsule's outline, with sides short enough to look round at this size.
-    fn stadium(&self, radius: f64, half_height: f64) -> Vec<DVec3> {
-        let sides = (4.0 * (radius * self.pixels_per_metre).sqrt()).clamp(4.0, 200.0) as u32;
-        let cap = (0..=sides).map(|side| {
-            let (sin, cos) = libm::sincos(PI * f64::from(side) / f64::from(sides));
-            DVec3::new(radius * cos, radius * sin + half_height, 0.0)
+    /// The outline at `radius` from a rectangle, with sides short enough to look round at this size.
+    fn rounded(&self, half_extents: DVec3, radius: f64) -> Vec<DVec3> {
+        let sides = (2.0 * (radius * self.pixels_per_metre).sqrt()).clamp(2.0, 100.0) as u32;
+        let corner = (0..=sides).map(|side| {
+            let (sin, cos) = libm::sincos(FRAC_PI_2 * f64::from(side) / f64::from(sides));
+            half_extents + DVec3::new(radius * cos, radius * sin, 0.0)
         });
-        cap.clone().chain(cap.map(|point| -point)).collect()
+        let top = corner.clone().chain(corner.rev().map(|point| point.with_x(-point.x)));
+        top.clone().chain(top.map(|point| -point)).collect()
+    }
+
+    /// Each edge adds or takes away the strip between it and the bottom of the picture, which leaves the inside.
+    fn region(&mut self, figure: &Figure, edges: &[[DVec3; 2]]) {
+        let (mut line, mut inside) = (PathBuilder::new(), PathBuilder::new());
+        for [start, end] in edges.iter().map(|edge| edge.map(|end| self.project(figure.to_world(end)))) {
+            trace(&mut line, [start, end]);
+            trace(&mut inside, [start, end, end.with_y(self.size.y as f32), start.with_y(self.size.y as f32)]);
+        }
+        if let Some(inside) = inside.finish().filter(|_| edges.len() > 1) {
+            self.fill(&inside, figure.colour);
+        }
+        self.stroke(line.finish(), figure.colour * 0.4 + INK * 0.5, 1.5 * self.line_width());
     }
 
     /// A chain whose every edge faces up is ground, and is filled below.

@@ -50,9 +50,12 @@ impl<D: Dim> Sweeper<D> {
             let (mesh, frame) = (obstacle.mesh(), obstacle.solid.placement.rotation.basis());
             let (end, local_path) = (frame.resolve(collider.solid.offset_from(&obstacle.solid)), frame.resolve(path));
             let bounds = path_bounds::<D>(end, local_path, radius);
-            mesh.tree.collect::<D, L>(&bounds, &mut self.facets);
+            L::enter(
+                #[inline(always)]
+                || mesh.find::<L, _>(&bounds, &mut self.facets, |facet| facet),
+            );
             while let Some(facet) = self.facets.pop() {
-                let facet = &mesh.facets[facet as usize];
+                let facet = mesh.facet(facet);
                 let normal = Linear::<D>::leading(facet.normal);
                 let height = (end - Vector::leading(facet.corners[0])).dot(normal);
                 if height < radius && height >= local_path.dot(normal) {

@@ -3,7 +3,7 @@
 use crate::bounds::Bounds;
 use crate::figure::{Figure, Form};
 use glam::DVec3;
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 /// Indexes of [`Bounds::corners`].
 const BOX_FACES: [[usize; 4]; 6] = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
@@ -21,18 +21,40 @@ pub(super) fn for_each_face(figure: &Figure, quarter: u32, mut visit: impl FnMut
             let corners = Bounds::around(DVec3::ZERO, half_extents).corners();
             BOX_FACES.iter().for_each(|face| visit_local(&face.map(|corner| corners[corner])));
         }
-        Form::Round { radius, half_height } => round_faces(radius, half_height, quarter, visit_local),
+        Form::Round { radius, half_height } => {
+            revolve(&capsule_rings(radius, radius, half_height, quarter), quarter, visit_local);
+        }
+        Form::Tapered { top, bottom, half_height } => {
+            revolve(&capsule_rings(top, bottom, half_height, quarter), quarter, visit_local);
+        }
+        Form::Cylinder { radius, half_height: y } => {
+            revolve(&[(0.0, y), (radius, y), (radius, -y), (0.0, -y)], quarter, visit_local);
+        }
+        Form::RoundedBox { .. } | Form::Region { .. } => unreachable!("only 2D has them"),
         Form::Hull { ref faces } => faces.iter().for_each(|face| visit_local(face)),
         Form::Surface { ref facets } => facets.iter().for_each(|facet| visit_local(facet)),
     }
 }
 
-fn round_faces(radius: f64, half_height: f64, quarter: u32, mut visit: impl FnMut(&[DVec3])) {
+/// The Y part of the normal of the cone that touches both ends of a tapered capsule.
+pub(super) fn rise(top: f64, bottom: f64, half_height: f64) -> f64 {
+    ((bottom - top) / (2.0 * half_height).max(f64::MIN_POSITIVE)).clamp(-1.0, 1.0)
+}
+
+/// Each ring's radius and height, from the top pole to the bottom one. An end that is inside the other has none.
+fn capsule_rings(top: f64, bottom: f64, half_height: f64, quarter: u32) -> Vec<(f64, f64)> {
+    let seam = libm::acos(rise(top, bottom, half_height));
+    let ends = [(top, half_height, 0.0, seam), (bottom, -half_height, seam, PI)];
+    let rings = |(radius, y, from, to): (f64, f64, f64, f64)| {
+        let angles = (0..=quarter).map(move |step| from + (to - from) * f64::from(step) / f64::from(quarter));
+        angles.map(libm::sincos).map(move |(sin, cos)| (radius * sin, radius * cos + y))
+    };
+    ends.into_iter().filter(|&(_, _, from, to)| from < to).flat_map(rings).collect()
+}
+
+fn revolve(rings: &[(f64, f64)], quarter: u32, mut visit: impl FnMut(&[DVec3])) {
     let angle = |step: u32| libm::sincos(TAU * f64::from(step) / f64::from(4 * quarter));
     let around: Vec<_> = (0..=4 * quarter).map(angle).collect();
-    // Each ring's radius and height, from the top pole to the bottom one. Each cap has its own equator.
-    let cap = (0..=quarter).map(angle).map(|(sin, cos)| (radius * sin, radius * cos + half_height));
-    let rings: Vec<_> = cap.clone().chain(cap.rev().map(|(ring, y)| (ring, -y))).collect();
     let point = |(ring, y): (f64, f64), (sin, cos): (f64, f64)| DVec3::new(ring * sin, y, ring * cos);
     for band in rings.windows(2) {
         for side in around.windows(2) {

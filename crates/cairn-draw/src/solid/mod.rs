@@ -77,13 +77,13 @@ fn hides_subject(figure: &Figure, half_extents: DVec3, subject: &Bounds, eye: DV
 impl<'a> Stage<'a> {
     fn add(&mut self, figure: &'a Figure) {
         let nearest = self.subject.radius() / 100.0;
-        let quarter = match figure.form {
-            Form::Round { radius, .. } => {
-                let on_screen = 2.0 * self.raster.size().y * radius / self.view.depth(figure.position).max(nearest);
-                on_screen.sqrt().clamp(2.0, 24.0) as u32
-            }
-            _ => 0,
+        let radius = match figure.form {
+            Form::Round { radius, .. } | Form::Cylinder { radius, .. } => radius,
+            Form::Tapered { top, bottom, .. } => top.max(bottom),
+            _ => 0.0,
         };
+        let on_screen = 2.0 * self.raster.size().y * radius / self.view.depth(figure.position).max(nearest);
+        let quarter = on_screen.sqrt().clamp(2.0, 24.0) as u32;
         let two_sided = matches!(figure.form, Form::Surface { .. });
         let mut projected = Vec::new();
         faces::for_each_face(figure, quarter, |corners| {

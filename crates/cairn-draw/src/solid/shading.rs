@@ -1,6 +1,6 @@
 //! The colour of one sample: paint, light, outline and haze.
 
-use super::{Face, Stage};
+use super::{Face, Stage, faces};
 use crate::colours;
 use crate::figure::Form;
 use cairn_sim::BodyType;
@@ -33,7 +33,7 @@ impl Stage<'_> {
         lit + (sky - lit) * haze * (2.0 - haze)
     }
 
-    /// The paint and the normal at a point. Balls are quartered so that their turning shows, and floors are chequered
+    /// The paint and the normal at a point. Balls and cylinders are quartered so that their turning shows, and floors are chequered
     /// so that distance does. Meshes darken with their slope.
     fn surface(&self, face: &Face, point: DVec3) -> (Vec3, DVec3) {
         let figure = face.figure;
@@ -42,6 +42,18 @@ impl Stage<'_> {
                 let local = figure.to_local(point);
                 let outward = local.with_y(local.y - local.y.clamp(-half_height, half_height)).normalize_or_zero();
                 (half_height == 0.0 && local.x * local.y > 0.0, Vec3::splat(0.95), figure.rotation * outward)
+            }
+            Form::Tapered { top, bottom, half_height } => {
+                // The normal leads from the centre of the inner ball that touches here.
+                let (local, rise) = (figure.to_local(point), faces::rise(top, bottom, half_height));
+                let drop = local.with_y(0.0).length() * rise / (1.0 - rise * rise).sqrt().max(1e-9);
+                let outward = local - DVec3::Y * (local.y - drop).clamp(-half_height, half_height);
+                (false, figure.colour, figure.rotation * outward.normalize_or_zero())
+            }
+            Form::Cylinder { .. } => {
+                let (local, is_cap) = (figure.to_local(point), face.normal.dot(figure.rotation * DVec3::Y).abs() > 0.5);
+                let normal = if is_cap { face.normal } else { figure.rotation * local.with_y(0.0).normalize_or_zero() };
+                (is_cap && local.x * local.z > 0.0, Vec3::splat(0.95), normal)
             }
             Form::Surface { .. } => {
                 (true, figure.colour * (0.7 + 0.3 * face.normal.y.abs() as f32) * SOIL, face.normal)
@@ -58,7 +70,7 @@ impl Stage<'_> {
 
     /// Whether the next sample across or down is on another figure, or past a crease of this one.
     fn is_on_edge(&self, face: &Face, column: usize, row: usize) -> bool {
-        let has_creases = matches!(face.figure.form, Form::Box { .. } | Form::Hull { .. });
+        let has_creases = matches!(face.figure.form, Form::Box { .. } | Form::Hull { .. } | Form::Cylinder { .. });
         [(column + 1, row), (column, row + 1)].into_iter().any(|(column, row)| {
             self.raster.get(column, row).is_none_or(|sample| {
                 let other = &self.faces[sample.face as usize];

@@ -1,7 +1,7 @@
 //! What a game says to make a body.
 
 use crate::error::{finite, not_negative};
-use crate::shape::mass_properties;
+use crate::shape::{even_spread, mass_properties};
 use crate::{BodyType, Dim, Error, Geometry, IntoPoint, Shape};
 use glam::{DMat3, DVec3};
 
@@ -123,9 +123,7 @@ impl<D: Dim> BodyDef<D> {
             .find(|&mass| mass > 0.0)
             .unwrap_or(1.0);
         if found.mass == 0.0 {
-            let mut even: Vec<_> = self.shapes.iter().map(|shape| shape.clone().density(1.0)).collect();
-            even.extend(even.is_empty().then(|| Shape::ball(0.5)));
-            found = mass_properties(&even);
+            found = even_spread(&self.shapes);
         }
         (mass, found.center, found.inertia * found.mass.recip())
     }

@@ -102,7 +102,7 @@ impl<D: Dim> Updater<'_, D> {
 
     #[inline(always)]
     fn facet(&self, place: u32, facet: u32) -> &Facet {
-        &self.colliders_at(place)[0].mesh().facets[facet as usize]
+        self.colliders_at(place)[0].mesh().facet(facet)
     }
 
     fn find_facets<L: Lanes>(&self, places: &[u32], Buffers { shapes, facets, .. }: &mut Buffers<D>) {
@@ -118,8 +118,8 @@ impl<D: Dim> Updater<'_, D> {
                         Outline::of(&gather::<L, _>(|lane| &colliders[lane][1].solid), &mesh, self.unit);
                     let (outlines, bounds) = (scatter::<L, Outline<D>>(&outlines), scatter::<L, Bounds<D>>(&bounds));
                     for (lane, &place) in batch.iter().enumerate() {
-                        let (tree, pair) = (&colliders[lane][0].mesh().tree, shapes.len() as u32);
-                        tree.for_each_item::<D, L>(&bounds[lane], |facet| facets.push((pair, facet)));
+                        let pair = shapes.len() as u32;
+                        colliders[lane][0].mesh().find::<L, _>(&bounds[lane], facets, |facet| (pair, facet));
                         shapes.push(outlines[lane]);
                         *self.budgets.claim(place as usize) = budgets.to_array()[lane];
                     }

@@ -189,8 +189,8 @@ impl<D: Dim> Updater<'_, D> {
     #[inline(always)]
     pub(super) fn probe(&self, place: u32) -> Probe<'_, D> {
         let (watch, [a, b]) = (&self.watched[place as usize], self.colliders_at(place));
-        // Only a hull's geometry is read, which spares the others a cache line.
-        let detail = |kind, collider| if kind == Kind::Hull { Collider::detail(collider) } else { Detail::None };
+        // Most kinds need no geometry, which spares them a cache line.
+        let detail = |kind: Kind, collider| if kind.has_detail() { Collider::detail(collider) } else { Detail::None };
         let details = [detail(watch.kinds[0], a), detail(watch.kinds[1], b)];
         Probe { solids: [&a.solid, &b.solid], details, hint: &watch.hint }
     }

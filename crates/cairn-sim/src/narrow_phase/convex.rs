@@ -1,6 +1,6 @@
 //! One convex shape per lane, all of one kind.
 
-use super::Probe;
+use super::{Probe, smooth};
 use crate::Dim;
 use crate::lanes::{Lanes, MAX_WIDTH, Quad, gather_quads};
 use crate::math::{Basis, Linear, Vector};
@@ -12,10 +12,14 @@ use crate::storage::{Kind, Solid};
 pub(crate) enum Detail<'a> {
     None,
     Hull(&'a HullData),
+    /// A tapered capsule's top radius less its bottom radius.
+    Taper(f32),
     /// One facet stands for its mesh.
     Facet(&'a Facet),
 }
 
+/// Routines that are out of line get a copy, so that for other kinds it can stay in registers.
+#[derive(Clone, Copy)]
 pub(super) struct Convex<'a, D: Dim, L: Lanes> {
     pub kind: Kind,
     pub center: Linear<D, L>,
@@ -63,7 +67,7 @@ impl<'a, D: Dim, L: Lanes> Convex<'a, D, L> {
         self.center + self.direction(local)
     }
 
-    /// The core of a ball or capsule.
+    /// The core of a ball or capsule, or a cylinder's axis.
     #[inline(always)]
     pub fn segment(&self) -> [Linear<D, L>; 2] {
         let half = self.basis[1] * self.half_extents[1];
@@ -74,6 +78,14 @@ impl<'a, D: Dim, L: Lanes> Convex<'a, D, L> {
     pub fn hull(&self, lane: usize) -> &'a HullData {
         let Detail::Hull(hull) = self.probes[lane].details[self.side] else { unreachable!("a batch has one kind") };
         hull
+    }
+
+    #[inline(always)]
+    pub fn taper(&self) -> L {
+        L::from_fn(|lane| match self.probes[lane].details[self.side] {
+            Detail::Taper(taper) => taper,
+            _ => unreachable!("a batch has one kind"),
+        })
     }
 
     #[inline(always)]
@@ -109,6 +121,8 @@ impl<'a, D: Dim, L: Lanes> Convex<'a, D, L> {
                 }
                 self.center + self.basis.combine(local)
             }
+            Kind::Tapered | Kind::Cylinder if const { D::AXES == 2 } => self.center,
+            Kind::Tapered | Kind::Cylinder => smooth::support(*self, direction),
             Kind::Hull | Kind::Mesh => furthest::<D, L>(corners, direction),
         }
     }

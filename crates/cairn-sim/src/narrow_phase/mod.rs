@@ -14,6 +14,7 @@ mod manifold;
 mod polygons;
 mod polytopes;
 mod rounded;
+mod smooth;
 
 pub(crate) use batch::{Batch, Outcomes, measure};
 pub(crate) use convex::Detail;
@@ -154,15 +155,18 @@ fn collide<D: Dim, L: Lanes>(
         if a.kind == Kind::Capsule && b.kind == Kind::Capsule {
             rounded::add_ends(&a, &b, candidates);
         } else if a.kind > Kind::Capsule && (b.kind != Kind::Ball || a.kind == Kind::Mesh) {
-            for (side, shape) in [&a, &b].into_iter().enumerate() {
+            for side in 0..2 {
                 let (outward, face) = (if side == 0 { axis.normal } else { -axis.normal }, &mut buffers.faces[side]);
                 if const { D::AXES == 2 } {
                     polygons::edge_toward(outward, &buffers.corners[side], &buffers.normals[side], face);
                 } else {
-                    polytopes::face_toward(shape, outward, axis.witnesses[side], face);
+                    polytopes::face_toward([&a, &b], side, outward, axis.witnesses[side], face);
                 }
             }
             buffers.clipper.clip(&buffers.faces, &rules, candidates);
+            if const { D::AXES == 3 } && a.kind.is_smooth() {
+                smooth::add_ends([a, b], candidates);
+            }
         }
         if axis.witnessed.any() {
             let [on_a, on_b] = axis.witnesses;

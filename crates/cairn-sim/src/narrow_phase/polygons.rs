@@ -4,7 +4,7 @@ use super::clip::{FACE_PREFERENCE, Face};
 use super::convex::{Convex, furthest};
 use super::{Axis, Buffers};
 use crate::Dim;
-use crate::lanes::{Lanes, Lists};
+use crate::lanes::{Lanes, Lists, Mask};
 use crate::math::{Linear, Vector, closest_between};
 use crate::storage::Kind;
 use crate::tuning::FAR;
@@ -43,6 +43,7 @@ fn outline<D: Dim, L: Lanes>(shape: &Convex<D, L>, corners: &mut Vec<Linear<D, L
             shape.add_facet_corners(corners);
             normals.push(shape.facet_normal());
         }
+        Kind::Tapered | Kind::Cylinder => unreachable!("only 3D has them"),
     }
 }
 
@@ -95,7 +96,9 @@ pub(super) fn separate<D: Dim, L: Lanes>(shapes: [&Convex<D, L>; 2], buffers: &m
     let normal = Vector::select(along_b.above(along_a + L::splat(FACE_PREFERENCE * *unit)), -of_b, of_a);
     let separation = along_a.greater(along_b);
     let mut axis = Axis { normal, separation, witnesses: [corners[0][0], corners[1][0]], witnessed: L::mask(false) };
-    if shapes[1].kind <= Kind::Capsule {
+    let radii = shapes[0].radius + shapes[1].radius;
+    let rounded = radii.positive() | L::mask(shapes[1].kind <= Kind::Capsule);
+    if rounded.any() {
         // A rounded corner can face a corner, along an axis that is no edge's normal.
         edge_toward(normal, &corners[0], &normals[0], &mut faces[0]);
         edge_toward(-normal, &corners[1], &normals[1], &mut faces[1]);
@@ -103,14 +106,17 @@ pub(super) fn separate<D: Dim, L: Lanes>(shapes: [&Convex<D, L>; 2], buffers: &m
         let [on_a, on_b] = closest_between([a.corners[0], a.corners[1]], [b.corners[0], b.corners[1]]);
         let direct = (on_b - on_a).direction_or(normal);
         let distance = (furthest::<D, L>(&corners[1], -direct) - furthest::<D, L>(&corners[0], direct)).dot(direct);
-        let better = distance.above(separation + shapes[1].radius.times(1e-6));
+        let better = rounded & distance.above(separation + radii.times(1e-6));
         axis.normal = Vector::select(better, direct, normal);
-        axis.separation = distance.greater(separation);
+        axis.separation = L::select(rounded, distance.greater(separation), separation);
         axis.witnesses = [on_a, on_b];
         axis.witnessed = better;
         if shapes[1].kind == Kind::Ball {
             axis.witnesses[0] = on_b - axis.normal * axis.separation;
             axis.witnessed = L::mask(true);
+        } else if shapes[1].kind > Kind::Capsule {
+            // Corners that are barely past each other keep an edge's normal, yet their edges do not overlap.
+            axis.witnessed = better | (rounded & separation.positive() & direct.dot(normal).above(L::splat(0.999)));
         }
     }
     axis

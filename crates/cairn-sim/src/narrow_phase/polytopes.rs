@@ -1,9 +1,9 @@
-//! Any 3D pair with a hull, a box or a triangle, but for two boxes.
+//! Any 3D pair but those of balls and capsules, or of two boxes.
 
 use super::clip::Face;
 use super::convex::Convex;
 use super::gjk::Search;
-use super::{Axis, Buffers, Hint, facet};
+use super::{Axis, Buffers, Hint, facet, smooth};
 use crate::Dim;
 use crate::lanes::{Lanes, Lists, Mask, gather_quads};
 use crate::math::{Linear, Vector, closest_between};
@@ -72,6 +72,9 @@ pub(super) fn separate<D: Dim, L: Lanes>(
             trusted = L::mask(true);
         }
     }
+    if a.kind.is_smooth() || b.kind.is_smooth() {
+        axis = smooth::polish([*a, *b], &buffers.corners, clearance, axis, &mut buffers.faces[0]);
+    }
     axis
 }
 
@@ -110,6 +113,7 @@ fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) 
         let planes = Lists::new::<L>(|lane| if shape.kind == Kind::Hull { &shape.hull(lane).planes } else { &[] });
         let count = match shape.kind {
             Kind::Ball | Kind::Capsule => 0,
+            Kind::Tapered | Kind::Cylinder => 3,
             Kind::Hull => planes.longest(),
             Kind::Box => 6,
             Kind::Mesh => 1,
@@ -118,6 +122,10 @@ fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) 
             let outward = match shape.kind {
                 Kind::Hull => shape.direction(planes.get(face)),
                 Kind::Mesh => shape.facet_normal(),
+                Kind::Tapered | Kind::Cylinder if face == 0 => {
+                    smooth::radial(shape, search.shapes[1 - side].center - shape.center)
+                }
+                Kind::Tapered | Kind::Cylinder => shape.basis[1] * L::splat(if face == 1 { 1.0 } else { -1.0 }),
                 _ if face < 3 => shape.basis[face],
                 _ => -shape.basis[face - 3],
             };
@@ -130,16 +138,19 @@ fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) 
     best
 }
 
-/// The face that looks most along `outward`, among those that hold `witness`.
+/// The face of one of the shapes that looks most along `outward`, among those that hold `witness`.
 #[inline(always)]
 pub(super) fn face_toward<D: Dim, L: Lanes>(
-    shape: &Convex<D, L>,
+    shapes: [&Convex<D, L>; 2],
+    side: usize,
     outward: Linear<D, L>,
     witness: Linear<D, L>,
     face: &mut Face<D, L>,
 ) {
+    let shape = shapes[side];
     match shape.kind {
         Kind::Ball | Kind::Capsule => face.set(&shape.segment(), Vector::zero()),
+        Kind::Tapered | Kind::Cylinder => smooth::face_toward([*shapes[0], *shapes[1]], side, outward, face),
         Kind::Box => box_face(shape, outward, face),
         Kind::Hull => hull_face(shape, outward, witness, face),
         Kind::Mesh => {

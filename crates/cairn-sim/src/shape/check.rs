@@ -8,7 +8,7 @@ use glam::{DQuat, Quat, Vec3};
 /// The least half extent, radius or thickness of a solid, in metres.
 pub(super) const SMALLEST_SIZE: f32 = 1e-4;
 /// The greatest length or local coordinate, in metres. An `f32` of this size moves in steps of 6 cm.
-const LARGEST_SIZE: f32 = 1e6;
+pub(super) const LARGEST_SIZE: f32 = 1e6;
 
 impl<D: Dim> Shape<D> {
     /// Says what [`World::add_body`](crate::World::add_body) would say of this shape's numbers.
@@ -23,6 +23,24 @@ impl<D: Dim> Shape<D> {
             Geometry::Capsule { radius, half_height } => {
                 length("radius", radius, SMALLEST_SIZE)?;
                 length("half_height", half_height, 0.0)?;
+            }
+            Geometry::RoundedBox { half_extents, radius } => {
+                only_in::<D>(2, "rounded box")?;
+                length("radius", radius, 0.0)?;
+                for &half in &D::lift_vector(half_extents).to_array()[..D::AXES] {
+                    length("half_extents", half, if radius < SMALLEST_SIZE { SMALLEST_SIZE } else { 0.0 })?;
+                }
+            }
+            Geometry::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                only_in::<D>(3, "tapered capsule")?;
+                length("top_radius", top_radius, SMALLEST_SIZE)?;
+                length("bottom_radius", bottom_radius, SMALLEST_SIZE)?;
+                length("half_height", half_height, 0.0)?;
+            }
+            Geometry::Cylinder { radius, half_height } => {
+                only_in::<D>(3, "cylinder")?;
+                length("radius", radius, SMALLEST_SIZE)?;
+                length("half_height", half_height, SMALLEST_SIZE)?;
             }
             // These cannot be built from bad numbers.
             Geometry::Hull(_) | Geometry::Mesh(_) => {}
@@ -56,7 +74,11 @@ pub(crate) fn unit_rotation(field: &'static str, rotation: Quat) -> Result<Quat,
     Ok(DQuat::from_xyzw(x / length, y / length, z / length, w / length).as_quat())
 }
 
-fn length(field: &'static str, value: f32, least: f32) -> Result<(), Error> {
+pub(super) fn only_in<D: Dim>(axes: usize, name: &str) -> Result<(), Error> {
+    if D::AXES == axes { Ok(()) } else { Err(Error::invalid("shape", format!("can be a {name} only in {axes}D"))) }
+}
+
+pub(super) fn length(field: &'static str, value: f32, least: f32) -> Result<(), Error> {
     if (least..=LARGEST_SIZE).contains(&value) {
         return Ok(());
     }

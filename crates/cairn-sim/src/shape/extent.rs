@@ -2,11 +2,12 @@
 
 use super::Geometry;
 use crate::dim::Dim;
+use crate::lanes::Lanes;
 use glam::Vec3;
 
 /// What the engine needs to know of a geometry, in the shape's own frame (before `offset` and `rotation`).
 ///
-/// A shape is a core (point, segment, box, hull or mesh) and everything within `radius` of it.
+/// A shape is a core (point, segment, box, hull, cylinder, cone or mesh) and everything within `radius` of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     /// The centroid of a hull; otherwise zero.
@@ -19,7 +20,7 @@ pub(crate) struct Extent {
     pub radius: f32,
     /// The distance from `center` to the furthest point of the core.
     pub reach: f32,
-    /// Of the largest ball about `center` inside the whole shape; 0 for a mesh.
+    /// Of the largest ball about `center` inside the whole shape; 0 for a mesh or segment.
     pub inner_radius: f32,
 }
 
@@ -32,6 +33,27 @@ impl<D: Dim> Geometry<D> {
                 let (reach, inner_radius) = (half_extents.length(), sides.min_element());
                 Extent { half_extents, reach, inner_radius, ..Extent::default() }
             }
+            Self::RoundedBox { half_extents, radius } => {
+                let core = Self::Box { half_extents }.extent();
+                Extent { radius, inner_radius: core.inner_radius + radius, ..core }
+            }
+            Self::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                // The core is what the smaller radius leaves: a point, a ball, and the cone between them.
+                let excess = (top_radius - bottom_radius).abs();
+                Extent {
+                    half_extents: Vec3::new(excess, half_height + excess, excess),
+                    radius: top_radius.lesser(bottom_radius),
+                    reach: half_height + excess,
+                    inner_radius: 0.5 * (top_radius + bottom_radius),
+                    ..Extent::default()
+                }
+            }
+            Self::Cylinder { radius, half_height } => Extent {
+                half_extents: Vec3::new(radius, half_height, radius),
+                reach: (radius * radius + half_height * half_height).sqrt(),
+                inner_radius: radius.lesser(half_height),
+                ..Extent::default()
+            },
             Self::Ball { radius } => Extent { radius, inner_radius: radius, ..Extent::default() },
             Self::Capsule { radius, half_height } => Extent {
                 half_extents: Vec3::new(0.0, half_height, 0.0),

@@ -1,25 +1,35 @@
 //! One-sided surfaces, and what chains and triangle meshes have in common.
 
-use super::Extent;
-use super::check::SMALLEST_SIZE;
-use crate::broad_phase::Tree;
-use crate::dim::Dim;
+use super::check::{SMALLEST_SIZE, only_in};
+use super::tilemap::Blocks;
+use super::{Extent, MeshPart, MeshSource, Tilemap, chain, triangles};
+use crate::broad_phase::{Aabb, Tree};
+use crate::lanes::Lanes;
+use crate::math::Bounds;
+use crate::{Dim, Error};
 use glam::{DVec3, Vec3};
 use std::marker::PhantomData;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// The most points of a chain or triangles of a mesh. Prepared, that many take about half a gigabyte.
 pub(super) const MOST_FACETS: usize = 4_000_000;
 /// The sine of half a degree. Facets that fold by less are level with each other.
 const LEVEL: f64 = 0.008_726_535;
 
-/// A chain of segments in 2D, or a mesh of triangles in 3D, prepared for collision.
+/// A chain or tilemap in 2D, or a triangle mesh or height field in 3D, prepared for collision.
 ///
 /// Each facet collides on one side and knows its neighbours, so bodies slide over the joins without catching.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mesh<D> {
-    pub(crate) facets: Vec<Facet>,
-    /// Item `i` is facet `i`.
-    pub(crate) tree: Tree,
+    source: MeshSource,
+    /// Empty for a tilemap, which has `blocks` instead. Read either with [`Self::facet`].
+    listed: Vec<Facet>,
+    /// By listed facet: the number of its edge or triangle in the source.
+    numbers: Vec<u32>,
+    blocks: Blocks,
+    /// An item is one facet, or a block of a tilemap. [`Self::facets_of`] gives its facets either way.
+    pub(crate) groups: Arc<Tree>,
     pub(super) extent: Extent,
     marker: PhantomData<D>,
 }
@@ -39,20 +49,101 @@ pub(crate) struct Facet {
 }
 
 impl<D: Dim> Mesh<D> {
-    /// The triangles, without any of zero area. In 2D, each segment as `[start, end, end]`.
-    pub fn facets(&self) -> impl Iterator<Item = [D::Vector; 3]> {
-        self.facets.iter().map(|facet| facet.positions().map(D::lower_vector))
+    /// Prepares any source of this dimension.
+    ///
+    /// # Errors
+    /// If the source is of the other dimension, or as its own constructor says.
+    pub fn from_source(source: MeshSource) -> Result<Self, Error> {
+        let (facets, numbers) = match source {
+            MeshSource::Chain { ref points, looped, reversed } => {
+                only_in::<D>(2, "chain").and_then(|()| chain::facets(points, looped, reversed))?
+            }
+            MeshSource::Triangles { ref vertices, ref triangles } => {
+                only_in::<D>(3, "mesh").and_then(|()| triangles::facets(vertices, triangles))?
+            }
+            MeshSource::HeightField(ref field) => only_in::<D>(3, "height field").and_then(|()| field.facets())?,
+            MeshSource::Tilemap(tiles) => return only_in::<D>(2, "tilemap").map(|()| Self::of_tiles(tiles)),
+        };
+        let (groups, extent) = index(D::AXES, &facets);
+        Ok(Self { source, listed: facets, numbers, blocks: Blocks::default(), groups, extent, marker: PhantomData })
     }
 
-    /// There must be at least one facet.
-    pub(super) fn from_facets(facets: Vec<Facet>) -> Self {
-        let bounds = |facet: &Facet| {
-            let [a, b, c] = facet.positions();
-            [a.min(b).min(c).to_array(), a.max(b).max(c).to_array()]
-        };
-        let tree = Tree::from_boxes(D::AXES, &facets.iter().map(bounds).collect::<Vec<_>>());
-        Self { extent: extent_of(&facets), facets, tree, marker: PhantomData }
+    /// What it was made from.
+    pub fn source(&self) -> &MeshSource {
+        &self.source
     }
+
+    /// The triangles, without any of zero area. In 2D, each segment as `[start, end, end]`.
+    pub fn facets(&self) -> impl Iterator<Item = [D::Vector; 3]> {
+        self.listed.iter().chain(self.blocks.all()).map(|facet| facet.positions().map(D::lower_vector))
+    }
+
+    /// The triangle, edge, cell or tile of the source that a facet belongs to, or nothing if there is no such facet.
+    ///
+    /// Hits and events give the facet. Ask before changing a tilemap, which numbers the facets near the change anew.
+    pub fn part(&self, facet: u32) -> Option<MeshPart> {
+        let number = self.numbers.get(facet as usize).map(|&number| number as usize);
+        match &self.source {
+            MeshSource::Chain { .. } => number.map(MeshPart::Edge),
+            MeshSource::Triangles { .. } => number.map(MeshPart::Triangle),
+            MeshSource::HeightField(field) => number.map(|triangle| field.part(triangle)),
+            MeshSource::Tilemap(tiles) => tiles.part(facet),
+        }
+    }
+
+    /// Whether a point of the shape's frame is in a solid tile. Other meshes have no inside.
+    #[allow(dead_code, reason = "for queries")]
+    pub(crate) fn solid_at(&self, point: Vec3) -> bool {
+        let MeshSource::Tilemap(tiles) = &self.source else { return false };
+        tiles.tile_at(point.truncate()).is_some_and(|(column, row)| tiles.is_solid(column, row))
+    }
+
+    #[inline(always)]
+    pub(crate) fn facet(&self, index: u32) -> &Facet {
+        self.listed.get(index as usize).unwrap_or_else(|| self.blocks.facet(index))
+    }
+
+    /// The facets of one item of [`Self::groups`].
+    #[inline(always)]
+    pub(crate) fn facets_of(&self, group: u32) -> Range<u32> {
+        if self.blocks.is_empty() { group..group + 1 } else { self.blocks.indices(group) }
+    }
+
+    /// Appends the facets whose boxes overlap `bounds`, in no set order, each as `entry` makes it.
+    #[inline(always)]
+    pub(crate) fn find<L: Lanes, T>(&self, bounds: &Bounds<D>, found: &mut Vec<T>, entry: impl Fn(u32) -> T) {
+        if self.blocks.is_empty() {
+            return self.groups.for_each_item::<D, L>(bounds, |facet| found.push(entry(facet)));
+        }
+        self.find_in_blocks(bounds, &mut |facet| found.push(entry(facet)));
+    }
+
+    #[inline(never)]
+    fn find_in_blocks(&self, bounds: &Bounds<D>, visit: &mut dyn FnMut(u32)) {
+        let near = |&facet: &u32| self.facet(facet).bounds().bounds::<D>().overlaps(bounds);
+        self.groups.for_each_item::<D, f32>(bounds, |block| self.facets_of(block).filter(near).for_each(&mut *visit));
+    }
+
+    /// The tree and the extent cover the whole grid, so that no edit changes them.
+    pub(super) fn of_tiles(tiles: Tilemap) -> Self {
+        let (groups, blocks) = (Arc::new(Tree::from_boxes(2, &tiles.block_boxes())), Blocks::of(&tiles));
+        let (extent, source) = (extent_of([Vec3::ZERO, tiles.far_corner()]), MeshSource::Tilemap(tiles));
+        Self { source, listed: Vec::new(), numbers: Vec::new(), blocks, groups, extent, marker: PhantomData }
+    }
+
+    /// The tile must be on the grid.
+    #[cfg_attr(not(feature = "2d"), allow(dead_code, reason = "only 2D has tiles"))]
+    pub(super) fn toggle_tile(&mut self, column: usize, row: usize) {
+        if let MeshSource::Tilemap(tiles) = &mut self.source {
+            self.blocks.toggle(tiles, column, row);
+        }
+    }
+}
+
+#[inline(never)]
+fn index(axes: usize, facets: &[Facet]) -> (Arc<Tree>, Extent) {
+    let boxes: Vec<_> = facets.iter().map(Facet::bounds).map(|bounds| [bounds.low, bounds.high]).collect();
+    (Arc::new(Tree::from_boxes(axes, &boxes)), extent_of(facets.iter().flat_map(Facet::positions)))
 }
 
 impl Facet {
@@ -64,6 +155,11 @@ impl Facet {
             normal: pack(normal, 0.0),
             wings: wings.map(|wing| wing.map_or([0.0; 4], pack_wing)),
         }
+    }
+
+    fn bounds(&self) -> Aabb {
+        let [a, b, c] = self.positions();
+        Aabb { low: a.min(b).min(c).to_array(), high: a.max(b).max(c).to_array() }
     }
 
     fn positions(&self) -> [Vec3; 3] {
@@ -100,9 +196,9 @@ pub(super) fn resolution(points: &[DVec3]) -> f64 {
     rounding.clamp(1e-12, SMALLEST_SIZE.into())
 }
 
-fn extent_of(facets: &[Facet]) -> Extent {
+fn extent_of(corners: impl IntoIterator<Item = Vec3>) -> Extent {
     let (mut low, mut high, mut reach_squared) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0);
-    for corner in facets.iter().flat_map(Facet::positions) {
+    for corner in corners {
         (low, high) = (low.min(corner), high.max(corner));
         if corner.length_squared() > reach_squared {
             reach_squared = corner.length_squared();

@@ -1,6 +1,5 @@
 //! What bodies are made of: geometry, its place on the body, and its material.
 
-#[cfg(feature = "2d")]
 mod chain;
 mod check;
 #[cfg(feature = "2d")]
@@ -8,21 +7,27 @@ mod d2;
 #[cfg(feature = "3d")]
 mod d3;
 mod extent;
+mod height_field;
 mod hull;
 mod mass;
 mod mesh;
 mod part;
-#[cfg(feature = "3d")]
+mod scale;
+mod source;
+mod tilemap;
 mod triangles;
 
 pub(crate) use check::unit_rotation;
 pub(crate) use extent::Extent;
+pub use height_field::HeightField;
 pub use hull::Hull;
 pub(crate) use hull::HullData;
-pub(crate) use mass::mass_properties;
+pub(crate) use mass::{even_spread, mass_properties};
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;
 pub use part::{OneWay, Shape};
+pub use source::{MeshPart, MeshSource};
+pub use tilemap::Tilemap;
 
 use crate::dim::Dim;
 use std::sync::Arc;
@@ -37,6 +42,13 @@ pub enum Geometry<D: Dim> {
         /// Half of the size along each axis.
         half_extents: D::Vector,
     },
+    /// In 2D, everything within `radius` of a rectangle about the origin.
+    RoundedBox {
+        /// Half of that rectangle's size along each axis, which may be 0. The radius adds to it.
+        half_extents: D::Vector,
+        /// Of the corners. It may be 0 if no half extent is.
+        radius: f32,
+    },
     /// A circle or sphere about the origin.
     Ball {
         /// The distance from the centre to the surface.
@@ -49,8 +61,37 @@ pub enum Geometry<D: Dim> {
         /// Half of the segment's length, which may be 0. The round caps add to it.
         half_height: f32,
     },
-    /// A convex polygon or polyhedron.
+    /// In 3D, two balls on the Y axis and the cone that joins them smoothly.
+    TaperedCapsule {
+        /// Of the ball at `half_height`.
+        top_radius: f32,
+        /// Of the ball at `-half_height`.
+        bottom_radius: f32,
+        /// Half of the distance between their centres, which may be 0.
+        half_height: f32,
+    },
+    /// In 3D, a cylinder along Y about the origin.
+    Cylinder {
+        /// The distance from the axis to the side.
+        radius: f32,
+        /// The distance from the origin to each flat cap.
+        half_height: f32,
+    },
+    /// A convex polygon or polyhedron, or in 2D a segment.
     Hull(Arc<Hull<D>>),
-    /// A chain or triangle mesh: a one-sided, massless surface for static and kinematic bodies.
+    /// A chain, tilemap, triangle mesh or height field: a one-sided, massless surface for static and kinematic bodies.
     Mesh(Arc<Mesh<D>>),
+}
+
+impl<D: Dim> Geometry<D> {
+    /// What it was made from, if it is a [`Mesh`].
+    pub fn source(&self) -> Option<&MeshSource> {
+        if let Self::Mesh(mesh) = self { Some(mesh.source()) } else { None }
+    }
+}
+
+impl<D: Dim> From<Mesh<D>> for Geometry<D> {
+    fn from(mesh: Mesh<D>) -> Self {
+        Self::Mesh(Arc::new(mesh))
+    }
 }

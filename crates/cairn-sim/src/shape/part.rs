@@ -1,6 +1,6 @@
 //! A geometry with its place on a body, its material and its part in collisions.
 
-use super::{Geometry, Hull};
+use super::{Geometry, Hull, MeshPart};
 use crate::body::setters;
 use crate::{Dim, Error, Filter};
 use std::sync::Arc;
@@ -90,6 +90,11 @@ impl<D: Dim> Shape<D> {
     /// The smallest convex shape that holds the points. See [`Hull::new`] for what is refused.
     pub fn convex_hull(points: &[D::Vector]) -> Result<Self, Error> {
         Ok(Self::new(Geometry::Hull(Arc::new(Hull::new(points)?))))
+    }
+
+    /// The triangle, edge, cell or tile that a hit or an event names by its facet. See [`Mesh::part`](super::Mesh::part).
+    pub fn part(&self, facet: u32) -> Option<MeshPart> {
+        if let Geometry::Mesh(mesh) = &self.geometry { mesh.part(facet) } else { None }
     }
 
     /// Sets the coefficient of friction.

@@ -1,8 +1,7 @@
 //! Turns indexed triangles into a mesh's facets, each with its neighbours.
 
 use super::check::{at_most, coordinates};
-use super::mesh::{Facet, MOST_FACETS, Mesh, Wing, resolution};
-use crate::D3;
+use super::mesh::{Facet, MOST_FACETS, Wing, resolution};
 use crate::error::Error;
 use glam::{DVec3, Vec3};
 
@@ -11,37 +10,35 @@ const MOST_CANDIDATES: usize = 16;
 /// How many zero-area triangles in a row are crossed to reach a neighbour.
 const MOST_SLIVERS: usize = 8;
 
-impl Mesh<D3> {
-    /// A surface of triangles, each three indices into `vertices`.
-    ///
-    /// A triangle collides on the side from which it looks counter-clockwise. Vertices at the same position count as
-    /// one, so triangles need not share indices to join smoothly. Triangles of zero area are skipped.
-    ///
-    /// # Errors
-    /// If an index is out of range, no triangle has an area, a coordinate is not within ±1,000 km, or there are more
-    /// than 4,000,000 triangles or 12,000,000 vertices.
-    pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
-        at_most("vertices", vertices.len(), 3 * MOST_FACETS)?;
-        at_most("triangles", triangles.len(), MOST_FACETS)?;
-        coordinates("vertices", vertices)?;
-        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
-            let reason = format!("has the index {index}, but there are only {} vertices", vertices.len());
-            return Err(Error::invalid("triangles", reason));
-        }
-
-        let welded = weld(vertices);
-        let triangles: Vec<[u32; 3]> = triangles
-            .iter()
-            .map(|triangle| triangle.map(|index| welded[index as usize]))
-            .filter(|[a, b, c]| a != b && b != c && c != a)
-            .collect();
-        let surface = Surface::new(vertices, &triangles);
-        let facets: Vec<Facet> = triangles.iter().filter_map(|&triangle| surface.facet(triangle)).collect();
-        if facets.is_empty() {
-            return Err(Error::invalid("triangles", "must have at least one triangle with an area"));
-        }
-        Ok(Self::from_facets(facets))
+/// Each facet, with the number of its triangle.
+pub(super) fn facets(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Vec<Facet>, Vec<u32>), Error> {
+    check(vertices, triangles)?;
+    let welded = weld(vertices);
+    let (triangles, numbers): (Vec<[u32; 3]>, Vec<u32>) = triangles
+        .iter()
+        .map(|triangle| triangle.map(|index| welded[index as usize]))
+        .zip(0..)
+        .filter(|([a, b, c], _)| a != b && b != c && c != a)
+        .unzip();
+    let surface = Surface::new(vertices, &triangles);
+    let numbered = triangles.iter().zip(numbers);
+    let (facets, numbers): (Vec<_>, _) =
+        numbered.filter_map(|(&triangle, number)| Some((surface.facet(triangle)?, number))).unzip();
+    if facets.is_empty() {
+        return Err(Error::invalid("triangles", "must have at least one triangle with an area"));
     }
+    Ok((facets, numbers))
+}
+
+pub(super) fn check(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(), Error> {
+    at_most("vertices", vertices.len(), 3 * MOST_FACETS)?;
+    at_most("triangles", triangles.len(), MOST_FACETS)?;
+    coordinates("vertices", vertices)?;
+    if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
+        let reason = format!("has the index {index}, but there are only {} vertices", vertices.len());
+        return Err(Error::invalid("triangles", reason));
+    }
+    Ok(())
 }
 
 /// For each vertex, the first one at its position.

@@ -14,13 +14,40 @@ use crate::{Dim, Error, Geometry, Mesh, Shape, ShapeRef};
 pub(crate) enum Kind {
     Ball,
     Capsule,
+    Tapered,
+    Cylinder,
     Hull,
     Box,
     Mesh,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Ball, Self::Capsule, Self::Hull, Self::Box, Self::Mesh];
+    pub const ALL: [Self; 7] =
+        [Self::Ball, Self::Capsule, Self::Tapered, Self::Cylinder, Self::Hull, Self::Box, Self::Mesh];
+
+    pub fn of<D: Dim>(geometry: &Geometry<D>) -> Self {
+        match *geometry {
+            Geometry::Ball { .. } => Self::Ball,
+            Geometry::TaperedCapsule { top_radius, bottom_radius, .. } if top_radius != bottom_radius => Self::Tapered,
+            Geometry::Capsule { .. } | Geometry::TaperedCapsule { .. } => Self::Capsule,
+            Geometry::Cylinder { .. } => Self::Cylinder,
+            Geometry::Hull(_) => Self::Hull,
+            Geometry::Box { .. } | Geometry::RoundedBox { .. } => Self::Box,
+            Geometry::Mesh(_) => Self::Mesh,
+        }
+    }
+
+    /// Whether the core itself is curved. Only 3D has such shapes.
+    #[inline(always)]
+    pub fn is_smooth(self) -> bool {
+        matches!(self, Self::Tapered | Self::Cylinder)
+    }
+
+    /// Whether the narrow phase reads the shape's [`Collider::detail`].
+    #[inline(always)]
+    pub fn has_detail(self) -> bool {
+        matches!(self, Self::Hull | Self::Tapered)
+    }
 }
 
 record! {
@@ -129,13 +156,7 @@ impl<D: Dim> Collider<D> {
     /// Not yet placed. `center_of_mass` is in the body's frame.
     pub fn new(shape: Shape<D>, name: ShapeRef, center_of_mass: Linear<D>, unit: f32) -> Result<Self, Error> {
         let extent = shape.geometry.extent();
-        let kind = match shape.geometry {
-            Geometry::Ball { .. } => Kind::Ball,
-            Geometry::Capsule { .. } => Kind::Capsule,
-            Geometry::Hull(_) => Kind::Hull,
-            Geometry::Box { .. } => Kind::Box,
-            Geometry::Mesh(_) => Kind::Mesh,
-        };
+        let kind = Kind::of(&shape.geometry);
         let rotation = Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(shape.rotation))?);
         let origin = Vector::lower(D::lift_vector(shape.offset)) - center_of_mass;
         let offset = origin + rotation.apply(Vector::lower(extent.center));
@@ -143,7 +164,8 @@ impl<D: Dim> Collider<D> {
             half_extents: Vector::lower(extent.half_extents),
             radius: extent.radius,
             reach: extent.reach,
-            drift: if kind == Kind::Mesh {
+            // A mesh or segment has no thickness to go by.
+            drift: if extent.inner_radius == 0.0 {
                 MAX_DRIFT * unit
             } else {
                 (DRIFT_SHARE * extent.inner_radius).lesser(MAX_DRIFT * unit)
@@ -164,7 +186,11 @@ impl<D: Dim> Collider<D> {
 
     #[inline(always)]
     pub fn detail(&self) -> Detail<'_> {
-        if let Geometry::Hull(hull) = &self.shape.geometry { Detail::Hull(&hull.data) } else { Detail::None }
+        match &self.shape.geometry {
+            Geometry::Hull(hull) => Detail::Hull(&hull.data),
+            Geometry::TaperedCapsule { top_radius, bottom_radius, .. } => Detail::Taper(top_radius - bottom_radius),
+            _ => Detail::None,
+        }
     }
 
     /// The kind is [`Kind::Mesh`].

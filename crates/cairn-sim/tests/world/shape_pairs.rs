@@ -39,7 +39,7 @@ impl Core {
             Geometry::Hull(hull) => {
                 (hull.faces().map(|face| face.into_iter().map(D::lift_vector).collect()).collect(), 0.0)
             }
-            Geometry::Mesh(_) => unreachable!("not convex"),
+            _ => unreachable!("not convex"),
         };
         let turn = D::lift_rotation(rotation).as_dquat();
         let place = |corner: &Vec3| D::lift_point(position) + turn * corner.as_dvec3();

@@ -4,22 +4,22 @@ mod outline;
 mod polygon;
 mod polyhedron;
 mod quickhull;
+mod segment;
 
 use super::Extent;
-use super::check::{SMALLEST_SIZE, at_most, coordinates};
+use super::check::{SMALLEST_SIZE, at_most, coordinates, only_in};
 use super::mass::Moments;
 use crate::dim::Dim;
 use crate::error::Error;
 use glam::{DVec3, Vec3};
-use std::marker::PhantomData;
 
 const MOST_POINTS: usize = 1_000_000;
 
 /// A convex polygon in 2D, or a convex polyhedron in 3D, prepared for collision.
 #[derive(Debug)]
-pub struct Hull<D> {
+pub struct Hull<D: Dim> {
     pub(crate) data: HullData,
-    marker: PhantomData<D>,
+    points: Vec<D::Vector>,
 }
 
 /// A hull as the collision kernels read it.
@@ -51,8 +51,27 @@ impl<D: Dim> Hull<D> {
     /// within ±1,000 km, or there are more than 1,000,000 points.
     pub fn new(points: &[D::Vector]) -> Result<Self, Error> {
         at_most("points", points.len(), MOST_POINTS)?;
-        let points: Vec<Vec3> = points.iter().map(|&point| D::lift_vector(point)).collect();
-        Ok(Self { data: build(D::AXES, &points)?, marker: PhantomData })
+        let lifted: Vec<Vec3> = points.iter().map(|&point| D::lift_vector(point)).collect();
+        Ok(Self { data: build(D::AXES, &lifted)?, points: points.to_vec() })
+    }
+
+    /// A 2D segment: a hull with no mass, and a thickness of 0.02 mm plus the rounding of its length.
+    ///
+    /// # Errors
+    /// In 3D, or if the ends are less than 0.1 mm apart or a coordinate is not within ±1,000 km.
+    pub fn segment(start: D::Vector, end: D::Vector) -> Result<Self, Error> {
+        only_in::<D>(2, "segment")?;
+        Ok(Self { data: segment::build([start, end].map(D::lift_vector))?, points: vec![start, end] })
+    }
+
+    /// The points as they were given, from which the same hull can be made again. A segment has its two ends.
+    pub fn points(&self) -> &[D::Vector] {
+        &self.points
+    }
+
+    /// Whether it was made by [`Self::segment`].
+    pub fn is_segment(&self) -> bool {
+        self.points.len() == 2
     }
 
     /// Each face's corners, counter-clockwise seen from outside, in the coordinates of the given points.
