@@ -99,13 +99,14 @@ impl<E: Entities> Physics<E> {
 
     /// The last step's enters and exits, those of 2D first.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<E::Key>> {
-        self.simulations.iter().flat_map(|simulation| simulation.contacts()).map(|event| Contact {
+        let events = self.simulations.iter().flat_map(|simulation| (0..).map_while(|index| simulation.contact(index)));
+        events.map(|(phase, a, b)| Contact {
             step: self.step_count,
-            phase: event.phase,
-            a: E::key_from_bits(event.a.body_user_data),
-            b: E::key_from_bits(event.b.body_user_data),
-            collider_a: E::key_from_bits(event.a.user_data),
-            collider_b: E::key_from_bits(event.b.user_data),
+            phase,
+            a: E::key_from_bits(a.body_user_data),
+            b: E::key_from_bits(b.body_user_data),
+            collider_a: E::key_from_bits(a.user_data),
+            collider_b: E::key_from_bits(b.user_data),
         })
     }
 

@@ -39,8 +39,8 @@ pub mod prelude {
     pub use cairn_sim::D3;
     pub use cairn_sim::glam::{DVec2, DVec3, Quat, Vec2, Vec3};
     pub use cairn_sim::{
-        Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, JointDef, JointId, JointKind, Phase, Settings,
-        Shape, World,
+        Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, Filter, Handlers, Hooks, JointDef, JointId,
+        JointKind, Locks, OneWay, Phase, Push, Settings, Shape, Topic, World,
     };
 }
 

@@ -4,7 +4,7 @@ use crate::dim::{Dim, spellings_of_point};
 use crate::engine::Engine;
 use crate::math::{One, Two, Zero};
 use crate::world::Entry;
-use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
+use glam::{DVec2, DVec3, Mat3, Quat, Vec2, Vec3};
 
 /// The plane, with Y up and counter-clockwise angles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,7 @@ impl Dim for D2 {
     type Vector = Vec2;
     type Point = DVec2;
     type Rotation = f32;
+    type Inertia = f32;
     type Spin = f32;
 
     #[inline]
@@ -70,6 +71,16 @@ impl Dim for D2 {
     #[inline]
     fn lower_spin(spin: Vec3) -> f32 {
         spin.z
+    }
+
+    #[inline]
+    fn lift_inertia(inertia: f32) -> Mat3 {
+        Mat3::from_diagonal(Vec3::splat(inertia))
+    }
+
+    #[inline]
+    fn lower_inertia(inertia: Mat3) -> f32 {
+        inertia.z_axis.z
     }
 }
 

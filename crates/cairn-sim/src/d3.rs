@@ -4,7 +4,7 @@ use crate::dim::{Dim, spellings_of_point};
 use crate::engine::Engine;
 use crate::math::{Four, One, Three, Two, Zero};
 use crate::world::Entry;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
 /// Space, with Y up and right-handed axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,7 @@ impl Dim for D3 {
     type Vector = Vec3;
     type Point = DVec3;
     type Rotation = Quat;
+    type Inertia = Mat3;
     type Spin = Vec3;
 
     #[inline]
@@ -68,6 +69,16 @@ impl Dim for D3 {
     #[inline]
     fn lower_spin(spin: Vec3) -> Vec3 {
         spin
+    }
+
+    #[inline]
+    fn lift_inertia(inertia: Mat3) -> Mat3 {
+        inertia
+    }
+
+    #[inline]
+    fn lower_inertia(inertia: Mat3) -> Mat3 {
+        inertia
     }
 }
 

@@ -1,7 +1,7 @@
 //! The two dimensions, and the vector types that each shows to users.
 
 use crate::engine::Engine;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 use std::fmt::Debug;
 
 /// What every vector, point, rotation and spin type of the API can do.
@@ -22,6 +22,9 @@ pub trait Dim: Engine + Value {
     /// An angular velocity or torque: `f32` or `Vec3`.
     type Spin: Value;
 
+    /// A rotational inertia: `f32` or `Mat3`.
+    type Inertia: Value;
+
     /// 2 or 3.
     const DIMENSIONS: usize = Self::AXES;
 
@@ -41,6 +44,10 @@ pub trait Dim: Engine + Value {
     fn lift_spin(spin: Self::Spin) -> Vec3;
     /// The spin in this dimension.
     fn lower_spin(spin: Vec3) -> Self::Spin;
+    /// The inertia in 3D. That of 2D is the same about every axis.
+    fn lift_inertia(inertia: Self::Inertia) -> Mat3;
+    /// The inertia in this dimension.
+    fn lower_inertia(inertia: Mat3) -> Self::Inertia;
 }
 
 /// A world position in any of its spellings: an array or a `glam` vector, of `f32` or `f64`.

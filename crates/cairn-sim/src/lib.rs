@@ -20,6 +20,7 @@ mod error;
 mod events;
 mod exec;
 mod filter;
+mod hooks;
 mod islands;
 mod joint;
 mod lanes;
@@ -31,25 +32,28 @@ mod settings;
 mod shape;
 mod solver;
 mod sort;
+mod stats;
 mod storage;
 mod sweep;
 mod tuning;
 mod world;
 
-pub use body::{Body, BodyDef, BodyId, BodyType};
+pub use body::{Body, BodyDef, BodyId, BodyType, Locks, Push};
 #[cfg(feature = "2d")]
 pub use d2::D2;
 #[cfg(feature = "3d")]
 pub use d3::D3;
 pub use dim::{Dim, IntoPoint, Value};
 pub use error::Error;
-pub use events::{ContactEvent, Events, Phase, ShapeRef};
+pub use events::*;
 pub use exec::Executor;
 pub use filter::Filter;
 pub use glam;
+pub use hooks::Hooks;
 pub use joint::*;
 pub use lanes::Simd;
 pub use separation::{Separation, separation};
 pub use settings::Settings;
 pub use shape::*;
+pub use stats::{Stage, Stats};
 pub use world::World;

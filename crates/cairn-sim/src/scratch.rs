@@ -1,9 +1,10 @@
 //! Buffers that a step reuses, so that it allocates nothing. They are no part of a world's state.
 
-use crate::Dim;
 use crate::contacts;
 use crate::islands::Survey;
+use crate::math::Linear;
 use crate::solver;
+use crate::{BodyId, Dim};
 use std::any::Any;
 
 /// Holds buffers whose type depends on the instruction set.
@@ -31,6 +32,15 @@ pub(crate) struct Scratch<D: Dim> {
     pub pairs: Vec<u32>,
     pub colliders: Vec<u32>,
     pub tiles: Vec<u32>,
+    pub patches: Vec<u32>,
+    pub reviewed: Vec<u32>,
+    pub seams: contacts::SeamBuffers<D>,
+    /// Pairs with a sensor to test, with the offset between their shapes before the step.
+    pub sensing: Vec<(u32, Linear<D>)>,
+    /// Approach speeds that make a hit event if their patch acts.
+    pub approaches: Vec<(f32, u32)>,
+    /// Kinematic bodies that reach their target in this step.
+    pub arrived: Vec<BodyId>,
 }
 
 impl<D: Dim> Scratch<D> {

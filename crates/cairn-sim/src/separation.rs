@@ -3,7 +3,7 @@
 use crate::narrow_phase::{self, Hint, Probe};
 use crate::storage::{Collider, Key, Kind};
 use crate::tuning::FAR;
-use crate::{Body, BodyDef, BodyId, Dim, Error, Shape, ShapeRef};
+use crate::{Body, BodyDef, BodyId, Dim, Error, Shape};
 
 /// How two convex shapes lie against each other, as a step would find it.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,9 +31,9 @@ pub(crate) type Posed<'a, D> = (&'a Shape<D>, (<D as Dim>::Point, <D as Dim>::Ro
 
 fn place<D: Dim>((shape, (position, rotation)): Posed<D>) -> Result<Collider<D>, Error> {
     let id = BodyId { serial: 1, key: Key(0) };
-    let pose = Body::new(&BodyDef { position, rotation, ..BodyDef::fixed() }.shape(shape.clone()), id, 1.0)?.state.pose;
-    let name = ShapeRef { body: id, index: 0, body_user_data: 0, user_data: 0 };
-    let mut collider = Collider::new(shape.clone(), name, Default::default(), 1.0)?;
+    let def = BodyDef { position, rotation, ..BodyDef::fixed() }.shape(shape.clone());
+    let body = Body::new(&def, id, id.key, 1.0)?;
+    let (mut collider, pose) = (Collider::new(&def, 0, &body, 1.0)?, body.state.pose);
     if collider.kind == Kind::Mesh {
         return Err(Error::invalid("shape", "must be convex"));
     }

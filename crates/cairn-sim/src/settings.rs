@@ -21,6 +21,8 @@ pub struct Settings<D: Dim> {
     pub up: D::Vector,
     /// The most steps that one [`World::advance`](crate::World::advance) runs. Default: 5.
     pub max_steps_per_frame: u32,
+    /// Whether [`World::drawn_pose`](crate::World::drawn_pose) lies between the last two steps. Default: true.
+    pub interpolate: bool,
     /// The least approach speed that makes a hit event. Default: 1 m/s.
     pub hit_speed: f32,
     /// The time that one step covers, from 0.00001 to 1. Default: 1/60.
@@ -52,6 +54,7 @@ impl<D: Dim> Settings<D> {
             units_per_meter,
             up,
             max_steps_per_frame: 5,
+            interpolate: true,
             hit_speed: units_per_meter,
             fixed_timestep: 1.0 / 60.0,
             substeps: 4,

@@ -45,3 +45,11 @@ pub(crate) const MAX_TURN: f32 = std::f32::consts::PI;
 pub(crate) const TILE_BODIES: usize = 256;
 /// Steps between the searches for islands that can sleep or move to another tile.
 pub(crate) const REGROUP_PERIOD: u64 = 8;
+
+/// A step in the ground lower than this is a seam, which bodies pass without catching.
+pub(crate) const SEAM_HEIGHT: f32 = 0.005;
+
+/// An island gets at least these substeps if a contact or joint in it ties masses of this ratio. The choice
+/// follows from its make-up and never from its errors, since that would feed energy in.
+pub(crate) const CONTACT_EFFORT: [(f32, u32); 2] = [(24.0, 8), (200.0, 16)];
+pub(crate) const JOINT_EFFORT: [(f32, u32); 2] = [(16.0, 16), (200.0, 32)];

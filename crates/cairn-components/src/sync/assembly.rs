@@ -89,10 +89,9 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
         gravity_scale: rigidbody.gravity_scale,
         linear_damping: rigidbody.linear_damping,
         angular_damping: rigidbody.angular_damping,
-        lock_rotation: rigidbody.lock_rotation,
         user_data: E::key_to_bits(entity),
         shapes: gathering.shapes,
-        ..BodyDef::dynamic()
+        ..BodyDef::dynamic().lock_rotation(rigidbody.lock_rotation)
     };
     Ok((definition, pose))
 }

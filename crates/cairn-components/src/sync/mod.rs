@@ -16,7 +16,7 @@ pub use bodies::BodyState;
 
 use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Problem};
 use bodies::{BodyLink, BodyWork};
-use cairn_sim::{ContactEvent, Executor, World};
+use cairn_sim::{Executor, Phase, ShapeRef, World};
 use joints::JointLink;
 use queue::Queue;
 use rustc_hash::FxHashMap;
@@ -76,7 +76,7 @@ pub(crate) trait AnySimulation<E: Entities>: Any + Send + Sync {
     fn sync(&mut self, entities: &E) -> Result<(), Problem<E::Key>>;
     fn validate(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>>;
     fn step(&mut self, entities: &mut E, executor: &Executor);
-    fn contacts(&self) -> &[ContactEvent];
+    fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)>;
     fn state_hash(&self) -> Option<u64>;
 }
 
@@ -129,8 +129,8 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         }
     }
 
-    fn contacts(&self) -> &[ContactEvent] {
-        if self.stepped { self.world.events().contacts() } else { &[] }
+    fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)> {
+        self.world.events().contacts().get(index).filter(|_| self.stepped).map(|event| (event.phase, event.a, event.b))
     }
 
     fn state_hash(&self) -> Option<u64> {

@@ -1,11 +1,22 @@
 //! What a game says to make a body.
 
-use crate::error::{finite, not_negative};
-use crate::shape::{even_spread, mass_properties};
-use crate::{BodyType, Dim, Error, Geometry, IntoPoint, Shape};
-use glam::{DMat3, DVec3};
+use super::mass::check_inertia;
+use crate::error::{finite, not_negative, require};
+use crate::lanes::Lanes;
+use crate::shape::check_material;
+use crate::{BodyType, Dim, Error, Geometry, IntoPoint, Locks, Shape};
 
-/// Describes a body to [`World::add_body`](crate::World::add_body).
+/// Describes a body to [`World::add_body`](crate::World::add_body) and [`World::edit_body`](crate::World::edit_body).
+///
+/// ```
+/// use cairn_sim::*;
+///
+/// let mut world = World::<D2>::new();
+/// let player = BodyDef::dynamic().at([0.0, 1.0]).shape(Shape::capsule(0.3, 0.6)).mass(70.0).lock_rotation(true);
+/// let player = world.add_body(player)?;
+/// assert_eq!(world[player].mass(), 70.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct BodyDef<D: Dim> {
     /// What moves the body.
@@ -21,16 +32,30 @@ pub struct BodyDef<D: Dim> {
     /// Replaces the mass that the shapes' density gives, and scales the inertia. 0 keeps it.
     /// A body that has no mass either way weighs 1 kg.
     pub mass: f32,
+    /// Replaces the shapes' centre of mass. In the body's frame.
+    pub center_of_mass: Option<D::Vector>,
+    /// Replaces the inertia about the centre of mass. In the body's frame.
+    pub inertia: Option<D::Inertia>,
     /// Multiplies gravity. Default: 1.
     pub gravity_scale: f32,
     /// Slows the body by about `exp(-linear_damping * time)`.
     pub linear_damping: f32,
     /// Slows its spin likewise.
     pub angular_damping: f32,
-    /// Keeps a dynamic body from turning.
-    pub lock_rotation: bool,
+    /// Serves the shapes that set no friction, and mixes with that of the others as their geometric mean.
+    pub friction: Option<f32>,
+    /// Serves the shapes that set no restitution, and replaces that of the others where it is larger.
+    pub restitution: Option<f32>,
+    /// Motion that a dynamic body is denied. Default: none.
+    pub locks: Locks,
     /// Default: true.
     pub allow_sleep: bool,
+    /// Sweeps a dynamic body against moving bodies too. Every body is swept against static ones and sensors.
+    pub continuous: bool,
+    /// A disabled body keeps its state, but does not move, collide or appear in queries. Default: true.
+    pub enabled: bool,
+    /// At least this many substeps, up to 128, for the body and all that it touches. 0 leaves it to the engine.
+    pub substeps: u32,
     /// The game's own, returned in events.
     pub user_data: u64,
     /// Any number of them. Meshes and chains are for static and kinematic bodies.
@@ -46,11 +71,18 @@ impl<D: Dim> Default for BodyDef<D> {
             velocity: Default::default(),
             angular_velocity: Default::default(),
             mass: 0.0,
+            center_of_mass: None,
+            inertia: None,
             gravity_scale: 1.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
-            lock_rotation: false,
+            friction: None,
+            restitution: None,
+            locks: Locks::empty(),
             allow_sleep: true,
+            continuous: false,
+            enabled: true,
+            substeps: 0,
             user_data: 0,
             shapes: Vec::new(),
         }
@@ -94,19 +126,35 @@ impl<D: Dim> BodyDef<D> {
         self
     }
 
+    /// Keeps a dynamic body from turning, or lets it.
+    pub fn lock_rotation(mut self, locked: bool) -> Self {
+        self.locks.set(Locks::ROTATION, locked);
+        self
+    }
+
+    /// Sets the centre of mass, in the body's frame.
+    pub fn center_of_mass(self, center: impl Into<D::Vector>) -> Self {
+        Self { center_of_mass: Some(center.into()), ..self }
+    }
+
     setters!(
         body_type: BodyType, rotation: D::Rotation, velocity: impl Into<D::Vector>, angular_velocity: D::Spin,
-        mass: f32, gravity_scale: f32, linear_damping: f32, angular_damping: f32, lock_rotation: bool,
-        allow_sleep: bool, user_data: u64
+        mass: f32, inertia: D::Inertia, gravity_scale: f32, linear_damping: f32, angular_damping: f32, friction: f32,
+        restitution: f32, locks: Locks, allow_sleep: bool, continuous: bool, enabled: bool, substeps: u32,
+        user_data: u64
     );
 
     pub(super) fn check(&self) -> Result<(), Error> {
         finite("velocity", D::lift_vector(self.velocity).to_array())?;
         finite("angular_velocity", D::lift_spin(self.angular_velocity).to_array())?;
         finite("gravity_scale", [self.gravity_scale])?;
+        finite("center_of_mass", D::lift_vector(self.center_of_mass.unwrap_or_default()).to_array())?;
+        self.inertia.map(D::lift_inertia).map_or(Ok(()), check_inertia)?;
         not_negative("mass", self.mass)?;
         not_negative("linear_damping", self.linear_damping)?;
         not_negative("angular_damping", self.angular_damping)?;
+        check_material(self.friction, self.restitution)?;
+        require(self.substeps <= 128, "substeps", "must be from 0 to 128", self.substeps as f32)?;
         self.shapes.iter().try_for_each(Shape::check)?;
         if self.body_type == BodyType::Dynamic && self.shapes.iter().any(|s| matches!(s.geometry, Geometry::Mesh(_))) {
             let (kind, instead) = if D::AXES == 2 { ("chain", "polygons") } else { ("mesh", "convex hulls") };
@@ -115,16 +163,9 @@ impl<D: Dim> BodyDef<D> {
         Ok(())
     }
 
-    /// The mass, the centre of mass and the inertia per kilogram.
-    pub(super) fn mass_distribution(&self, unit: f32) -> (f64, DVec3, DMat3) {
-        let mut found = mass_properties(&self.shapes);
-        let mass = [self.mass.into(), (0..D::AXES).fold(found.mass, |mass, _| mass / f64::from(unit))]
-            .into_iter()
-            .find(|&mass| mass > 0.0)
-            .unwrap_or(1.0);
-        if found.mass == 0.0 {
-            found = even_spread(&self.shapes);
-        }
-        (mass, found.center, found.inertia * found.mass.recip())
+    /// A shape's friction and restitution on this body.
+    pub(crate) fn material_of(&self, shape: &Shape<D>) -> (f32, f32) {
+        let friction = shape.friction.into_iter().chain(self.friction).reduce(|a, b| (a * b).sqrt());
+        (friction.unwrap_or(0.6), shape.restitution.into_iter().chain(self.restitution).fold(0.0, f32::greater))
     }
 }

@@ -1,17 +1,24 @@
 //! Rigid bodies.
 
 mod def;
+mod locks;
+mod mass;
+mod push;
 
 pub use def::BodyDef;
 pub(crate) use def::setters;
+pub use locks::Locks;
+pub(crate) use mass::{Response, held, in_world};
+pub use push::Push;
 
 use crate::error::finite;
 use crate::lanes::record;
 use crate::math::{Linear, Position, Rotation, Symmetric, Twist, Vector, spin_of, spin_vector};
 use crate::shape::unit_rotation;
 use crate::storage::{Key, NONE};
-use crate::{Dim, Error};
-use glam::{DMat3, Quat};
+use crate::{Dim, Error, IntoPoint};
+use glam::{Mat3, Quat};
+use mass::Mass;
 
 /// Names a body of one world and of its clones. Ids are ordered by age, the oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,14 +59,6 @@ record! {
 }
 
 record! {
-    /// How impulses change a body's velocity. All zero unless it is dynamic.
-    struct Response {
-        inverse_mass: L,
-        inverse_inertia: Symmetric<L, D::Spins>,
-    }
-}
-
-record! {
     /// What a step only reads.
     struct Dynamics {
         /// In the body's frame.
@@ -71,7 +70,26 @@ record! {
         reach: L,
         /// Multiplies the sleep speed: 0 for a kinematic body, and negative if the body may not sleep.
         sleepiness: L,
+        /// 1 if a free spin wanders, else 0.
+        uneven: Vector<L, D::Twists>,
     }
+}
+
+/// What a definition said, as far as the body does not hold it in another form.
+#[derive(Clone, Copy)]
+struct Options<D: Dim> {
+    body_type: BodyType,
+    enabled: bool,
+    continuous: bool,
+    locks: Locks,
+    substeps: u32,
+    mass: f32,
+    gravity_scale: f32,
+    damping: [f32; 2],
+    friction: Option<f32>,
+    restitution: Option<f32>,
+    center_of_mass: Option<D::Vector>,
+    inertia: Option<D::Inertia>,
 }
 
 /// A body in a world. It changes through the methods of [`World`](crate::World).
@@ -85,20 +103,37 @@ pub struct Body<D: Dim> {
     pub(crate) first_collider: u32,
     pub(crate) dynamics: Dynamics<D>,
     pub(crate) sleeping: bool,
-    pub(crate) lock_rotation: bool,
-    body_type: BodyType,
+    /// The locks that the solver must apply. A lock on all rotation is a zero in the response instead.
+    pub(crate) locks: Locks,
     mass: f32,
     pub(crate) id: BodyId,
     /// Where it is kept. That differs from the key in its id once it has changed to or from static.
     pub(crate) key: Key,
+    inertia: Symmetric<f32, D::Spins>,
+    options: Options<D>,
 }
 
 impl<D: Dim> Body<D> {
-    /// Without its colliders.
-    pub(crate) fn new(def: &BodyDef<D>, id: BodyId, unit: f32) -> Result<Self, Error> {
+    /// Without its colliders. `unit` is in units per metre.
+    pub(crate) fn new(def: &BodyDef<D>, id: BodyId, key: Key, unit: f32) -> Result<Self, Error> {
         def.check()?;
-        let dynamic = def.body_type == BodyType::Dynamic;
-        let sleepiness = if def.allow_sleep { f32::from(dynamic) } else { -1.0 };
+        let BodyDef {
+            body_type,
+            enabled,
+            continuous,
+            locks,
+            substeps,
+            mass,
+            gravity_scale,
+            friction,
+            restitution,
+            center_of_mass,
+            inertia,
+            linear_damping,
+            angular_damping,
+            ..
+        } = *def;
+        let sleepiness = if def.allow_sleep { f32::from(body_type == BodyType::Dynamic) } else { -1.0 };
         let mut body = Self {
             state: BodyState::default(),
             local_center: Vector::zero(),
@@ -106,50 +141,162 @@ impl<D: Dim> Body<D> {
             first_collider: NONE,
             dynamics: Dynamics { sleepiness, ..Dynamics::default() },
             sleeping: false,
-            lock_rotation: dynamic && def.lock_rotation,
-            body_type: def.body_type,
+            locks: Locks::empty(),
             mass: 0.0,
             id,
-            key: id.key,
+            key,
+            inertia: Symmetric::zero(),
+            options: Options {
+                body_type,
+                enabled,
+                continuous,
+                locks,
+                substeps,
+                mass,
+                gravity_scale,
+                friction,
+                restitution,
+                center_of_mass,
+                inertia,
+                damping: [0.0; 2],
+            },
         };
-        if dynamic {
-            body.make_dynamic(def, unit)?;
+        if body_type == BodyType::Dynamic {
+            body.take_mass(&Mass::of(def, unit)?);
         }
-        if def.body_type != BodyType::Static {
-            let spin = if body.lock_rotation { Default::default() } else { def.angular_velocity };
-            body.state.velocity =
-                Twist::new(Vector::lower(D::lift_vector(def.velocity)), spin_of::<D>(D::lift_spin(spin)));
+        body.set_gravity_scale(gravity_scale);
+        body.set_damping(linear_damping, angular_damping);
+        if body_type != BodyType::Static {
+            let velocity = Twist::new(
+                Vector::lower(D::lift_vector(def.velocity)),
+                spin_of::<D>(D::lift_spin(def.angular_velocity)),
+            );
+            body.state.velocity = velocity.within(&body.freedom());
         }
-        body.state.pose = body.pose_at(def.position, def.rotation)?;
+        body.state.pose = body.pose_at(def.position, Some(def.rotation))?;
         Ok(body)
     }
 
-    fn make_dynamic(&mut self, def: &BodyDef<D>, unit: f32) -> Result<(), Error> {
-        let (mass, center, inertia) = def.mass_distribution(unit);
-        if !(1e-12..=1e18).contains(&mass) {
-            let field = if def.mass > 0.0 { "mass" } else { "density" };
-            return Err(Error::invalid(field, format!("must give a body from 1e-12 to 1e18 kg, but gives {mass:e}")));
+    fn take_mass(&mut self, mass: &Mass) {
+        (self.mass, self.local_center) = (mass.mass as f32, Vector::lower(mass.center.as_vec3()));
+        self.dynamics.response = mass.response();
+        self.inertia = self.dynamics.response.inverse_inertia.inverse_or_zero();
+        let Twist { linear, angular, .. } = self.freedom();
+        if angular.sum() == 0.0 {
+            self.dynamics.response.inverse_inertia = Symmetric::zero();
         }
-        let mut response = Response::<D> { inverse_mass: mass.recip() as f32, inverse_inertia: Symmetric::zero() };
-        if !def.lock_rotation {
-            let inverse = if D::AXES == 2 { DMat3::IDENTITY / inertia.z_axis.z } else { inertia.inverse() };
-            for i in 0..D::SPINS {
-                (0..=i).for_each(|j| response.inverse_inertia[[i, j]] = (inverse.col(i)[j] / mass) as f32);
-            }
+        if linear.least() == 0.0 || (angular.least() == 0.0 && angular.sum() > 0.0) {
+            self.locks = self.options.locks;
         }
-        let (gravity_scale, linear_damping, angular_damping) =
-            (def.gravity_scale, def.linear_damping, def.angular_damping);
-        self.dynamics = Dynamics { response, gravity_scale, linear_damping, angular_damping, ..self.dynamics };
-        (self.mass, self.local_center) = (mass as f32, Vector::lower(center.as_vec3()));
-        Ok(())
+        self.dynamics.uneven = Vector::filled(f32::from(angular.least() > 0.0 && mass.is_uneven()));
+    }
+
+    /// Without its shapes.
+    pub(crate) fn definition(&self) -> BodyDef<D> {
+        let Options {
+            body_type,
+            enabled,
+            continuous,
+            locks,
+            substeps,
+            mass,
+            gravity_scale,
+            friction,
+            restitution,
+            center_of_mass,
+            inertia,
+            damping: [linear_damping, angular_damping],
+        } = self.options;
+        BodyDef {
+            body_type,
+            position: self.position(),
+            rotation: self.rotation(),
+            velocity: self.velocity(),
+            angular_velocity: self.angular_velocity(),
+            mass,
+            center_of_mass,
+            inertia,
+            gravity_scale,
+            linear_damping,
+            angular_damping,
+            friction,
+            restitution,
+            locks,
+            allow_sleep: self.dynamics.sleepiness >= 0.0,
+            continuous,
+            enabled,
+            substeps,
+            user_data: self.user_data,
+            shapes: Vec::new(),
+        }
+    }
+
+    /// Takes the exact pose of the body that this one replaces. With `moving_alike` its origin keeps its velocity too.
+    pub(crate) fn take_place_of(&mut self, old: &Self, moving_alike: bool) {
+        let Pose { position, rotation } = old.state.pose;
+        let shift = rotation.apply(self.local_center - old.local_center);
+        self.state.pose =
+            Pose { position: if shift.abs().sum() > 0.0 { position.moved(shift) } else { position }, rotation };
+        if moving_alike && self.options.body_type != BodyType::Static {
+            self.state.velocity.linear = old.state.velocity.at(shift).product(self.freedom().linear).snapped();
+        }
     }
 
     /// The pose that puts the body's origin at `position`.
-    pub(crate) fn pose_at(&self, position: D::Point, rotation: D::Rotation) -> Result<Pose<D>, Error> {
+    pub(crate) fn pose_at(&self, position: D::Point, rotation: Option<D::Rotation>) -> Result<Pose<D>, Error> {
         finite("position", D::lift_point(position).to_array())?;
-        let rotation = Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(rotation))?);
+        let rotation = match rotation {
+            Some(rotation) => Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(rotation))?),
+            None => self.state.pose.rotation,
+        };
         let center = D::lift_point(position) + rotation.apply(self.local_center).lift().as_dvec3();
         Ok(Pose { position: Position::new(center), rotation })
+    }
+
+    #[inline]
+    pub(crate) fn origin_in(&self, Pose { position, rotation }: &Pose<D>) -> D::Point {
+        if self.local_center.abs().sum() == 0.0 {
+            return D::lower_point(position.point());
+        }
+        D::lower_point(position.point() - rotation.apply(self.local_center).lift().as_dvec3())
+    }
+
+    fn is_dynamic(&self) -> bool {
+        self.options.body_type == BodyType::Dynamic
+    }
+
+    /// Says whether that is a change.
+    pub(crate) fn set_gravity_scale(&mut self, scale: f32) -> bool {
+        self.dynamics.gravity_scale = if self.is_dynamic() { scale } else { 0.0 };
+        std::mem::replace(&mut self.options.gravity_scale, scale) != scale
+    }
+
+    pub(crate) fn set_damping(&mut self, linear: f32, angular: f32) {
+        self.options.damping = [linear, angular];
+        if self.is_dynamic() {
+            (self.dynamics.linear_damping, self.dynamics.angular_damping) = (linear, angular);
+        }
+    }
+
+    /// 1 for each motion that it may make, else 0.
+    pub(crate) fn freedom(&self) -> Twist<D> {
+        if self.is_dynamic() { self.options.locks } else { Locks::empty() }.freedom()
+    }
+
+    pub(crate) fn has_locks_to_apply(&self) -> bool {
+        !self.locks.is_empty()
+    }
+
+    pub(crate) fn substeps(&self) -> u32 {
+        self.options.substeps
+    }
+
+    pub(crate) fn velocity_after(&self, impulse: &Twist<D>) -> Twist<D> {
+        let (Response { inverse_mass, inverse_inertia }, Twist { linear, angular, .. }) =
+            (self.dynamics.response, self.state.velocity);
+        let inverse_inertia =
+            held::<D, f32>(in_world(&inverse_inertia, &self.state.pose.rotation), self.freedom().angular);
+        Twist::new(linear + impulse.linear * inverse_mass, angular + inverse_inertia.times(impulse.angular))
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -163,17 +310,13 @@ impl<D: Dim> Body<D> {
 
     /// What moves it.
     pub fn body_type(&self) -> BodyType {
-        self.body_type
+        self.options.body_type
     }
 
     /// Where its origin is.
     #[inline]
     pub fn position(&self) -> D::Point {
-        let Pose { position, rotation } = &self.state.pose;
-        if self.local_center.abs().sum() == 0.0 {
-            return self.center_of_mass();
-        }
-        D::lower_point(position.point() - rotation.apply(self.local_center).lift().as_dvec3())
+        self.origin_in(&self.state.pose)
     }
 
     /// How it is turned. In 2D an angle from -π to π.
@@ -208,6 +351,23 @@ impl<D: Dim> Body<D> {
         self.mass
     }
 
+    /// About its centre of mass, in its own frame. Zero unless it is dynamic.
+    pub fn inertia(&self) -> D::Inertia {
+        let entry = |i: usize| if D::AXES == 2 { self.inertia[[0, 0]] } else { self.inertia[[i / 3, i % 3]] };
+        D::lower_inertia(Mat3::from_cols_array(&std::array::from_fn(entry)))
+    }
+
+    /// The velocity of the point of the body that is at `point` in the world.
+    pub fn velocity_at(&self, point: impl IntoPoint<D>) -> D::Vector {
+        let arm = Position::new(D::lift_point(point.into_point())).minus(&self.state.pose.position);
+        D::lower_vector(self.state.velocity.at(arm).lift())
+    }
+
+    /// Whether it takes part in the world.
+    pub fn is_enabled(&self) -> bool {
+        self.options.enabled
+    }
+
     /// Whether it sleeps. A static body never does.
     pub fn is_sleeping(&self) -> bool {
         self.sleeping
@@ -223,7 +383,7 @@ impl<D: Dim> Body<D> {
 impl<D: Dim> std::fmt::Debug for Body<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let mut fields = f.debug_struct("Body");
-        fields.field("id", &self.id).field("body_type", &self.body_type).field("position", &self.position());
+        fields.field("id", &self.id).field("body_type", &self.options.body_type).field("position", &self.position());
         fields.field("rotation", &self.rotation()).field("velocity", &self.velocity()).finish_non_exhaustive()
     }
 }

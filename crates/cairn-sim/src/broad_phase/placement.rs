@@ -56,6 +56,7 @@ impl<'a, D: Dim> Placer<'a, D> {
 
         let now = Placement::<D, L> {
             travel: velocity.linear * L::splat(self.timestep),
+            turn: velocity.angular * L::splat(self.timestep),
             swing: velocity.angular.length().times(self.timestep).lesser(L::splat(2.0)) * mount.swing_radius,
             ..mount.at(&pose)
         };

@@ -160,6 +160,7 @@ impl<D: Dim> Updater<'_, D> {
         merger.merge(own, |outcome: &mut Outcome<D>| &mut outcome.manifold, form.radius, form.drift);
 
         unclaimed.extend(chain(watch.patch, |patch| self.links[patch as usize].next));
+        self.note_footing(place, unclaimed.len() as u32, changes);
         for (outcome, index) in own.iter().zip(range.start as u32..).filter(|(o, _)| !o.manifold.is_empty()) {
             let (mut closest, mut best) = (None, SAME_PATCH);
             for (i, &patch) in unclaimed.iter().enumerate() {

@@ -5,32 +5,51 @@
 
 mod mesh;
 mod patch;
+mod seams;
+mod touches;
 mod update;
 
-pub(crate) use patch::{Patch, PatchState, Stored, spin_of_tilt, tilt_of_spin};
+pub(crate) use patch::{APART, Patch, PatchState, Stored, Surface, spin_of_tilt, tilt_of_spin};
+pub(crate) use seams::Buffers as SeamBuffers;
 pub(crate) use update::{Changes, Workspace};
 
 use crate::Dim;
-use crate::events::{Events, Phase};
+use crate::events::Events;
 use crate::islands::{Islands, TieKind};
+use crate::lanes::Lanes;
 use crate::narrow_phase::Hint;
-use crate::storage::{Adjacency, Key, Kind, NONE, Slab, Stores, chain, put};
+use crate::storage::{Adjacency, Key, Kind, NONE, Slab, Stores, Traits, chain, put};
+use std::collections::BTreeSet;
 
 #[derive(Clone)]
 pub(crate) struct Pair {
     pub colliders: [Key; 2],
     pub bodies: [Key; 2],
     kinds: [Kind; 2],
+    pub traits: Traits,
+    /// The last step in which a hook or a one-way platform refused one of its patches.
+    pub refused_in: u32,
     /// A joint keeps the shapes from colliding.
     pub muted: bool,
     /// Whether the last event was an enter.
     pub reported: bool,
     /// The first of its patches. Only a pair with a mesh has several.
     patch: u32,
-    /// How many of them touch.
+    /// How many of them touch. For a sensor, 1 while the shapes overlap.
     pub touching: u32,
     /// Its place in the watch list, or [`NONE`] while both bodies are asleep or static.
     pub place: u32,
+}
+
+impl Pair {
+    pub fn is_sensor(&self) -> bool {
+        self.traits.contains(Traits::SENSOR)
+    }
+
+    /// Whether it is between a dynamic body and a static or kinematic one.
+    pub fn is_grounded(&self) -> bool {
+        self.traits.contains(Traits::GROUND)
+    }
 }
 
 /// What a test needs of a pair. The watch list is read in order, which the pairs are not.
@@ -40,6 +59,7 @@ pub(crate) struct Watch<D: Dim> {
     pub pair: u32,
     /// A copy of the pair's.
     pub patch: u32,
+    pub traits: Traits,
     kinds: [Kind; 2],
 }
 
@@ -62,26 +82,52 @@ pub(crate) struct Contacts<D: Dim> {
     pub links: Vec<PatchLink>,
     /// Pairs whose count of touching patches changed in this step.
     unreported: Vec<u32>,
+    /// By patch, but no longer than it has had to be.
+    pub surfaces: Vec<Surface<D>>,
+    /// The reported pairs that want stay events.
+    staying: BTreeSet<u32>,
+    /// How many pairs have one of [`Traits::SPECIAL`].
+    pub special_pairs: usize,
+    /// Whether an edit has added pairs that the next search will find too.
+    pub ahead_of_search: bool,
 }
 
 impl<D: Dim> Contacts<D> {
     /// Adds a pair, not yet watched, unless the two colliders can never collide.
-    pub fn add_pair(&mut self, stores: &Stores<D>, islands: &Islands, [a, b]: [Key; 2]) -> Option<u32> {
-        let colliders = if stores.collider(a).leads(stores.collider(b)) { [a, b] } else { [b, a] };
-        let (bodies, kinds) = (colliders.map(|c| stores.collider(c).body), colliders.map(|c| stores.collider(c).kind));
-        if bodies[0] == bodies[1] || !islands.can_move(bodies) {
-            return None;
-        }
-        let (muted, reported) = (false, false);
-        let pair = Pair { colliders, bodies, kinds, muted, reported, patch: NONE, touching: 0, place: NONE };
+    pub fn add_pair(&mut self, stores: &Stores<D>, [a, b]: [Key; 2]) -> Option<u32> {
+        let (a, b) = (stores.collider(a), stores.collider(b));
+        let [a, b] = a.may_meet(b).then(|| if a.leads(b) { [a, b] } else { [b, a] })?;
+        let (bodies, traits) = ([a.body, b.body], a.traits | b.traits);
+        let pair = Pair {
+            colliders: [a.key, b.key],
+            bodies,
+            kinds: [a.kind, b.kind],
+            traits,
+            refused_in: 0,
+            muted: false,
+            reported: false,
+            patch: NONE,
+            touching: 0,
+            place: NONE,
+        };
+        self.special_pairs += usize::from(traits.intersects(Traits::SPECIAL));
         let index = self.pairs.insert(pair);
         self.adjacency.connect(index, bodies);
         Some(index)
     }
 
+    /// One of the colliders is on a moving body.
+    pub fn find_pair(&self, stores: &Stores<D>, [a, b]: [Key; 2]) -> Option<u32> {
+        let mut pairs = self.adjacency.edges(stores.collider(a.min(b)).body);
+        pairs.find(|&pair| [[a, b], [b, a]].contains(&self.pairs[pair as usize].colliders))
+    }
+
     /// Its bodies are awake, or it has no patches.
-    pub fn remove_pair(&mut self, index: u32, stores: &Stores<D>, islands: &mut Islands, events: &mut Events) {
+    pub fn remove_pair(&mut self, index: u32, stores: &Stores<D>, islands: &mut Islands, events: &mut Events<D>) {
         self.clear_patches(index, islands);
+        let pair = &mut self.pairs[index as usize];
+        pair.touching = 0;
+        self.special_pairs -= usize::from(pair.traits.intersects(Traits::SPECIAL));
         self.report(index, stores, events);
         self.unwatch(index);
         self.adjacency.disconnect(index, self.pairs[index as usize].bodies);
@@ -93,10 +139,21 @@ impl<D: Dim> Contacts<D> {
         let pair = &mut self.pairs[index as usize];
         if pair.place == NONE {
             pair.place = self.watched.len() as u32;
-            self.watched.push(Watch { hint: Hint::default(), pair: index, patch: pair.patch, kinds: pair.kinds });
+            self.watched.push(Watch {
+                hint: Hint::default(),
+                pair: index,
+                patch: pair.patch,
+                traits: pair.traits,
+                kinds: pair.kinds,
+            });
             self.watched_colliders.push(pair.colliders);
         }
-        put(&mut self.budgets, pair.place, if pair.muted { f32::MAX } else { -1.0 });
+        put(&mut self.budgets, pair.place, if pair.muted && !pair.is_sensor() { f32::MAX } else { -1.0 });
+    }
+
+    /// The pair is watched.
+    pub fn set_budget(&mut self, index: u32, budget: f32) {
+        self.budgets[self.pairs[index as usize].place as usize] = budget;
     }
 
     pub fn unwatch(&mut self, index: u32) {
@@ -128,11 +185,20 @@ impl<D: Dim> Contacts<D> {
     }
 
     /// Both bodies are awake or static.
-    pub fn add_patch(&mut self, index: u32, patch: &Patch<D>, islands: &mut Islands) {
+    pub fn add_patch(&mut self, index: u32, patch: &Patch<D>, stores: &Stores<D>, islands: &mut Islands) {
         let id = self.patches.insert(Stored(*patch));
         let (next, pair) = (self.replace_first_patch(index, id), &self.pairs[index as usize]);
         put(&mut self.links, id, PatchLink { pair: index, next });
         islands.tie(TieKind::Patch, id, pair.bodies, pair.kinds[1] != Kind::Ball);
+        if pair.traits.intersects(Traits::SURFACED) {
+            let [a, b] = pair.colliders.map(|collider| stores.collider(collider));
+            let radius = a.rolling_radius().greater(b.rolling_radius());
+            let rolling_arm = a.shape.rolling_resistance.greater(b.shape.rolling_resistance) * radius;
+            self.surfaces.resize(self.surfaces.len().max(id as usize + 1), Surface::default());
+            self.surfaces[id as usize] =
+                Surface { rolling_arm, restitution: a.restitution.greater(b.restitution), ..Surface::default() };
+            self.patches[id as usize].0.surfaced = 1.0;
+        }
     }
 
     pub fn remove_patch(&mut self, id: u32, islands: &mut Islands) {
@@ -142,8 +208,8 @@ impl<D: Dim> Contacts<D> {
             Some(previous) => self.links[previous as usize].next = next,
             None => _ = self.replace_first_patch(pair, next),
         }
-        if self.patches[id as usize].0.state.touching > 0.0 {
-            self.count_touch(id, false);
+        if self.patches[id as usize].0.is_touching() {
+            self.count_touch(pair, false);
         }
         islands.untie(TieKind::Patch, id, self.pairs[pair as usize].bodies);
         self.patches.release(id);
@@ -152,30 +218,6 @@ impl<D: Dim> Contacts<D> {
     pub fn clear_patches(&mut self, index: u32, islands: &mut Islands) {
         while self.pairs[index as usize].patch != NONE {
             self.remove_patch(self.pairs[index as usize].patch, islands);
-        }
-    }
-
-    /// Notes that a patch began or ceased to touch.
-    pub fn count_touch(&mut self, patch: u32, began: bool) {
-        let index = self.links[patch as usize].pair;
-        let touching = &mut self.pairs[index as usize].touching;
-        *touching = if began { *touching + 1 } else { *touching - 1 };
-        self.unreported.push(index);
-    }
-
-    /// Reports only at the end of a step, so that trading one patch for another is no event.
-    pub fn report_touches(&mut self, stores: &Stores<D>, events: &mut Events) {
-        while let Some(index) = self.unreported.pop() {
-            self.report(index, stores, events);
-        }
-    }
-
-    fn report(&mut self, index: u32, stores: &Stores<D>, events: &mut Events) {
-        let pair = &mut self.pairs[index as usize];
-        if pair.reported != (pair.touching > 0) {
-            pair.reported = !pair.reported;
-            let phase = if pair.reported { Phase::Enter } else { Phase::Exit };
-            events.push(phase, pair.colliders.map(|collider| &stores.collider(collider).name));
         }
     }
 }

@@ -5,24 +5,37 @@
 
 use crate::Dim;
 use crate::lanes::{Lanes, record};
-use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Vector, cross, tangents};
+use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Vector, cross, spin_cross, tangents};
 use crate::narrow_phase::Manifold;
 use crate::tuning::FAR;
 
 /// Friction acts amid the points that are within this much of touching.
 const BEARING_GAP: f32 = 0.005;
 
+pub(crate) const APART: f32 = -1.0;
+
 record! {
     /// What the solver changes.
     struct PatchState {
         /// [`FAR`] for the points that do not exist.
         gaps: PerPoint<D, L>,
-        /// For one substep, as are the others.
+        /// For one substep of the usual length, as are the others.
         impulses: PerPoint<D, L>,
         slide_impulse: Flat<D, L>,
         twist_impulse: Vector<L, D::Twists>,
-        /// 1 or 0.
-        touching: L,
+        /// The sum of the last step's impulses, or [`APART`] if the shapes did not touch.
+        pressure: L,
+    }
+}
+
+impl<D: Dim, L: Lanes> PatchState<D, L> {
+    #[inline(always)]
+    pub fn scale_impulses(&mut self, factor: f32) {
+        if factor != 1.0 {
+            let factor = L::splat(factor);
+            (self.impulses, self.slide_impulse) = (self.impulses * factor, self.slide_impulse * factor);
+            self.twist_impulse = self.twist_impulse * factor;
+        }
     }
 }
 
@@ -35,9 +48,41 @@ record! {
         arms: [Linear<D, L>; 2],
         levers: PerPoint<D, Flat<D, L>>,
         friction: L,
-        restitution: L,
+        /// 1 if it has a [`Surface`], else 0.
+        surfaced: L,
         /// The mean distance of the points from the centre, for friction against twisting.
         radius: Vector<L, D::Twists>,
+    }
+}
+
+record! {
+    /// What few patches have. All zero for the others.
+    struct Surface {
+        rolling_impulse: Angular<D, L>,
+        /// The most torque against rolling, for each unit of pressure.
+        rolling_arm: L,
+        restitution: L,
+        /// Of the second shape's surface against the first's, while the shapes stand still.
+        velocity: Linear<D, L>,
+    }
+}
+
+impl<D: Dim> Patch<D> {
+    /// What a new contact carries on from.
+    pub fn fresh() -> Self {
+        Self { state: PatchState { pressure: APART, ..PatchState::default() }, ..Self::default() }
+    }
+
+    pub fn is_touching(&self) -> bool {
+        self.state.pressure >= 0.0
+    }
+
+    /// Each point's offset from the centre, and its gap.
+    pub fn points(&self) -> impl Iterator<Item = (Linear<D>, f32)> {
+        let axes = tangents::<D, f32>(self.normal);
+        (0..D::POINTS).take_while(|&i| self.state.gaps[i] < FAR).map(move |i| {
+            (-spin_cross::<D, f32>(spin_of_tilt::<D, f32>(&axes, self.levers[i]), self.normal), self.state.gaps[i])
+        })
     }
 }
 
@@ -64,10 +109,10 @@ pub(crate) fn spin_of_tilt<D: Dim, L: Lanes>(
 }
 
 impl<D: Dim, L: Lanes> Patch<D, L> {
-    /// Takes over the impulses of `old`, which is all zero for a new contact.
+    /// Takes over the impulses of `old`.
     #[inline(always)]
     pub fn new(manifold: &Manifold<D, L>, old: &Self, unit: f32) -> Self {
-        let Manifold { normal, points, gaps, between, friction, restitution } = *manifold;
+        let Manifold { normal, points, gaps, between, friction } = *manifold;
         let (nearest, mut weights, mut exists) = (gaps.least().greater(L::zero()), gaps, gaps);
         for i in 0..D::POINTS {
             weights[i] = (L::one() - (gaps[i] - nearest).times(1.0 / (BEARING_GAP * unit))).within(L::zero(), L::one());
@@ -102,6 +147,6 @@ impl<D: Dim, L: Lanes> Patch<D, L> {
         }
         let slide_impulse = axes.resolve(old_axes.combine(old.state.slide_impulse)) * kept;
         let state = PatchState { gaps, impulses, slide_impulse, ..old.state };
-        Self { state, normal, arms, levers, friction, restitution, radius: Vector::filled(radius) }
+        Self { state, normal, arms, levers, friction, surfaced: old.surfaced, radius: Vector::filled(radius) }
     }
 }

@@ -6,11 +6,12 @@
 use super::{Contacts, Patch, PatchLink, Stored, Watch};
 use crate::Dim;
 use crate::exec::{Crew, Shared};
+use crate::islands::Islands;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch, gather, lanes_of, prefetch, scatter, set_bits};
 use crate::narrow_phase::{Batch, Buffers, Detail, Hint, Merger, Outcome, Outcomes, Probe};
 use crate::scratch::ByLanes;
 use crate::sort::{bucket_ranges, counting_sort};
-use crate::storage::{Collider, Key, Kind, NONE, Stores, Track};
+use crate::storage::{Collider, Key, Kind, NONE, Stores, Track, Traits};
 use crate::tuning::MARGIN;
 
 const CHUNK: usize = 64 * MAX_WIDTH;
@@ -25,6 +26,11 @@ pub(crate) struct Changes<D: Dim> {
     pub lost: Vec<u32>,
     /// New patches, with their pair.
     pub found: Vec<(u32, Patch<D>)>,
+    /// Pairs with a sensor that are out of budget.
+    pub sensing: Vec<u32>,
+    /// Renewed pairs with the ground, whose body has another such.
+    pub grounded: Vec<u32>,
+    pub tests: usize,
 }
 
 /// An outcome that becomes a patch: a new one, or else the next form of `patch`.
@@ -62,6 +68,7 @@ pub(super) struct Updater<'a, D: Dim> {
     pub watched: Shared<'a, Watch<D>>,
     pub budgets: Shared<'a, f32>,
     pub patches: Shared<'a, Stored<D>>,
+    islands: &'a Islands,
     pub links: &'a [PatchLink],
     /// Whether any box changed, without which no pair can have parted.
     reboxed: bool,
@@ -71,9 +78,11 @@ pub(super) struct Updater<'a, D: Dim> {
 
 impl<D: Dim> Contacts<D> {
     /// `workspaces` has one for each worker. `changes` is grown to one for each chunk.
+    #[expect(clippy::too_many_arguments)]
     pub fn update(
         &mut self,
         stores: &Stores<D>,
+        islands: &Islands,
         reboxed: bool,
         unit: f32,
         crew: Crew,
@@ -93,6 +102,7 @@ impl<D: Dim> Contacts<D> {
             watched: Shared::new(&mut self.watched),
             budgets: Shared::new(&mut self.budgets),
             patches: Shared::new(&mut self.patches),
+            islands,
             links: &self.links,
             reboxed,
             unit,
@@ -110,7 +120,9 @@ impl<D: Dim> Updater<'_, D> {
     fn update_chunk<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
         let Workspace { stale, sorted, narrow_phase, tests } = workspace;
         // Room for a busy chunk from the start, so that a steady world does not grow them one day.
-        [&mut changes.parted, &mut changes.lost, sorted].into_iter().for_each(|list| list.reserve(CHUNK));
+        [&mut changes.parted, &mut changes.lost, &mut changes.grounded, sorted]
+            .into_iter()
+            .for_each(|list| list.reserve(CHUNK));
         stale.reserve(CHUNK);
         changes.found.reserve(CHUNK / 8);
         tests.renewals.reserve(CHUNK);
@@ -131,6 +143,7 @@ impl<D: Dim> Updater<'_, D> {
             }
         }
         self.renew_patches::<L>(tests, changes);
+        changes.tests = tests.outcomes.len();
         stale.clear();
         sorted.clear();
         tests.outcomes.clear();
@@ -155,7 +168,11 @@ impl<D: Dim> Updater<'_, D> {
             );
             set_bits(parted).for_each(|offset| changes.parted.push(self.watched[first + offset].pair));
             for place in set_bits(stale & !parted).map(|offset| first + offset) {
-                let Watch { kinds: [a, b], patch, .. } = self.watched[place];
+                let Watch { kinds: [a, b], patch, traits, pair, .. } = self.watched[place];
+                if traits.contains(Traits::SENSOR) {
+                    changes.sensing.push(pair);
+                    continue;
+                }
                 // Pairs that had no contact go together, since most of their batches can then stop early.
                 classified.push((2 * (a as usize * KINDS + b as usize) + usize::from(patch != NONE), place as u32));
                 self.colliders_at(place as u32).into_iter().for_each(|collider| prefetch(&collider.solid));
@@ -212,14 +229,27 @@ impl<D: Dim> Updater<'_, D> {
             if in_contact {
                 self.patches.prefetch(watch.patch as usize);
                 tests.renewals.push(Renewal { outcome: index, pair: watch.pair, patch: watch.patch });
+                self.note_footing(place, u32::from(watch.patch != NONE), changes);
             } else if watch.patch != NONE {
                 changes.lost.push(watch.patch);
             }
         }
     }
 
+    /// `own` is how many patches the pair has so far.
+    #[inline(always)]
+    pub(super) fn note_footing(&self, place: u32, own: u32, changes: &mut Changes<D>) {
+        let watch = &self.watched[place as usize];
+        if own > 0 && watch.traits.contains(Traits::GROUND) {
+            let [a, b] = self.colliders_at(place);
+            if self.islands.ground_patches(if a.traits.contains(Traits::GROUND) { b.body } else { a.body }) > own {
+                changes.grounded.push(watch.pair);
+            }
+        }
+    }
+
     fn renew_patches<L: Lanes>(&self, tests: &Tests<D>, changes: &mut Changes<D>) {
-        let fresh = Patch::<D>::default();
+        let fresh = Patch::<D>::fresh();
         L::enter(
             #[inline(always)]
             || {

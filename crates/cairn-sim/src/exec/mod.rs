@@ -22,11 +22,12 @@ use pool::Pool;
 pub struct Executor {
     pool: Pool,
     simd: Simd,
+    timed: bool,
 }
 
 impl Default for Executor {
     fn default() -> Self {
-        Self { pool: Pool::default(), simd: Simd::best() }
+        Self { pool: Pool::default(), simd: Simd::best(), timed: false }
     }
 }
 
@@ -51,6 +52,15 @@ impl Executor {
     /// Uses no instruction set above `cap`.
     pub fn with_simd(self, cap: Simd) -> Self {
         Self { simd: cap.min(Simd::best()), ..self }
+    }
+
+    /// Has each step read the clock between its stages, for [`Stats::time`](crate::Stats::time).
+    pub fn timed(self) -> Self {
+        Self { timed: true, ..self }
+    }
+
+    pub(crate) fn is_timed(&self) -> bool {
+        self.timed
     }
 
     /// The instruction set in use.

@@ -10,14 +10,31 @@
 mod regroup;
 mod schedule;
 
-pub(crate) use regroup::Survey;
+pub(crate) use regroup::{Rest, Survey};
 pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
 
+use crate::lanes::Lanes;
 use crate::storage::{Key, NONE, Slab, put};
-use crate::tuning::TILE_BODIES;
+use crate::tuning::{CONTACT_EFFORT, JOINT_EFFORT, TILE_BODIES};
 
 /// Ties that find no colour get this one, and are solved one at a time.
 pub(crate) const OVERFLOW: usize = 24;
+
+/// The fewest substeps that an island needs, as a power of two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Effort(u8);
+
+impl Effort {
+    const LEVELS: usize = 8;
+
+    fn of(substeps: u32) -> Self {
+        Self(substeps.next_power_of_two().ilog2() as u8)
+    }
+
+    pub fn substeps(self) -> u32 {
+        1 << self.0
+    }
+}
 
 /// What ties two bodies. It indexes the arrays that exist for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +50,7 @@ pub(crate) struct Tie {
     pub bodies: [Key; 2],
     pub color: u8,
     pub cost: Cost,
+    effort: Effort,
 }
 
 /// Ties that need more work are kept together in their colour, so that other rows can skip it.
@@ -68,14 +86,23 @@ pub(crate) struct Group {
     changed: bool,
     /// Whether the last step found a body that has rested long enough to sleep.
     pub drowsy: bool,
+    /// That of each of its islands, once the mixed groups have been shared out.
+    pub effort: Effort,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
+    /// [`NONE`] while the body is disabled.
     pub group: u32,
     /// The colours in use, by kind of tie.
     pub colors: [u32; 2],
     pub dynamic: bool,
+    mass: f32,
+    effort: Effort,
+}
+
+impl Member {
+    const ABSENT: Self = Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, effort: Effort(0) };
 }
 
 #[derive(Clone, Default)]
@@ -89,6 +116,8 @@ pub(crate) struct Islands {
     pub places: Vec<u32>,
     /// By kind and id: a tie's place in its group.
     pub tie_places: [Vec<u32>; 2],
+    /// A body of each group that may hold islands of less effort than its own.
+    mixed: Vec<u32>,
 }
 
 impl Islands {
@@ -102,7 +131,18 @@ impl Islands {
 
     #[inline]
     pub fn is_asleep(&self, body: u32) -> bool {
-        self.groups[self.members[body as usize].group as usize].tile.is_none()
+        self.groups.get(self.members[body as usize].group as usize).is_some_and(|group| group.tile.is_none())
+    }
+
+    #[inline]
+    pub fn is_awake(&self, body: u32) -> bool {
+        self.groups.get(self.members[body as usize].group as usize).is_some_and(|group| group.tile.is_some())
+    }
+
+    /// At least how many patches a dynamic body has with the ground, up to eight. They take the highest colours.
+    #[inline]
+    pub fn ground_patches(&self, body: Key) -> u32 {
+        (self.members[body.index()].colors[TieKind::Patch as usize] >> (OVERFLOW - 8)).count_ones()
     }
 
     /// Whether a tie between these bodies has anything to move.
@@ -110,16 +150,24 @@ impl Islands {
         bodies.iter().any(|body| self.members.get(body.0 as usize).is_some_and(|member| member.dynamic))
     }
 
-    pub fn add_body(&mut self, body: u32, dynamic: bool) {
-        let group = self.tile_with_room(1).unwrap_or_else(|| self.new_group(true));
-        put(&mut self.members, body, Member { group, colors: [0; 2], dynamic });
+    /// Makes room for a new moving body, which is in no group yet.
+    pub fn add_body(&mut self, body: u32) {
+        put(&mut self.members, body, Member::ABSENT);
         put(&mut self.places, body, NONE);
+    }
+
+    /// The mass is 0 unless the body is dynamic.
+    pub fn enter(&mut self, body: u32, mass: f32, substeps: u32) {
+        let effort = Effort::of(substeps);
+        let group = self.tile_with_room(1, effort).unwrap_or_else(|| self.new_group(true, effort));
+        self.members[body as usize] = Member { dynamic: mass > 0.0, mass, effort, ..Member::ABSENT };
         self.admit_body(group, body);
     }
 
     /// The body is awake and has no ties.
-    pub fn remove_body(&mut self, body: u32) {
-        let (index, place) = (self.members[body as usize].group, self.places[body as usize]);
+    pub fn leave(&mut self, body: u32) {
+        let index = std::mem::replace(&mut self.members[body as usize], Member::ABSENT).group;
+        let place = self.places[body as usize];
         let group = &mut self.groups[index as usize];
         group.bodies.swap_remove(place as usize);
         group.schedules.iter_mut().for_each(Schedule::invalidate);
@@ -142,15 +190,32 @@ impl Islands {
             // What does not give way is solved last, so that it has the last word.
             _ => free.ilog2(),
         };
-        let tie = Tie { id, bodies, color: color as u8, cost: cost.into() };
+        let effort = match dynamic {
+            [Some(a), Some(b)] => {
+                let steps = if kind == TieKind::Joint { JOINT_EFFORT } else { CONTACT_EFFORT };
+                let reached = steps.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
+                reached.map_or(Effort(0), |step| Effort::of(step.1))
+            }
+            _ => Effort(0),
+        };
+        let tie = Tie { id, bodies, color: color as u8, cost: cost.into(), effort };
         self.flip_color(kind, &tie);
         let group = match members {
             [Some(a), Some(b)] => self.merge(a.group, b.group),
             _ => self.members[tie.body()].group,
         };
+        self.raise_effort(group, effort);
         let places = &mut self.tie_places[kind as usize];
         places.resize(places.len().max(id as usize + 1), NONE);
         self.admit_tie(group, kind as usize, tie);
+    }
+
+    fn raise_effort(&mut self, index: u32, effort: Effort) {
+        let group = &mut self.groups[index as usize];
+        if effort > group.effort {
+            group.effort = effort;
+            self.mixed.push(group.bodies[0]);
+        }
     }
 
     pub fn untie(&mut self, kind: TieKind, id: u32, bodies: [Key; 2]) {
@@ -177,21 +242,24 @@ impl Islands {
     /// Wakes the sleeping island of `body`, and appends its bodies to `woken`.
     pub fn wake(&mut self, body: u32, woken: &mut Vec<u32>) {
         let index = self.members[body as usize].group;
-        let bodies = &self.groups[index as usize].bodies;
+        let Group { bodies, effort, .. } = &self.groups[index as usize];
         woken.extend(bodies);
-        let room = self.tile_with_room(bodies.len());
+        let room = self.tile_with_room(bodies.len(), *effort);
         self.make_tile(index);
         if let Some(tile) = room {
             self.merge(tile, index);
         }
     }
 
-    fn tile_with_room(&self, bodies: usize) -> Option<u32> {
-        self.tiles.last().copied().filter(|&tile| self.groups[tile as usize].bodies.len() + bodies <= TILE_BODIES)
+    fn tile_with_room(&self, bodies: usize, effort: Effort) -> Option<u32> {
+        let latest =
+            self.tiles.iter().rev().take(Effort::LEVELS).find(|&&tile| self.groups[tile as usize].effort == effort);
+        latest.copied().filter(|&tile| self.groups[tile as usize].bodies.len() + bodies <= TILE_BODIES)
     }
 
-    fn new_group(&mut self, awake: bool) -> u32 {
+    fn new_group(&mut self, awake: bool, effort: Effort) -> u32 {
         let index = self.groups.recycle();
+        self.groups[index as usize].effort = effort;
         if awake {
             self.make_tile(index);
         }
@@ -226,6 +294,9 @@ impl Islands {
         }
         let size = |group: u32| self.groups[group as usize].bodies.len();
         let (large, small) = if size(a) >= size(b) { (a, b) } else { (b, a) };
+        let efforts = [large, small].map(|group| self.groups[group as usize].effort);
+        self.raise_effort(large, efforts[1]);
+        self.raise_effort(small, efforts[0]);
         self.move_out(small, |_| large);
         self.groups[large as usize].drowsy |= self.groups[small as usize].drowsy;
         self.release(small);

@@ -116,6 +116,12 @@ impl<D: Dim> Rotation<D> {
         Self { axis: spin_of::<D>(unit.xyz()), w: unit.w }
     }
 
+    /// The shortest turn that gives this rotation: the reverse of [`Self::by`].
+    pub fn turn(&self) -> Angular<D> {
+        let sine = self.axis.length();
+        self.axis * (2.0 * libm::atan2f(sine, self.w.abs()) * self.w.sign() * sine.inverse_or_zero())
+    }
+
     #[inline]
     pub fn quaternion(&self) -> Quat {
         let axis = spin_vector::<D>(self.axis);

@@ -58,6 +58,16 @@ impl<D: Dim, L: Lanes> Twist<D, L> {
         Self { linear, angular, padding: Vector::zero() }
     }
 
+    #[inline(always)]
+    pub fn times(&self, factor: f32) -> Self {
+        Self::new(self.linear * L::splat(factor), self.angular * L::splat(factor))
+    }
+
+    #[inline(always)]
+    pub fn is_zero(&self) -> L::Mask {
+        !(self.linear.abs().sum() + self.angular.abs().sum()).positive()
+    }
+
     /// The motion of the point at `arm` from the centre of mass.
     #[inline(always)]
     pub fn at(&self, arm: Linear<D, L>) -> Linear<D, L> {

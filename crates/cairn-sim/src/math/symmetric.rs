@@ -60,6 +60,11 @@ impl<L: Lanes, S: Size> Symmetric<L, S> {
     }
 
     #[inline(always)]
+    pub fn select(mask: L::Mask, then: Self, otherwise: Self) -> Self {
+        Self(Vector::select(mask, then.0, otherwise.0))
+    }
+
+    #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self(self.0 + other.0)
     }

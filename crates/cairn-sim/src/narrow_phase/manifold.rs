@@ -2,7 +2,7 @@
 
 use crate::Dim;
 use crate::lanes::{Lanes, Mask, record};
-use crate::math::{Flat, Linear, PerPoint, PerTangent, Vector, tangents};
+use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Vector, spin_cross, tangents};
 use crate::tuning::FAR;
 
 record! {
@@ -16,22 +16,35 @@ record! {
         /// From the first centre of mass to the second.
         between: Linear<D, L>,
         friction: L,
-        restitution: L,
     }
 }
 
 impl<D: Dim, L: Lanes> Manifold<D, L> {
-    /// Takes a manifold that was found with the second shape moved by `ahead` back to the present.
+    /// Takes a manifold back to the present that was found with the second body moved `ahead`, and both turned.
     /// If that puts the shapes on the wrong sides of its plane, they are passing each other, and it is dropped.
     #[inline(always)]
-    pub fn rewind(&mut self, ahead: Linear<D, L>) {
-        let closed = -self.normal.dot(ahead);
-        self.between += ahead + self.normal * closed;
-        let passing = closed.below(L::zero()) & (self.gaps.least() + closed).below(L::zero());
+    pub fn rewind(&mut self, ahead: Linear<D, L>, turns: [Angular<D, L>; 2]) {
+        let (between, mut passing, mut deepest) = (self.between + ahead, L::mask(false), L::zero());
         for i in 0..D::POINTS {
-            let exists = self.gaps[i].below(L::splat(FAR)) & !passing;
-            self.gaps[i] = L::select(exists, self.gaps[i] + closed, L::splat(FAR));
+            let (point, gap) = (self.points[i], self.gaps[i]);
+            let turning = spin_cross::<D, L>(turns[1], point) - spin_cross::<D, L>(turns[0], point + between);
+            let (closed, exists) = (-self.normal.dot(ahead + turning), gap.below(L::splat(FAR)));
+            passing = passing | (exists & closed.below(L::zero()) & (gap + closed).below(L::zero()));
+            self.gaps[i] = L::select(exists, gap + closed, gap);
+            if i == 0 {
+                deepest = closed;
+            }
         }
+        self.between = between + self.normal * deepest;
+        self.gaps = Vector::select(passing, Vector::filled(L::splat(FAR)), self.gaps);
+    }
+
+    /// The same contact, with the shapes in the other order.
+    pub fn reversed(mut self) -> Self {
+        for i in 0..D::POINTS {
+            self.points[i] += self.between - self.normal * self.gaps[i].zero_unless(self.gaps[i].below(L::splat(FAR)));
+        }
+        Self { normal: -self.normal, between: -self.between, ..self }
     }
 }
 

@@ -100,12 +100,17 @@ fn collide<D: Dim, L: Lanes>(
     exact: bool,
     buffers: &mut Buffers<D, L>,
 ) -> (Outcome<D, L>, L) {
-    let (first, second) =
+    let (mut first, mut second) =
         (gather::<L, _>(|lane| probes[lane].solids[0]), gather::<L, _>(|lane| probes[lane].solids[1]));
     let (unit, margin) = (buffers.unit, L::splat(MARGIN * buffers.unit));
     let travel = second.placement.travel - first.placement.travel;
     let swing = first.placement.swing + second.placement.swing;
     let (motion, radii) = (travel.length() + swing, first.form.radius + second.form.radius);
+    let later = time.positive().any();
+    if later {
+        first.turn_ahead(time);
+        second.turn_ahead(time);
+    }
     let mut a = Convex::new(kinds[0], &first, first.offset_from(&second) - travel * time, probes, 0);
     let b = Convex::new(kinds[1], &second, Vector::zero(), probes, 1);
     if a.kind == Kind::Box {
@@ -130,18 +135,30 @@ fn collide<D: Dim, L: Lanes>(
         gaps: Vector::filled(L::splat(FAR)),
         between: second.placement.center_of_mass.minus(&first.placement.center_of_mass),
         friction: (first.form.friction * second.form.friction).sqrt(),
-        restitution: first.form.restitution.greater(second.form.restitution),
     };
     let drift = first.form.drift.lesser(second.form.drift);
     let remaining = travel * (L::one() - time).greater(L::zero());
     let mut limit = reach_of_contact::<D, L>(axis.normal, remaining, swing + margin);
     let mut near = separation.below(limit);
 
-    let closing = -axis.normal.dot(travel);
-    let (wait, sideways) = (separation / closing, (travel + axis.normal * closing).length());
-    // Two steps, since the solver looks a substep past the end of one.
-    let crosses = separation.positive() & (closing * (L::splat(2.0) - time)).above(separation + L::splat(GRAZE * unit));
-    let next_time = L::select(near & crosses & (sideways * wait).above(drift) & L::mask(!exact), time + wait, time);
+    let mut next_time = time;
+    if !exact && (near & separation.positive()).any() {
+        let closing = -axis.normal.dot(travel);
+        // A turning point leaves its tangent by half the square of the angle. Where that is too much,
+        // it may be heading for the plane at any speed that the turn allows.
+        let curving = first.placement.turn.length() * first.placement.swing
+            + second.placement.turn.length() * second.placement.swing;
+        let swinging = swing.zero_unless(curving.above(drift.times(4.0)));
+        let (sideways, closing) = ((travel + axis.normal * closing).length() + swinging, closing + swinging);
+        // Two steps, since the solver looks a substep past the end of one.
+        let horizon = L::select(swinging.positive(), L::one(), L::splat(2.0)) - time;
+        let crosses = near
+            & separation.positive()
+            & closing.positive()
+            & (closing * horizon).above(separation + L::splat(GRAZE * unit));
+        let wait = separation / closing;
+        next_time = L::select(crosses & (sideways * wait).above(drift), time + wait, time);
+    }
 
     if near.any() {
         let mut rules = clip::Rules::plain(unit);
@@ -174,8 +191,8 @@ fn collide<D: Dim, L: Lanes>(
         }
         manifold.normal = Vector::select(near, axis.normal, manifold.normal);
         candidates.reduce(drift, second.placement.offset - axis.normal * b.radius, &mut manifold);
-        if time.positive().any() {
-            manifold.rewind(travel * time);
+        if later {
+            manifold.rewind(travel * time, [first.placement.turn * time, second.placement.turn * time]);
         }
     }
     let separation = separation.zero_unless(!time.positive());

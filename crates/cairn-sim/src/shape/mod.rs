@@ -17,7 +17,7 @@ mod source;
 mod tilemap;
 mod triangles;
 
-pub(crate) use check::unit_rotation;
+pub(crate) use check::{check_material, unit_rotation};
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
 pub use hull::Hull;

@@ -1,13 +1,14 @@
 //! A tile's bodies while it is solved: dense arrays by slot.
 
 use super::Solver;
+use super::gyroscope;
 use super::softness::Tempo;
-use crate::Dim;
-use crate::body::{BodyState, Pose, Response};
+use crate::body::{BodyState, Pose, Response, held, in_world};
 use crate::exec::Shared;
 use crate::islands::FIRST_SLOT;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, as_floats, as_floats_mut, gather, lanes_of};
 use crate::math::{Rotation, Twist, Vector};
+use crate::{Dim, Locks};
 use std::ops::Range;
 
 /// After the ground and the bodies, each worker has this many slots for what must not be written back.
@@ -17,6 +18,7 @@ const SPARE_SLOTS: usize = MAX_WIDTH;
 pub(super) struct Buffers<D: Dim> {
     twists: [Vec<Twist<D>>; 5],
     responses: Vec<Response<D>>,
+    locks: Vec<Locks>,
 }
 
 /// A task owns the slots of its range, or those that its rows write.
@@ -35,17 +37,29 @@ pub(super) struct Bodies<'a, D: Dim> {
     keep: Shared<'a, Twist<D>>,
     /// In the world's orientation.
     pub response: Shared<'a, Response<D>>,
+    /// Only if some body of the world has locks.
+    pub locks: Option<Shared<'a, Locks>>,
 }
 
 impl<'a, D: Dim> Bodies<'a, D> {
-    pub fn new(ids: &'a [u32], workers: usize, buffers: &'a mut Buffers<D>) -> Self {
+    pub fn new(ids: &'a [u32], workers: usize, any_locks: bool, buffers: &'a mut Buffers<D>) -> Self {
         let len = FIRST_SLOT as usize + ids.len().next_multiple_of(MAX_WIDTH) + workers * SPARE_SLOTS;
         if buffers.responses.len() < len {
             buffers.twists.iter_mut().for_each(|twists| twists.resize(len, Twist::default()));
+            buffers.locks.resize(len, Locks::empty());
             buffers.responses.resize(len, Response::default());
         }
         let [velocity, free, moved, gain, keep] = buffers.twists.each_mut().map(|twists| Shared::new(twists));
-        Self { ids, velocity, free, moved, gain, keep, response: Shared::new(&mut buffers.responses) }
+        Self {
+            ids,
+            velocity,
+            free,
+            moved,
+            gain,
+            keep,
+            response: Shared::new(&mut buffers.responses),
+            locks: any_locks.then(|| Shared::new(&mut buffers.locks)),
+        }
     }
 
     /// The body-wide passes take ranges of blocks, which are whole vectors at every width.
@@ -80,19 +94,43 @@ impl<'a, D: Dim> Bodies<'a, D> {
             let BodyState { velocity, pose, .. } = gather::<L, _>(|lane| &bodies[lane].state);
             let dynamics = gather::<L, _>(|lane| &bodies[lane].dynamics);
             let mut response = dynamics.response;
-            if D::AXES == 3 {
-                let (frame, mut rows) = (pose.rotation.inverse().basis(), Vector::filled(velocity.angular));
-                for axis in 0..D::SPINS {
-                    rows[axis] = frame[axis].resized();
-                }
-                response.inverse_inertia = response.inverse_inertia.seen_along(&rows);
+            response.inverse_inertia = in_world(&response.inverse_inertia, &pose.rotation);
+            let mut gain = Twist::<D, L>::new(gravity * dynamics.gravity_scale, Vector::zero());
+            let mut freedom = None;
+            if let Some(locks) = self.locks {
+                locks.claim_range(slot..slot + L::WIDTH).copy_from_slice(&bodies.map(|body| body.locks)[..L::WIDTH]);
+                let lanes = bodies.map(|body| body.locks.freedom::<D>());
+                let free = freedom.insert(gather::<L, _>(|lane| &lanes[lane]));
+                response.inverse_inertia = held::<D, L>(response.inverse_inertia, free.angular);
             }
-            let gain = Twist::<D, L>::new(gravity * dynamics.gravity_scale, Vector::zero());
+            if D::AXES == 3 {
+                let wanders = gyroscope::wandering::<D, L>(dynamics.uneven[0], velocity.angular, tempo.step);
+                if wanders.any() {
+                    let turning = gyroscope::gain::<D, L>(
+                        &response.inverse_inertia,
+                        velocity.angular,
+                        tempo.step,
+                        tempo.substeps,
+                    );
+                    gain.angular = Vector::select(wanders, turning, gain.angular);
+                }
+            }
+            if !solver.forces.is_empty() {
+                let none = Twist::default();
+                let force = gather::<L, _>(|lane| solver.forces.get(bodies[lane].key.index()).unwrap_or(&none))
+                    .times(tempo.substep);
+                gain.linear += force.linear * response.inverse_mass;
+                gain.angular += response.inverse_inertia.times(force.angular);
+            }
+            if let Some(freedom) = &freedom {
+                gain = gain.within(freedom);
+            }
             // Implicit, so that no damping is too strong.
             let linear_keep = L::one() / (L::one() + dynamics.linear_damping.times(tempo.substep));
             let angular_keep = L::one() / (L::one() + dynamics.angular_damping.times(tempo.substep));
             let keep = Twist::new(Vector::filled(linear_keep), Vector::filled(angular_keep));
-            let free = Twist::new(velocity.linear * linear_keep + gain.linear, velocity.angular * angular_keep);
+            let free =
+                Twist::new(velocity.linear * linear_keep + gain.linear, velocity.angular * angular_keep + gain.angular);
             self.velocity.scatter_from::<L>(slot, &free);
             self.free.scatter_from::<L>(slot, &free);
             self.gain.scatter_from::<L>(slot, &gain);
@@ -132,21 +170,35 @@ impl<'a, D: Dim> Bodies<'a, D> {
 
     /// Writes the bodies back. Says whether any has rested long enough to sleep.
     #[inline(always)]
-    pub fn store<L: Lanes>(&self, solver: &Solver<D>, blocks: Range<usize>) -> bool {
+    pub fn store<L: Lanes>(&self, solver: &Solver<D>, tempo: &Tempo, blocks: Range<usize>) -> bool {
         let (settings, all, mut drowsy) = (solver.settings, solver.moving.bodies, false);
         let (timestep, max_speed) = (settings.fixed_timestep, L::splat(settings.max_speed));
         for (batch, slot) in self.ids(blocks.clone()).chunks(L::WIDTH).zip(self.slots(blocks).step_by(L::WIDTH)) {
             let lanes = lanes_of::<L, _>(|lane| lane.min(batch.len() - 1));
             let ids = lanes_of::<L, _>(|lane| batch[lanes[lane]] as usize);
-            let BodyState { pose, rest_time, .. } = gather::<L, _>(|lane| &all[ids[lane]].state);
+            let BodyState { pose: start, rest_time, velocity: before } = gather::<L, _>(|lane| &all[ids[lane]].state);
             let dynamics = gather::<L, _>(|lane| &all[ids[lane]].dynamics);
-            let velocity = gather::<L, _>(|lane| &self.velocity[slot + lanes[lane]]);
+            let mut velocity = gather::<L, _>(|lane| &self.velocity[slot + lanes[lane]]);
             let moved = gather::<L, _>(|lane| &self.moved[slot + lanes[lane]]);
 
-            let Twist { linear, angular, .. } = settings.limited(&velocity);
             let (shift, turn) = (moved.linear.capped(max_speed.times(timestep)).snapped(), moved.angular.snapped());
-            let position = pose.position.moved(shift);
-            let pose = Pose { position, rotation: Rotation::by(turn).after(&pose.rotation).normalized() };
+            let rotation = Rotation::by(turn).after(&start.rotation).normalized();
+            let pose = Pose { position: start.position.moved(shift), rotation };
+            if D::AXES == 3 {
+                let wanders = gyroscope::wandering::<D, L>(dynamics.uneven[0], before.angular, tempo.step);
+                if wanders.any() {
+                    let local = &dynamics.response.inverse_inertia;
+                    let spin = gyroscope::carry_over(
+                        local,
+                        [&start.rotation, &rotation],
+                        [before.angular, velocity.angular],
+                        tempo.step,
+                        tempo.substeps,
+                    );
+                    velocity.angular = Vector::select(wanders, spin, velocity.angular);
+                }
+            }
+            let Twist { linear, angular, .. } = settings.limited(&velocity);
 
             // Being pushed out of an overlap leaves no velocity, but is no rest.
             let speed = linear.length() + angular.length() * dynamics.reach;

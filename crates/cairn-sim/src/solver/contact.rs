@@ -3,14 +3,15 @@
 //! The two bodies' motion is projected once onto (push, tilt). All points are solved in that small space,
 //! and one impulse is applied for them together. Friction acts at the patch's centre.
 
+use super::Solver;
 use super::bodies::Bodies;
 use super::rows::{Ends, Twists};
 use super::softness::{Softness, Tempo};
 use crate::Dim;
-use crate::contacts::{Patch, PatchState, Stored, spin_of_tilt, tilt_of_spin};
+use crate::contacts::{APART, Patch, PatchState, Stored, Surface, spin_of_tilt, tilt_of_spin};
 use crate::exec::Shared;
 use crate::islands::Scheduled;
-use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where};
+use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
 use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Twist, Vector, cross, tangents};
 use crate::tuning::{BOUNCE_SPEED, FAR, PARTING_GAP, TOUCH_GAP};
 
@@ -73,13 +74,23 @@ struct Friction<D: Dim, L: Lanes> {
     twist_impulse: Vector<L, D::Twists>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct SurfaceRow<D: Dim, L: Lanes> {
+    restitution: L,
+    velocity: Flat<D, L>,
+    rolling_arm: L,
+    rolling_mass: Symmetric<L, D::Tangents>,
+    rolling_impulse: Flat<D, L>,
+}
+
 /// Ordered by how many passes read each field.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct ContactRow<D: Dim, L: Lanes> {
     /// The most points of any lane. A point that does not exist gets no impulse, so skipping it changes nothing.
     point_count: usize,
-    bouncy: bool,
+    /// Whether any lane has a surface.
+    surfaced: bool,
     ends: Ends<D, L>,
     normal: Linear<D, L>,
     tangents: PerTangent<D, Linear<D, L>>,
@@ -90,8 +101,9 @@ pub(super) struct ContactRow<D: Dim, L: Lanes> {
     softness: Softness<L>,
     points: PerPoint<D, Point<D, L>>,
     friction: Friction<D, L>,
-    /// The greatest total impulse of any substep.
+    /// The sum of all substeps' impulses.
     pressure: L,
+    surface: SurfaceRow<D, L>,
 }
 
 /// What one part of a pass leaves for the next.
@@ -159,18 +171,12 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
     /// Reads the patches, and applies the impulses that they ended the last step with.
     #[inline(always)]
-    pub fn prepare(
-        &mut self,
-        bodies: &Bodies<D>,
-        patches: Shared<Stored<D>>,
-        tempo: &Tempo,
-        ties: &[Scheduled],
-        spare: u32,
-    ) {
-        let Patch { state, normal, arms, levers, friction, restitution, radius } = load::<D, L>(patches, ties);
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
+        let Patch { mut state, normal, arms, levers, friction, surfaced, radius } = load::<D, L>(solver.patches, ties);
+        state.scale_impulses(tempo.shortening);
         self.ends.set(bodies, ties, spare);
         (self.normal, self.tangents) = (normal, tangents::<D, L>(normal));
-        (self.opened, self.pressure, self.bouncy) = (Opening::zero(), L::zero(), restitution.positive().any());
+        (self.opened, self.pressure, self.surfaced) = (Opening::zero(), L::zero(), surfaced.positive().any());
         self.point_count = 1;
         for i in 1..D::POINTS {
             self.point_count += usize::from(state.gaps[i].below(L::splat(FAR)).any());
@@ -182,8 +188,15 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
         let mut velocities = self.ends.load(bodies.velocity);
         // How the patch responds to a push, and through `tilt_response` to a tilt.
-        let mut push_response = Opening::<D, L> { push: self.ends.inverse_masses()[0], tilt: Vector::zero() };
-        let mut slide_response = Symmetric::diagonal(self.ends.inverse_masses()[0]);
+        let inverse_mass = a.inverse_mass + b.inverse_mass;
+        let mut push_response = Opening::<D, L> { push: inverse_mass, tilt: Vector::zero() };
+        let mut slide_response = Symmetric::diagonal(inverse_mass);
+        if self.ends.locked {
+            let masses = self.ends.inverse_masses();
+            let (locked, response) = (masses.least().below(inverse_mass), Symmetric::zero().plus_diagonal(masses));
+            push_response.push = L::select(locked, normal.dot(response.times(normal)), inverse_mass);
+            slide_response = Symmetric::select(locked, response.seen_along(&self.tangents), slide_response);
+        }
         for side in 0..2 {
             let inertia = &self.ends.response[side].inverse_inertia;
             self.moments[side] = cross::<D, L>(arms[side], normal);
@@ -223,6 +236,22 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         (self.friction.coefficient, self.friction.radius) = (friction, radius);
         self.friction.slide_mass = slide_response.inverse_or_zero();
         (self.friction.slide_impulse, self.friction.twist_impulse) = (state.slide_impulse, state.twist_impulse);
+        if self.surfaced {
+            let (none, has) = (Surface::default(), surfaced.positive().bits());
+            let surface = gather::<L, _>(|lane| match ties.get(lane) {
+                Some(tie) if has >> lane & 1 == 1 => &solver.surfaces[tie.id as usize],
+                _ => &none,
+            });
+            self.surface = SurfaceRow {
+                restitution: surface.restitution,
+                velocity: self.tangents.resolve(surface.velocity),
+                rolling_arm: surface.rolling_arm,
+                rolling_mass: tilt_response.inverse_or_zero(),
+                rolling_impulse: tilt_of_spin::<D, L>(&self.tangents, surface.rolling_impulse)
+                    * L::splat(tempo.shortening),
+            };
+            total.tilt += self.surface.rolling_impulse;
+        }
 
         self.press(&mut velocities, total);
         self.rub(&mut velocities, state.slide_impulse, state.twist_impulse);
@@ -257,6 +286,9 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             if PUSH {
                 row.ends.store(bodies, &velocities);
             } else {
+                if row.surfaced {
+                    row.resist_rolling(&mut velocities);
+                }
                 carry.set(&velocities);
                 (carry.slide, carry.twist) = row.solve_friction(&velocities);
             }
@@ -321,14 +353,36 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         upset.above(threshold) & first.impulse.greater(first_held).positive()
     }
 
+    /// What all points hold in this substep.
+    #[inline(always)]
+    fn load(&self) -> L {
+        let mut load = L::zero();
+        for_each_point!(self, i, { load = load + self.points[i].impulse });
+        load
+    }
+
+    #[inline(always)]
+    fn resist_rolling(&mut self, velocities: &mut Twists<D, L>) {
+        let (rolling, limit) = (self.project(velocities).tilt, self.surface.rolling_arm * self.load());
+        let impulse = (self.surface.rolling_impulse - self.surface.rolling_mass.times(rolling)).capped(limit);
+        let torque = spin_of_tilt::<D, L>(
+            &self.tangents,
+            impulse - std::mem::replace(&mut self.surface.rolling_impulse, impulse),
+        );
+        self.ends.turn(velocities, [torque; 2]);
+    }
+
     #[inline(always)]
     fn solve_friction(&mut self, [a, b]: &Twists<D, L>) -> (Flat<D, L>, Vector<L, D::Twists>) {
-        let mut pressure = L::zero();
-        for_each_point!(self, i, { pressure = pressure + self.points[i].impulse });
-        self.pressure = self.pressure.greater(pressure);
+        let pressure = self.load();
+        self.pressure = self.pressure + pressure;
         let friction = &mut self.friction;
         let turning = friction.moments[1].resolve(b.angular) - friction.moments[0].resolve(a.angular);
-        let (sliding, limit) = (self.tangents.resolve(b.linear - a.linear) + turning, friction.coefficient * pressure);
+        let (mut sliding, limit) =
+            (self.tangents.resolve(b.linear - a.linear) + turning, friction.coefficient * pressure);
+        if self.surfaced {
+            sliding += self.surface.velocity;
+        }
         let slide = (friction.slide_impulse - friction.slide_mass.times(sliding)).capped(limit);
         let mut twist = friction.twist_impulse;
         if D::AXES == 3 {
@@ -342,18 +396,18 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
     #[inline(always)]
     pub fn is_bouncy(&self) -> bool {
-        self.bouncy
+        self.surfaced && self.surface.restitution.positive().any()
     }
 
     /// The substeps stopped each impact. This gives back its share of the speed, outside the warm start.
     /// `bodies.free` must hold the velocities with which the step began.
     #[inline(always)]
-    pub fn bounce(&mut self, bodies: &Bodies<D>, patches: Shared<Stored<D>>, tempo: &Tempo, ties: &[Scheduled]) {
+    pub fn bounce(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
         const SWEEPS: usize = 8;
-        if !self.bouncy {
+        if !self.is_bouncy() {
             return;
         }
-        let restitution = load::<D, L>(patches, ties).restitution;
+        let restitution = self.surface.restitution;
         let (before, gain) = (self.project(&self.ends.load(bodies.free)), self.project(&self.ends.load(bodies.gain)));
         let (mut targets, mut impulses) = (PerPoint::<D, L>::filled(L::splat(-FAR)), PerPoint::<D, L>::zero());
         for_each_point!(self, i, {
@@ -381,26 +435,22 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
                 total.add_impulse(point.lever, change);
             });
         }
+        self.pressure = self.pressure + total.push;
         self.press(&mut velocities, total);
         self.ends.store(bodies, &velocities);
     }
 
     /// Writes the gaps and impulses back, and notes the patches that began or ceased to touch.
     #[inline(always)]
-    pub fn finish(
-        &self,
-        patches: Shared<Stored<D>>,
-        tempo: &Tempo,
-        ties: &[Scheduled],
-        touches: &mut Vec<(u32, bool)>,
-    ) {
+    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &[Scheduled], touches: &mut Vec<(u32, bool)>) {
         let (mut gaps, mut impulses) = (PerPoint::<D, L>::filled(L::splat(FAR)), PerPoint::<D, L>::zero());
         for_each_point!(self, i, {
             let Point { lever, gap, impulse, .. } = self.points[i];
             gaps[i] = L::select(gap.below(L::splat(FAR)), gap + self.opened.at(lever), gap);
             impulses[i] = impulse.snapped();
         });
-        let touched = load::<D, L>(patches, ties).state.touching.positive();
+        let before = load::<D, L>(solver.patches, ties);
+        let touched = L::zero().at_most(before.state.pressure);
         let near = gaps.least().below(L::select(
             touched,
             L::splat(PARTING_GAP * tempo.unit),
@@ -409,10 +459,23 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         let touching = near | self.pressure.positive();
         let (slide_impulse, twist_impulse) =
             (self.friction.slide_impulse.snapped(), self.friction.twist_impulse.snapped());
-        let state =
-            PatchState { gaps, impulses, slide_impulse, twist_impulse, touching: L::one().zero_unless(touching) };
-        let id = |lane: usize| ties[lane].id as usize;
-        patches.scatter_field::<L, _>(ties.len(), id, |patch| &mut patch.0.state, &state);
+        let pressure = L::select(touching, self.pressure.snapped(), L::splat(APART));
+        let mut state = PatchState { gaps, impulses, slide_impulse, twist_impulse, pressure };
+        state.scale_impulses(1.0 / tempo.shortening);
+        solver.patches.scatter_field::<L, _>(
+            ties.len(),
+            |lane| ties[lane].id as usize,
+            |patch| &mut patch.0.state,
+            &state,
+        );
+        if self.surfaced {
+            let impulse =
+                spin_of_tilt::<D, L>(&self.tangents, self.surface.rolling_impulse) * L::splat(1.0 / tempo.shortening);
+            let impulses = scatter::<L, Angular<D>>(&impulse.snapped());
+            for lane in lanes_where(before.surfaced.positive(), ties.len()) {
+                solver.surfaces.claim(ties[lane].id as usize).rolling_impulse = impulses[lane];
+            }
+        }
         for lane in lanes_where((touching & !touched) | (touched & !touching), ties.len()) {
             touches.push((ties[lane].id, touching.bits() >> lane & 1 == 1));
         }

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod contact;
+mod gyroscope;
 mod hinge;
 mod joint;
 mod rows;
@@ -13,11 +14,12 @@ mod softness;
 mod tile;
 
 use crate::broad_phase::{Placed, Placer};
-use crate::contacts::Stored;
+use crate::contacts::{Stored, Surface};
 use crate::exec::{Crew, Shared};
 use crate::islands::{Group, Scheduled};
 use crate::joint::Joint;
 use crate::lanes::dispatch;
+use crate::math::{Linear, Twist};
 use crate::scratch::ByLanes;
 use crate::storage::Store;
 use crate::sweep::{Hit, Sweeper};
@@ -41,8 +43,10 @@ pub(crate) struct Report<D: Dim> {
     pub touches: Vec<(u32, bool)>,
     /// Bodies that passed into static geometry.
     pub hits: Vec<Hit<D>>,
+    /// Fast colliders that are still to be swept against moving bodies, with their path.
+    pub continuous: Vec<(u32, Linear<D>)>,
     colliders: Vec<u32>,
-    sweeper: Sweeper<D>,
+    pub sweeper: Sweeper<D>,
 }
 
 /// The parts of a world that the solver works on. Each tile owns its bodies, colliders, patches and joints.
@@ -52,6 +56,11 @@ pub(crate) struct Solver<'a, D: Dim> {
     pub statics: &'a Store<D>,
     pub moving: Placer<'a, D>,
     pub patches: Shared<'a, Stored<D>>,
+    pub surfaces: Shared<'a, Surface<D>>,
+    /// By moving body, as far as it goes.
+    pub forces: &'a [Twist<D>],
+    /// Whether any body has locks to apply.
+    pub any_locks: bool,
     pub joints: Shared<'a, Joint<D>>,
     /// By moving body: its place in its tile.
     pub places: &'a [u32],
@@ -79,9 +88,11 @@ impl<D: Dim> Solver<'_, D> {
                 }
             }
         }
-        let (tempo, groups, workspaces) = (Tempo::new(self.settings), Shared::new(groups), Shared::new(workspaces));
+        let (groups, workspaces) = (Shared::new(groups), Shared::new(workspaces));
         let solve = |tile: u32, crew: Crew, worker: usize| {
-            dispatch!(simd, L => tile::solve::<D, L>(self, &tempo, groups.claim(tile as usize), crew, workspaces.claim(worker)));
+            let group = groups.claim(tile as usize);
+            let tempo = Tempo::new(self.settings, group.effort.substeps().max(self.settings.substeps));
+            dispatch!(simd, L => tile::solve::<D, L>(self, &tempo, group, crew, workspaces.claim(worker)));
         };
         let (large, small) = tiles.split_at(large);
         large.iter().for_each(|&tile| solve(tile, crew, 0));

@@ -1,12 +1,12 @@
 //! Constraints in lanes. A row holds constraints of one colour, so no two of its lanes move the same body.
 
 use super::bodies::Bodies;
-use crate::Dim;
 use crate::body::Response;
 use crate::exec::{Crew, Shared, Slots};
 use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule, Scheduled};
-use crate::lanes::{Lanes, Mask};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, lanes_of};
 use crate::math::{Angular, Linear, Twist, Vector};
+use crate::{Dim, Locks};
 use std::ops::Range;
 
 /// The most rows that [`Rows::in_groups`] hands out together.
@@ -14,9 +14,13 @@ pub(super) const GROUP: usize = 8;
 
 /// The two bodies of each constraint of a row.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(super) struct Ends<D: Dim, L: Lanes> {
     read: [Slots; 2],
     write: [Slots; 2],
+    /// Whether any lane has locks. They are kept as bits, so that the other rows carry little.
+    pub locked: bool,
+    locks: [[Locks; MAX_WIDTH]; 2],
     pub response: [Response<D, L>; 2],
 }
 
@@ -35,6 +39,24 @@ impl<D: Dim, L: Lanes> Ends<D, L> {
                 Slots::new::<L>(|lane| if dynamic >> lane & 1 == 1 { read.get(lane) } else { spare_slot });
             self.read[side] = read;
         }
+        self.locked = false;
+        if let Some(locks) = bodies.locks {
+            self.locks = self.read.map(|read| lanes_of::<L, _>(|lane| locks[read.get(lane) as usize]));
+            self.locked =
+                self.locks.as_flattened().iter().any(|locks| locks.intersects(Locks::X | Locks::Y | Locks::Z));
+        }
+    }
+
+    /// 1 along each axis on which the body is free, else 0.
+    #[inline(always)]
+    fn freedom(&self, side: usize) -> Linear<D, L> {
+        let mut freedom = Vector::filled(L::one());
+        if self.locked {
+            for axis in 0..D::AXES {
+                freedom[axis] = L::from_fn(|lane| f32::from(self.locks[side][lane].bits() >> axis & 1 == 0));
+            }
+        }
+        freedom
     }
 
     #[inline(always)]
@@ -51,14 +73,29 @@ impl<D: Dim, L: Lanes> Ends<D, L> {
     /// The relative velocity that a unit impulse along each world axis gives the centres of mass.
     #[inline(always)]
     pub fn inverse_masses(&self) -> Linear<D, L> {
-        Vector::filled(self.response[0].inverse_mass + self.response[1].inverse_mass)
+        self.inverse_masses_of(0) + self.inverse_masses_of(1)
+    }
+
+    /// A locked axis keeps a trace of its response, so that a matrix made from these can be inverted.
+    #[inline(always)]
+    pub fn inverse_masses_of(&self, side: usize) -> Linear<D, L> {
+        self.freedom(side).greater(Vector::filled(L::splat(1e-4))) * self.response[side].inverse_mass
+    }
+
+    #[inline(always)]
+    fn without_locked(&self, changes: [Linear<D, L>; 2]) -> [Linear<D, L>; 2] {
+        [changes[0].product(self.freedom(0)), changes[1].product(self.freedom(1))]
     }
 
     /// Applies impulses to the second body, and their opposites to the first.
     #[inline(always)]
     pub fn apply(&self, velocities: &mut Twists<D, L>, linear: Linear<D, L>, angular: [Angular<D, L>; 2]) {
-        velocities[0].linear -= linear * self.response[0].inverse_mass;
-        velocities[1].linear += linear * self.response[1].inverse_mass;
+        let mut changes = [linear * self.response[0].inverse_mass, linear * self.response[1].inverse_mass];
+        if self.locked {
+            changes = self.without_locked(changes);
+        }
+        velocities[0].linear -= changes[0];
+        velocities[1].linear += changes[1];
         self.turn(velocities, angular);
     }
 

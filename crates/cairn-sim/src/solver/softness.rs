@@ -65,6 +65,9 @@ pub(super) struct Tempo {
     /// Units per metre.
     pub unit: f32,
     max_push_speed: f32,
+    pub substeps: u32,
+    /// The length of a substep over the usual one.
+    pub shortening: f32,
     pub step: f32,
     pub substep: f32,
     pub substep_rate: f32,
@@ -74,13 +77,15 @@ pub(super) struct Tempo {
 }
 
 impl Tempo {
-    pub fn new<D: Dim>(settings: &Settings<D>) -> Self {
-        let substep = settings.fixed_timestep / settings.substeps as f32;
+    pub fn new<D: Dim>(settings: &Settings<D>, substeps: u32) -> Self {
+        let substep = settings.fixed_timestep / substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
         let unit = settings.units_per_meter;
         Self {
             unit,
             max_push_speed: MAX_PUSH_SPEED * unit,
+            substeps,
+            shortening: settings.substeps as f32 / substeps as f32,
             step: settings.fixed_timestep,
             substep,
             substep_rate: 1.0 / substep,

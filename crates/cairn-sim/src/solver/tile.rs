@@ -12,7 +12,7 @@ use crate::exec::{Crew, Shared};
 use crate::islands::{Group, TieKind};
 use crate::joint::Joint;
 use crate::lanes::Lanes;
-use crate::storage::chain;
+use crate::storage::{Traits, chain};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -48,12 +48,12 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         solver,
         tempo,
         carries: Shared::new(carries),
-        bodies: Bodies::new(&group.bodies, solver.reports.len(), &mut workspace.bodies),
+        bodies: Bodies::new(&group.bodies, solver.reports.len(), solver.any_locks, &mut workspace.bodies),
         joints: joints.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
         contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
     let bouncy = tile.prepare(crew);
-    for substep in 0..solver.settings.substeps {
+    for substep in 0..tempo.substeps {
         if substep > 0 {
             tile.for_bodies(
                 crew,
@@ -109,7 +109,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             crew,
             #[inline(always)]
             |row, ties, worker| {
-                row.prepare(bodies, solver.patches, tempo, ties, bodies.spare_slot(worker));
+                row.prepare(solver, bodies, tempo, ties, bodies.spare_slot(worker));
                 if row.is_bouncy() {
                     raise(&bouncy);
                 }
@@ -139,7 +139,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.contacts.in_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, _| row.bounce(bodies, solver.patches, tempo, ties),
+            |row, _, _| row.bounce(bodies, tempo),
         );
     }
 
@@ -154,7 +154,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.contacts.in_any_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, worker| row.finish(solver.patches, self.tempo, ties, &mut solver.reports.claim(worker).touches),
+            |row, ties, worker| row.finish(solver, self.tempo, ties, &mut solver.reports.claim(worker).touches),
         );
         crew.split(bodies.blocks(), COSTLY_GRAIN, &|blocks, worker| {
             // A few at a time, so that the bodies are still in cache for their shapes.
@@ -162,7 +162,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
                 let blocks = first..blocks.end.min(first + COSTLY_GRAIN);
                 if L::enter(
                     #[inline(always)]
-                    || bodies.store::<L>(solver, blocks.clone()),
+                    || bodies.store::<L>(solver, self.tempo, blocks.clone()),
                 ) {
                     raise(&drowsy);
                 }
@@ -172,7 +172,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         drowsy.into_inner()
     }
 
-    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, colliders, sweeper, .. }: &mut Report<D>) {
+    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, continuous, colliders, sweeper, .. }: &mut Report<D>) {
         let moving = self.solver.moving;
         colliders.clear();
         for &body in bodies {
@@ -181,10 +181,11 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         }
         sweeper.unit = self.tempo.unit;
         moving.place::<L>(colliders, placed);
-        for (collider, path) in placed.fast.drain(..) {
-            let collider = &moving.colliders[collider as usize];
-            if moving.bodies[collider.body.index()].dynamics.response.inverse_mass > 0.0 {
-                hits.extend(sweeper.sweep::<L>(self.solver.statics, collider, path));
+        for (index, path) in placed.fast.drain(..) {
+            let collider = &moving.colliders[index as usize];
+            if !collider.traits.intersects(Traits::GROUND | Traits::SENSOR) {
+                sweeper.sweep::<L>(self.solver.statics, collider, path, self.solver.settings, hits);
+                continuous.extend(collider.traits.contains(Traits::CONTINUOUS).then_some((index, path)));
             }
         }
     }

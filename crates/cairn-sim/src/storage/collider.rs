@@ -3,11 +3,11 @@
 use super::{Key, NONE};
 use crate::body::Pose;
 use crate::lanes::{Lanes, record};
-use crate::math::{Bounds, Linear, Position, Rotation, Vector};
+use crate::math::{Angular, Bounds, Linear, Position, Rotation, Vector};
 use crate::narrow_phase::Detail;
 use crate::shape::unit_rotation;
 use crate::tuning::{DRIFT_SHARE, MAX_DRIFT};
-use crate::{Dim, Error, Geometry, Mesh, Shape, ShapeRef};
+use crate::{Body, BodyDef, BodyType, Dim, Error, Filter, Geometry, Mesh, OneWay, Settings, Shape, ShapeRef};
 
 /// The first shape of a pair is never of a lower kind than the second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +59,8 @@ record! {
         rotation: Rotation<D, L>,
         /// How far the centre of mass would move in the next step.
         travel: Linear<D, L>,
+        /// The rotation vector of that step.
+        turn: Angular<D, L>,
         /// How far rotation would move any point of the core in that step.
         swing: L,
     }
@@ -75,7 +77,6 @@ record! {
         /// How far the shape may move before its contacts are recomputed.
         drift: L,
         friction: L,
-        restitution: L,
     }
 }
 
@@ -88,6 +89,14 @@ record! {
 }
 
 impl<D: Dim, L: Lanes> Solid<D, L> {
+    /// As it will be turned after the share `time` of the next step.
+    #[inline(always)]
+    pub fn turn_ahead(&mut self, time: L) {
+        let (placement, turn) = (self.placement, Rotation::<D, L>::by(self.placement.turn * time));
+        (self.placement.rotation, self.placement.offset) =
+            (turn.after(&placement.rotation), turn.apply(placement.offset));
+    }
+
     /// From the centre of `other` to this shape's.
     #[inline(always)]
     pub fn offset_from(&self, other: &Self) -> Linear<D, L> {
@@ -116,7 +125,14 @@ impl<D: Dim, L: Lanes> Mount<D, L> {
     #[inline(always)]
     pub fn at(&self, pose: &Pose<D, L>) -> Placement<D, L> {
         let (offset, rotation) = (pose.rotation.apply(self.offset), pose.rotation.after(&self.rotation));
-        Placement { center_of_mass: pose.position, offset, rotation, travel: Vector::zero(), swing: L::zero() }
+        Placement {
+            center_of_mass: pose.position,
+            offset,
+            rotation,
+            travel: Vector::zero(),
+            turn: Vector::zero(),
+            swing: L::zero(),
+        }
     }
 }
 
@@ -139,6 +155,48 @@ record! {
     }
 }
 
+bitflags::bitflags! {
+    /// What sets a collider apart, so that the usual one needs no look at its [`Shape`]. A pair has those of both.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Traits: u16 {
+        /// On a static or kinematic body.
+        const GROUND = 1;
+        const FILTERED = 1 << 1;
+        const SENSOR = 1 << 2;
+        const CONTINUOUS = 1 << 3;
+        const BOUNCY = 1 << 4;
+        const RESISTS_ROLLING = 1 << 5;
+        const CONVEYOR = 1 << 6;
+        const ONE_WAY = 1 << 7;
+        const PRE_SOLVE = 1 << 8;
+        const HIT_EVENTS = 1 << 9;
+        const STAY_EVENTS = 1 << 10;
+        /// Its patches have a [`Surface`](crate::contacts::Surface).
+        const SURFACED = Self::BOUNCY.bits() | Self::RESISTS_ROLLING.bits() | Self::CONVEYOR.bits();
+        /// Its patches need a look in every step.
+        const SPECIAL = Self::CONVEYOR.bits() | Self::ONE_WAY.bits() | Self::PRE_SOLVE.bits() | Self::HIT_EVENTS.bits();
+    }
+}
+
+impl Traits {
+    fn of<D: Dim>(shape: &Shape<D>, body: &BodyDef<D>, restitution: f32) -> Self {
+        let all = [
+            (Self::GROUND, body.body_type != BodyType::Dynamic),
+            (Self::FILTERED, shape.filter != Filter::default()),
+            (Self::SENSOR, shape.sensor),
+            (Self::CONTINUOUS, body.continuous),
+            (Self::BOUNCY, restitution > 0.0),
+            (Self::RESISTS_ROLLING, shape.rolling_resistance > 0.0),
+            (Self::CONVEYOR, shape.surface_velocity != Default::default()),
+            (Self::ONE_WAY, shape.one_way != OneWay::Off),
+            (Self::PRE_SOLVE, shape.pre_solve),
+            (Self::HIT_EVENTS, shape.hit_events),
+            (Self::STAY_EVENTS, shape.stay_events),
+        ];
+        all.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect()
+    }
+}
+
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Collider<D: Dim> {
@@ -148,13 +206,21 @@ pub(crate) struct Collider<D: Dim> {
     /// The body's next collider.
     pub next: u32,
     pub kind: Kind,
+    pub traits: Traits,
+    pub key: Key,
+    pub restitution: f32,
     pub shape: Shape<D>,
     pub name: ShapeRef,
 }
 
 impl<D: Dim> Collider<D> {
-    /// Not yet placed. `center_of_mass` is in the body's frame.
-    pub fn new(shape: Shape<D>, name: ShapeRef, center_of_mass: Linear<D>, unit: f32) -> Result<Self, Error> {
+    /// The body's shape with this index, not yet stored or placed. `unit` is in units per metre.
+    pub fn new(def: &BodyDef<D>, index: usize, body: &Body<D>, unit: f32) -> Result<Self, Error> {
+        let (shape, center_of_mass) = (def.shapes[index].clone(), body.local_center);
+        let name =
+            ShapeRef { body: body.id, index: index as u32, body_user_data: def.user_data, user_data: shape.user_data };
+        let (friction, restitution) = def.material_of(&shape);
+        let traits = Traits::of(&shape, def, restitution);
         let extent = shape.geometry.extent();
         let kind = Kind::of(&shape.geometry);
         let rotation = Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(shape.rotation))?);
@@ -170,8 +236,7 @@ impl<D: Dim> Collider<D> {
             } else {
                 (DRIFT_SHARE * extent.inner_radius).lesser(MAX_DRIFT * unit)
             },
-            friction: shape.friction.unwrap_or(0.6),
-            restitution: shape.restitution.unwrap_or(0.0),
+            friction,
         };
         let mount = Mount {
             offset,
@@ -181,7 +246,7 @@ impl<D: Dim> Collider<D> {
             inner_radius: extent.inner_radius,
         };
         let solid = Solid { form, placement: Placement::default() };
-        Ok(Self { solid, mount, body: name.body.key, next: NONE, kind, shape, name })
+        Ok(Self { solid, mount, body: body.key, next: NONE, kind, traits, key: Key(NONE), restitution, shape, name })
     }
 
     #[inline(always)]
@@ -198,6 +263,37 @@ impl<D: Dim> Collider<D> {
     pub fn mesh(&self) -> &Mesh<D> {
         let Geometry::Mesh(mesh) = &self.shape.geometry else { unreachable!("the kind follows the geometry") };
         mesh
+    }
+
+    /// The radius on which it rolls, or 0 if it cannot.
+    pub fn rolling_radius(&self) -> f32 {
+        if matches!(self.kind, Kind::Hull | Kind::Box | Kind::Mesh) { 0.0 } else { self.mount.inner_radius }
+    }
+
+    /// Whether two colliders can ever touch or overlap.
+    #[inline]
+    pub fn may_meet(&self, other: &Self) -> bool {
+        let (either, both) = (self.traits | other.traits, self.traits & other.traits);
+        let acts = if either.contains(Traits::SENSOR) {
+            !both.contains(Traits::SENSOR)
+        } else {
+            !both.contains(Traits::GROUND)
+        };
+        acts && self.body != other.body
+            && self.kind.min(other.kind) != Kind::Mesh
+            && (!either.contains(Traits::FILTERED) || self.shape.filter.allows(&other.shape.filter))
+    }
+
+    /// Whether a one-way platform blocks what lies in the direction `outward`. `None` for any other shape.
+    pub fn solid_toward(&self, outward: Linear<D>, settings: &Settings<D>) -> Option<bool> {
+        // The cosine of the steepest part of a corner that still carries.
+        const CARRIES: f32 = 0.25;
+        let side = match self.shape.one_way {
+            OneWay::Off => return None,
+            OneWay::Up => Vector::lower(D::lift_vector(settings.up)),
+            OneWay::Toward(side) => self.solid.placement.rotation.apply(Vector::lower(D::lift_vector(side))),
+        };
+        Some(outward.dot(side) > CARRIES * side.length())
     }
 
     /// Whether this is the first shape of a pair with `other`. The work is done around the second's centre,

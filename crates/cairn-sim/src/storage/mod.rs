@@ -5,11 +5,12 @@ mod collider;
 mod slab;
 
 pub(crate) use adjacency::Adjacency;
-pub(crate) use collider::{Collider, Form, Kind, Motion, Placement, Solid, Track};
+pub(crate) use collider::{Collider, Form, Kind, Motion, Placement, Solid, Track, Traits};
 pub(crate) use slab::{Slab, put};
 
 use crate::broad_phase::Tree;
 use crate::{Body, BodyId, Dim};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// The index that names nothing.
@@ -84,6 +85,8 @@ pub(crate) fn chain(first: u32, next: impl Fn(u32) -> u32) -> impl Iterator<Item
 pub(crate) struct Stores<D: Dim> {
     pub moving: Store<D>,
     pub statics: Arc<Store<D>>,
+    /// By serial number: where the bodies are that have changed to or from static.
+    pub relocated: FxHashMap<u64, Key>,
 }
 
 impl<D: Dim> Stores<D> {
@@ -98,7 +101,8 @@ impl<D: Dim> Stores<D> {
 
     #[inline]
     pub fn find(&self, id: BodyId) -> Option<&Body<D>> {
-        self.of(id.key).bodies.get(id.key.index()).filter(|body| body.id == id)
+        let at = |key: Key| self.of(key).bodies.get(key.index()).filter(|body| body.id == id);
+        at(id.key).or_else(|| at(*self.relocated.get(&id.serial)?))
     }
 
     #[inline]

@@ -3,21 +3,30 @@
 //! Generic code is compiled in the crate that uses it, so a game's debug build would run the step unoptimised
 //! whatever its profile says of this crate. Each dimension therefore holds the heavy methods in a static table.
 
-use super::{Kick, World};
+use super::World;
 use crate::separation::{Posed, measure};
 use crate::storage::Key;
-use crate::{BodyDef, BodyId, Dim, Error, Executor, JointDef, JointId, Separation, Settings};
-use glam::Vec3;
+use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, JointDef, JointId, Push, Separation, Settings};
 
 type Outcome<T = ()> = Result<T, Error>;
 
+#[expect(clippy::type_complexity, reason = "each is the signature of one method")]
 pub struct Entry<D: Dim> {
-    pub(super) step: fn(&mut World<D>, &Executor),
+    pub(super) step: fn(&mut World<D>, &Executor, &Hooks<D>),
+    pub(super) advance: fn(&mut World<D>, f32, &Executor, &Hooks<D>, &mut dyn FnMut(&mut World<D>)) -> Outcome<u32>,
+    pub(super) drawn_pose: fn(&World<D>, BodyId) -> Option<(D::Point, D::Rotation)>,
     pub(super) set_settings: fn(&mut World<D>, Settings<D>) -> Outcome,
     pub(super) add_body: fn(&mut World<D>, BodyDef<D>) -> Outcome<BodyId>,
     pub(super) remove_body: fn(&mut World<D>, BodyId) -> Outcome,
-    pub(super) set_pose: fn(&mut World<D>, BodyId, D::Point, D::Rotation) -> Outcome,
-    pub(super) kick: fn(&mut World<D>, BodyId, Kick, Vec3) -> Outcome,
+    pub(super) definition: fn(&World<D>, BodyId) -> Option<BodyDef<D>>,
+    pub(super) rebuild_body: fn(&mut World<D>, BodyId, BodyDef<D>) -> Outcome,
+    pub(super) set_pose: fn(&mut World<D>, BodyId, D::Point, Option<D::Rotation>) -> Outcome,
+    pub(super) move_kinematic: fn(&mut World<D>, BodyId, D::Point, D::Rotation, f32) -> Outcome,
+    pub(super) set_velocities: fn(&mut World<D>, BodyId, Option<D::Vector>, Option<D::Spin>) -> Outcome,
+    pub(super) push: fn(&mut World<D>, BodyId, Push<D>) -> Outcome,
+    pub(super) list_contacts: fn(&World<D>, Option<BodyId>) -> Vec<Contact<D>>,
+    pub(super) sleep: fn(&mut World<D>, Key),
+    pub(super) wake_all: fn(&mut World<D>),
     pub(super) wake: fn(&mut World<D>, Key),
     pub(super) add_joint: fn(&mut World<D>, JointDef<D>) -> Outcome<JointId>,
     pub(super) remove_joint: fn(&mut World<D>, JointId) -> Outcome,
@@ -28,12 +37,21 @@ pub struct Entry<D: Dim> {
 
 impl<D: Dim> Entry<D> {
     pub(crate) const NEW: Self = Self {
-        step: World::run_step,
+        step: World::run_lone_step,
+        advance: World::run_frame,
+        drawn_pose: World::blend_pose,
         set_settings: World::change_settings,
         add_body: World::create_body,
         remove_body: World::destroy_body,
+        definition: World::definition,
+        rebuild_body: World::rebuild_body,
         set_pose: World::teleport,
-        kick: World::kick,
+        move_kinematic: World::set_target,
+        set_velocities: World::replace_velocities,
+        push: World::add_push,
+        list_contacts: World::list_contacts,
+        sleep: World::force_sleep,
+        wake_all: World::rouse_all,
         wake: World::rouse,
         add_joint: World::create_joint,
         remove_joint: World::destroy_joint,

@@ -58,19 +58,16 @@ impl<D: Dim> World<D> {
     }
 
     /// Before a body is disabled or changes its type.
-    #[allow(dead_code)]
     pub(super) fn untie_joints(&mut self, body: Key) {
         self.for_each_joint(body, Self::untie_joint);
     }
 
     /// After a body was enabled or changed its type.
-    #[allow(dead_code)]
     pub(super) fn retie_joints(&mut self, body: Key) {
         self.for_each_joint(body, Self::tie_joint);
     }
 
     /// After a body, whose joints are untied, moved to the other store. A moving key must be in `joint_adjacency`.
-    #[allow(dead_code)]
     pub(super) fn rekey_joints(&mut self, old: Key, new: Key) {
         self.for_each_joint(old, |world, index| {
             let bodies = &mut world.joints[index as usize].bodies;
@@ -81,7 +78,6 @@ impl<D: Dim> World<D> {
     }
 
     /// After a body's centre of mass or inertia changed.
-    #[allow(dead_code)]
     pub(super) fn rebase_joints(&mut self, body: Key) {
         let center = self.stores.of(body).bodies[body.index()].local_center;
         self.for_each_joint(body, |world, index| {

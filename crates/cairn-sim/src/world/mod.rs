@@ -1,11 +1,18 @@
 //! The world, and all that a game can ask of it.
 
 mod bodies;
+mod clock;
+mod editing;
 mod entry;
 mod hash;
 mod joints;
+mod motion;
+mod review;
+mod sensors;
 mod sleep;
 mod step;
+mod touching;
+mod tunnelling;
 mod validate;
 
 pub use entry::Entry;
@@ -15,8 +22,8 @@ use crate::islands::Islands;
 use crate::joint::Joint;
 use crate::scratch::Scratch;
 use crate::storage::{Adjacency, Slab, Stores};
-use crate::{Body, BodyDef, BodyId, Dim, Error, Events, Executor, IntoPoint, JointDef, JointId, Settings, Shape};
-use bodies::Kick;
+use crate::{Body, BodyDef, BodyId, Dim, Error, Events, Executor, Hooks, JointDef, JointId, Settings, Shape, Stats};
+use std::collections::BTreeMap;
 
 /// Bodies and joints, in 2D or 3D.
 ///
@@ -33,9 +40,18 @@ pub struct World<D: Dim> {
     joint_adjacency: Adjacency,
     pub(crate) contacts: Contacts<D>,
     islands: Islands,
-    events: Events,
-    /// The bodies that the last step put to sleep.
+    events: Events<D>,
+    stats: Stats,
+    clock: clock::Clock<D>,
+    forces: motion::Forces<D>,
+    /// The kinematic bodies that are on their way to a target, with the time left.
+    targets: BTreeMap<BodyId, f32>,
+    /// How many enabled bodies have locks that the solver must apply.
+    locked_bodies: usize,
+    /// The bodies that the last step or frame put to sleep.
     fell_asleep: Vec<u32>,
+    /// Those that the game has put to sleep since.
+    forced_asleep: Vec<u32>,
     scratch: Scratch<D>,
 }
 
@@ -68,7 +84,22 @@ impl<D: Dim> World<D> {
 
     /// Advances by one fixed step, on the given threads and instruction set.
     pub fn step_with(&mut self, executor: &Executor) {
-        (D::entry().step)(self, executor);
+        self.step_with_hooks(executor, &Hooks::new());
+    }
+
+    /// Advances by one fixed step, and asks the game about its contacts.
+    pub fn step_with_hooks(&mut self, executor: &Executor, hooks: &Hooks<D>) {
+        (D::entry().step)(self, executor, hooks);
+    }
+
+    /// What the last step did.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// Changes gravity from the next step on. That wakes nothing; [`wake_all`](Self::wake_all) does.
+    pub fn set_gravity(&mut self, gravity: impl Into<D::Vector>) -> Result<(), Error> {
+        self.set_settings(Settings { gravity: gravity.into(), ..self.settings })
     }
 
     /// How many steps have run.
@@ -76,8 +107,8 @@ impl<D: Dim> World<D> {
         self.step_count
     }
 
-    /// What happened in the last step.
-    pub fn events(&self) -> &Events {
+    /// What happened in the last step, or in the steps of the last [`advance`](Self::advance).
+    pub fn events(&self) -> &Events<D> {
         &self.events
     }
 
@@ -112,7 +143,7 @@ impl<D: Dim> World<D> {
         self.islands.awake_count()
     }
 
-    /// The bodies that are awake, and those that the last step put to sleep: all that it can have moved.
+    /// The bodies that are awake, and those that the last step or frame put to sleep: all that it can have moved.
     /// Copying these to the game's own objects costs nothing for static and sleeping bodies.
     pub fn moved_bodies(&self) -> impl Iterator<Item = &Body<D>> {
         let body = |index: u32| &self.stores.moving.bodies[index as usize];
@@ -122,36 +153,26 @@ impl<D: Dim> World<D> {
 
     /// A body's shapes, by index. None if it has been removed.
     pub fn shapes(&self, id: BodyId) -> impl Iterator<Item = &Shape<D>> {
-        let store = self.stores.of(id.key);
-        let colliders = self.body(id).into_iter().flat_map(move |_| store.colliders_of(id.key.index()));
-        colliders.map(|collider| &store.colliders[collider as usize].shape)
-    }
-
-    /// Teleports a body of any type. It keeps its velocity and hits nothing on the way.
-    pub fn set_pose(&mut self, id: BodyId, position: impl IntoPoint<D>, rotation: D::Rotation) -> Result<(), Error> {
-        (D::entry().set_pose)(self, id, position.into_point(), rotation)
-    }
-
-    /// Sets the velocity of a body's centre of mass. A static body ignores it.
-    pub fn set_velocity(&mut self, id: BodyId, velocity: impl Into<D::Vector>) -> Result<(), Error> {
-        (D::entry().kick)(self, id, Kick::Velocity, D::lift_vector(velocity.into()))
-    }
-
-    /// Sets a body's spin, in radians per second. A static body ignores it, as does one with locked rotation.
-    pub fn set_angular_velocity(&mut self, id: BodyId, angular_velocity: D::Spin) -> Result<(), Error> {
-        (D::entry().kick)(self, id, Kick::Spin, D::lift_spin(angular_velocity))
-    }
-
-    /// Changes a dynamic body's velocity at once, by `impulse / mass`.
-    pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<D::Vector>) -> Result<(), Error> {
-        (D::entry().kick)(self, id, Kick::Impulse, D::lift_vector(impulse.into()))
+        self.body(id).into_iter().flat_map(|body| {
+            let store = self.stores.of(body.key);
+            store.colliders_of(body.key.index()).map(|collider| &store.colliders[collider as usize].shape)
+        })
     }
 
     /// Wakes a body and all that it touches or is jointed to.
     pub fn wake(&mut self, id: BodyId) -> Result<(), Error> {
-        self.live(id)?;
-        (D::entry().wake)(self, id.key);
-        Ok(())
+        self.live(id).map(|body| body.key).map(|key| (D::entry().wake)(self, key))
+    }
+
+    /// Wakes every body.
+    pub fn wake_all(&mut self) {
+        (D::entry().wake_all)(self);
+    }
+
+    /// Stops a body and puts it to sleep, unless it may not sleep. All that it touches or is jointed to follows
+    /// in the next step; if one of those may not sleep or is a kinematic body in motion, it wakes again.
+    pub fn sleep(&mut self, id: BodyId) -> Result<(), Error> {
+        self.live(id).map(|body| body.key).map(|key| (D::entry().sleep)(self, key))
     }
 
     /// Joins two bodies, and wakes them.
@@ -185,7 +206,7 @@ impl<D: Dim> World<D> {
         (D::entry().validate)(self)
     }
 
-    fn live(&self, id: BodyId) -> Result<&Body<D>, Error> {
+    pub(crate) fn live(&self, id: BodyId) -> Result<&Body<D>, Error> {
         self.body(id).ok_or(Error::Stale("body"))
     }
 }

@@ -5,78 +5,113 @@ use crate::broad_phase::{Aabb, Placer, find_new_pairs};
 use crate::exec::{Crew, Shared};
 use crate::solver::Solver;
 use crate::storage::Key;
-use crate::{Dim, Executor};
+use crate::{Dim, Executor, Hooks, Stage, Stats};
+use std::time::Instant;
 
 /// Each thread needs this many awake bodies and pairs to make up for waking it.
 const WORK_PER_THREAD: usize = 700;
 
 impl<D: Dim> World<D> {
-    pub(super) fn run_step(&mut self, executor: &Executor) {
+    pub(super) fn run_lone_step(&mut self, executor: &Executor, hooks: &Hooks<D>) {
+        self.begin_frame();
+        self.run_step(executor, hooks, false);
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.events.clear();
+        self.fell_asleep.clear();
+    }
+
+    /// A step that is `drawn` remembers the poses that it starts from.
+    pub(super) fn run_step(&mut self, executor: &Executor, hooks: &Hooks<D>, drawn: bool) {
         let work = self.islands.awake_count() + self.contacts.watched.len();
         executor.with_crew(work / WORK_PER_THREAD, |crew| {
+            let clock = &mut executor.is_timed().then(Instant::now);
             self.scratch.make_room_for(crew.size());
-            self.step_count += 1;
+            (self.step_count, self.stats) = (self.step_count + 1, Stats::default());
+
+            self.approach_targets();
             let reboxed = self.find_pairs(crew);
-            self.update_contacts(reboxed, crew);
-            self.sleep_quiet_islands();
+            self.stats.lap(Stage::FindPairs, clock);
+            self.update_contacts(reboxed, hooks, crew);
+            self.stats.lap(Stage::UpdateContacts, clock);
+            self.regroup();
+            self.stats.lap(Stage::Islands, clock);
+            if drawn {
+                self.remember_poses();
+            }
             self.solve(crew);
-            self.stop_tunnelling_bodies();
+            self.stats.lap(Stage::Solve, clock);
+            self.stop_tunnelling_bodies(hooks);
+            self.stats.lap(Stage::Sweep, clock);
+            self.update_sensors(hooks);
+            self.stop_at_targets();
             self.report_events();
+            self.stats.lap(Stage::Report, clock);
         });
     }
 
     /// Says whether any shape's box had changed.
     fn find_pairs(&mut self, crew: Crew) -> bool {
+        let may_exist = std::mem::take(&mut self.contacts.ahead_of_search);
         if self.stores.moving.tree.is_settled() && self.stores.statics.tree.is_settled() {
             return false;
         }
         find_new_pairs(&mut self.stores, crew, &mut self.scratch.new_pairs);
         for index in 0..self.scratch.new_pairs[0].len() {
             let keys = self.scratch.new_pairs[0][index];
-            let Some(pair) =
-                self.contacts.add_pair(&self.stores, &self.islands, [Key((keys >> 32) as u32), Key(keys as u32)])
-            else {
-                continue;
-            };
-            let bodies = self.contacts.pairs[pair as usize].bodies;
-            self.contacts.pairs[pair as usize].muted = self.joint_forbids_contact(bodies);
-            self.contacts.watch(pair);
-            // A static shape has appeared beside a sleeper.
-            if !bodies.into_iter().any(|body| self.is_awake(body)) {
-                bodies.into_iter().for_each(|body| self.wake_island(body));
+            let colliders = [Key((keys >> 32) as u32), Key(keys as u32)];
+            if !(may_exist && self.contacts.find_pair(&self.stores, colliders).is_some()) {
+                self.add_pair(colliders);
             }
         }
         true
     }
 
-    fn update_contacts(&mut self, reboxed: bool, crew: Crew) {
-        let mut chunks = std::mem::take(&mut self.scratch.changes);
-        self.contacts.update(
-            &self.stores,
-            reboxed,
-            self.settings.units_per_meter,
-            crew,
-            &mut self.scratch.contacts,
-            &mut chunks,
-        );
+    /// Adds a pair to the watch list, unless its colliders never interact.
+    pub(super) fn add_pair(&mut self, colliders: [Key; 2]) -> Option<u32> {
+        let pair = self.contacts.add_pair(&self.stores, colliders)?;
+        let bodies = self.contacts.pairs[pair as usize].bodies;
+        self.contacts.pairs[pair as usize].muted = self.joint_forbids_contact(bodies);
+        self.contacts.watch(pair);
+        // A static shape has appeared beside a sleeper.
+        if !bodies.into_iter().any(|body| self.is_awake(body)) && !self.contacts.pairs[pair as usize].is_sensor() {
+            bodies.into_iter().for_each(|body| self.wake_island(body));
+        }
+        Some(pair)
+    }
+
+    fn update_contacts(&mut self, reboxed: bool, hooks: &Hooks<D>, crew: Crew) {
+        let (mut chunks, unit) = (std::mem::take(&mut self.scratch.changes), self.settings.units_per_meter);
+        self.stats.pairs = self.contacts.watched.len();
+        self.contacts.update(&self.stores, &self.islands, reboxed, unit, crew, &mut self.scratch.contacts, &mut chunks);
 
         // Removals come first, to free their colours.
         for changes in &mut chunks {
+            self.stats.tests += std::mem::take(&mut changes.tests);
             for patch in changes.lost.drain(..) {
                 self.contacts.remove_patch(patch, &mut self.islands);
             }
             for pair in changes.parted.drain(..) {
                 self.contacts.remove_pair(pair, &self.stores, &mut self.islands, &mut self.events);
             }
+            changes.sensing.drain(..).for_each(|pair| self.queue_sensor(pair));
         }
+        self.review_old_patches(hooks);
         for changes in &mut chunks {
             for (pair, patch) in &changes.found {
-                self.contacts.pairs[*pair as usize].bodies.into_iter().for_each(|body| self.wake_island(body));
-                self.contacts.add_patch(*pair, patch, &mut self.islands);
+                if self.admits(*pair, patch, true, hooks) {
+                    self.contacts.pairs[*pair as usize].bodies.into_iter().for_each(|body| self.wake_island(body));
+                    self.contacts.add_patch(*pair, patch, &self.stores, &mut self.islands);
+                    changes.grounded.extend(self.contacts.pairs[*pair as usize].is_grounded().then_some(*pair));
+                }
             }
             changes.found.clear();
         }
-
+        for pair in chunks.iter_mut().flat_map(|changes| changes.grounded.drain(..)) {
+            self.contacts.smooth_seams(pair, &self.stores, &mut self.islands, unit, &mut self.scratch.seams);
+        }
+        self.prepare_special_patches();
         self.scratch.changes = chunks;
     }
 
@@ -87,12 +122,16 @@ impl<D: Dim> World<D> {
             statics: &stores.statics,
             moving: Placer::new(&mut stores.moving, settings),
             patches: Shared::new(&mut self.contacts.patches),
+            surfaces: Shared::new(&mut self.contacts.surfaces),
             joints: Shared::new(&mut self.joints),
+            forces: self.forces.by_body(),
+            any_locks: self.locked_bodies > 0,
             places: &islands.places,
             reports: Shared::new(&mut scratch.reports),
         };
         scratch.tiles.clone_from(&islands.tiles);
         solver.solve(&mut islands.groups, &mut scratch.tiles, crew, &mut scratch.solvers);
+        self.forces.clear();
         let store = &mut stores.moving;
         for collider in scratch.reports.iter_mut().flat_map(|report| report.placed.reboxed.drain(..)) {
             store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
@@ -100,25 +139,11 @@ impl<D: Dim> World<D> {
         store.tree.refresh();
     }
 
-    fn stop_tunnelling_bodies(&mut self) {
-        let mut hits = std::mem::take(&mut self.scratch.reports[0].hits);
-        self.scratch.reports.iter_mut().for_each(|report| hits.append(&mut report.hits));
-        hits.sort_unstable_by(|a, b| {
-            a.body.cmp(&b.body).then(b.excess.total_cmp(&a.excess)).then(a.shape.cmp(&b.shape))
-        });
-        hits.dedup_by_key(|hit| hit.body);
-        for hit in hits.drain(..) {
-            let pose = &mut self.stores.moving.bodies[hit.body as usize].state.pose;
-            pose.position = pose.position.moved(hit.retreat.snapped());
-            self.refresh_body(Key(hit.body));
-        }
-        self.scratch.reports[0].hits = hits;
-    }
-
     fn report_events(&mut self) {
         for (patch, began) in self.scratch.reports.iter_mut().flat_map(|report| report.touches.drain(..)) {
-            self.contacts.count_touch(patch, began);
+            self.contacts.count_touch(self.contacts.links[patch as usize].pair, began);
         }
+        self.report_hits();
         self.contacts.report_touches(&self.stores, &mut self.events);
         self.events.publish(self.step_count);
     }

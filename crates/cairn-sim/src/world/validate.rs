@@ -26,19 +26,26 @@ impl<D: Dim> World<D> {
     fn check_bodies(&self) -> Result<(), String> {
         let (mut bodies, mut colliders) = (0, 0);
         for body in self.bodies() {
-            let (id, store) = (body.id, self.stores.of(body.id.key));
+            let (id, store) = (body.id, self.stores.of(body.key));
             ensure!(as_floats(&[body.state]).iter().all(|value| value.is_finite()), "{id:?} is not finite");
-            for collider in store.colliders_of(id.key.index()) {
-                ensure!(store.colliders[collider as usize].body == id.key, "{id:?} lists another's collider");
+            for collider in store.colliders_of(body.key.index()) {
+                ensure!(store.colliders[collider as usize].body == body.key, "{id:?} lists another's collider");
                 let bounds = Aabb::new(&store.tracks[collider as usize].bounds);
-                ensure!(store.tree.holds(collider, bounds), "the tree has lost a collider of {id:?}");
+                ensure!(
+                    !body.is_enabled() || store.tree.holds(collider, bounds),
+                    "the tree has lost a collider of {id:?}"
+                );
                 colliders += 1;
             }
-            if let Some(index) = id.key.moving() {
+            if let Some(index) = body.key.moving().filter(|_| body.is_enabled()) {
                 let group = &self.islands.groups[self.islands.members[index as usize].group as usize];
                 let place = self.islands.places[index as usize] as usize;
                 ensure!(group.bodies.get(place) == Some(&index), "{id:?} is not in its place");
-                ensure!(body.sleeping == self.islands.is_asleep(index), "{id:?} and its group differ on sleep");
+                let forced = self.forced_asleep.contains(&index);
+                ensure!(
+                    body.sleeping == self.islands.is_asleep(index) || forced,
+                    "{id:?} and its group differ on sleep"
+                );
             }
             bodies += 1;
         }
@@ -53,8 +60,11 @@ impl<D: Dim> World<D> {
     fn check_groups(&self) -> Result<(), String> {
         let islands = &self.islands;
         let held: usize = islands.groups.iter().map(|group| group.bodies.len()).sum();
-        ensure!(held == self.stores.moving.bodies.count(), "the groups hold {held} bodies");
-        let awake = self.bodies().filter(|body| self.is_awake(body.id.key)).count();
+        ensure!(
+            held == self.bodies().filter(|body| body.is_enabled() && !body.key.is_static()).count(),
+            "the groups hold {held} bodies"
+        );
+        let awake = self.bodies().filter(|body| self.is_awake(body.key)).count();
         ensure!(awake == islands.awake_count(), "the tiles do not hold the {awake} awake bodies");
         let joints = self.joints.iter().filter(|joint| joint.tied).count();
         for (kind, expected) in [(TieKind::Joint, joints), (TieKind::Patch, self.contacts.patches.count())] {
@@ -83,7 +93,7 @@ impl<D: Dim> World<D> {
     fn check_pairs(&self) -> Result<(), String> {
         let contacts = &self.contacts;
         let (mut seen, mut patches, mut watched) = (BTreeSet::new(), 0, 0);
-        for body in self.bodies().map(|body| body.id.key) {
+        for body in self.bodies().map(|body| body.key) {
             for index in contacts.adjacency.edges(body) {
                 let pair = &contacts.pairs[index as usize];
                 ensure!(pair.bodies.contains(&body), "pair {index} is in the list of another body");
@@ -99,9 +109,11 @@ impl<D: Dim> World<D> {
                     ensure!(contacts.watched[pair.place as usize].pair == index, "pair {index} is misplaced");
                     watched += 1;
                 }
-                let touching =
-                    contacts.patches_of(index).filter(|&id| contacts.patches[id as usize].0.state.touching > 0.0);
-                ensure!(touching.count() == pair.touching as usize, "pair {index} miscounts its touching patches");
+                let touching = contacts.patches_of(index).filter(|&id| contacts.patches[id as usize].0.is_touching());
+                ensure!(
+                    pair.is_sensor() || touching.count() == pair.touching as usize,
+                    "pair {index} miscounts its touching patches"
+                );
                 patches += contacts.patches_of(index).count();
             }
         }

@@ -72,7 +72,7 @@ fn tray<D: Space>() -> World<D> {
 }
 
 /// The state hash, and every event.
-fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent>) {
+fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent<D>>) {
     let mut events = Vec::new();
     for _ in 0..steps {
         world.step_with(executor);

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 in_2d_and_3d!(random_edits_keep_every_invariant, a_ragdoll_comes_apart_in_any_order);
 
 /// Asserts that enters and exits alternate for each pair of shapes, and that none is left touching.
-fn assert_every_enter_has_its_exit(log: &[ContactEvent], case: &str) {
+fn assert_every_enter_has_its_exit<D: Space>(log: &[ContactEvent<D>], case: &str) {
     let mut touching = HashSet::new();
     for event in log {
         let pair = (event.a.body, event.a.index, event.b.body, event.b.index);

@@ -98,7 +98,8 @@ fn events_come_in_order_of_creation_then_shape<D: Space>() {
     let bodies: Vec<BodyId> = defs.into_iter().zip(0..).map(|(def, age)| scene.add(def.user_data(age))).collect();
 
     let order = |scene: &Scene<D>| -> Vec<_> {
-        let key = |event: &ContactEvent| (event.a.body_user_data, event.b.body_user_data, event.a.index, event.b.index);
+        let key =
+            |event: &ContactEvent<D>| (event.a.body_user_data, event.b.body_user_data, event.a.index, event.b.index);
         scene.events().contacts().iter().map(key).collect()
     };
     let older = (0..5).flat_map(|age| [(age, 5, 0, 0), (age, 5, 1, 0)]);

@@ -186,7 +186,7 @@ fn frozen<D: Space>() -> World<D> {
     World::with_settings(Settings { allow_sleep: false, ..still }).unwrap()
 }
 
-fn follow(touching: &mut BTreeSet<[BodyId; 2]>, events: &Events) {
+fn follow<D: Space>(touching: &mut BTreeSet<[BodyId; 2]>, events: &Events<D>) {
     for event in events.contacts() {
         let pair = [event.a.body, event.b.body];
         assert!(if event.phase == Phase::Enter { touching.insert(pair) } else { touching.remove(&pair) }, "{event:?}");

@@ -195,7 +195,7 @@ pub fn refused_field<T>(result: Result<T, Error>) -> &'static str {
 #[derive(Clone)]
 pub struct Scene<D: Space> {
     world: World<D>,
-    pub log: Vec<ContactEvent>,
+    pub log: Vec<ContactEvent<D>>,
 }
 
 impl<D: Space> Scene<D> {

@@ -1,0 +1,95 @@
+//! Functions that are called for events. They live beside a world, which is plain data.
+
+use super::{ContactEvent, Phase};
+use crate::{BodyId, Dim, World};
+
+/// Which events a handler gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Topic {
+    sensor: Option<bool>,
+    phase: Option<Phase>,
+    body: Option<BodyId>,
+}
+
+impl Topic {
+    /// Every event of solid shapes and sensors.
+    pub fn all() -> Self {
+        Self::default()
+    }
+
+    /// Those between solid shapes.
+    pub fn collisions() -> Self {
+        Self { sensor: Some(false), ..Self::all() }
+    }
+
+    /// Those of sensors.
+    pub fn triggers() -> Self {
+        Self { sensor: Some(true), ..Self::all() }
+    }
+
+    /// Only in this phase.
+    pub fn phase(self, phase: Phase) -> Self {
+        Self { phase: Some(phase), ..self }
+    }
+
+    /// Only those of this body, which the handler sees as `a`.
+    pub fn of(self, body: BodyId) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    fn view<D: Dim>(&self, event: &ContactEvent<D>) -> Option<ContactEvent<D>> {
+        if self.sensor.is_some_and(|sensor| sensor != event.sensor)
+            || self.phase.is_some_and(|phase| phase != event.phase)
+        {
+            return None;
+        }
+        self.body
+            .map_or(Some(event.contact), |body| event.seen_from(body))
+            .map(|contact| ContactEvent { contact, ..*event })
+    }
+}
+
+/// Names a subscription.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HandlerId(u64);
+
+type Handler<'a, D> = Box<dyn FnMut(&mut World<D>, &ContactEvent<D>) + 'a>;
+
+/// Functions to call for a world's contact events. They run after the step, and may change the world in any way.
+#[derive(Default)]
+pub struct Handlers<'a, D: Dim> {
+    subscribed: Vec<(HandlerId, Topic, Handler<'a, D>)>,
+    issued: u64,
+    events: Vec<ContactEvent<D>>,
+}
+
+impl<'a, D: Dim> Handlers<'a, D> {
+    /// No handlers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a handler.
+    pub fn subscribe(&mut self, topic: Topic, handler: impl FnMut(&mut World<D>, &ContactEvent<D>) + 'a) -> HandlerId {
+        self.issued += 1;
+        self.subscribed.push((HandlerId(self.issued), topic, Box::new(handler)));
+        HandlerId(self.issued)
+    }
+
+    /// Removes a handler, and says whether it was there.
+    pub fn unsubscribe(&mut self, id: HandlerId) -> bool {
+        self.subscribed.extract_if(.., |entry| entry.0 == id).count() > 0
+    }
+
+    /// Drains the world's events, and gives each to its handlers in the order in which they subscribed.
+    pub fn dispatch(&mut self, world: &mut World<D>) {
+        self.events.extend_from_slice(world.drain_events());
+        for event in self.events.drain(..) {
+            for (_, topic, handler) in &mut self.subscribed {
+                if let Some(event) = topic.view(&event) {
+                    handler(world, &event);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Sensors. A sensor's pair has a budget like any other, but is tested after the bodies have moved.
+
+use super::World;
+use crate::storage::{NONE, Traits};
+use crate::{Dim, Hooks};
+
+impl<D: Dim> World<D> {
+    /// Notes where the shapes are before the step.
+    pub(super) fn queue_sensor(&mut self, pair: u32) {
+        let [a, b] = self.contacts.pairs[pair as usize].colliders.map(|collider| &self.stores.collider(collider).solid);
+        self.scratch.sensing.push((pair, b.offset_from(a)));
+    }
+
+    /// For a hook, whose answer can change though nothing moves.
+    pub(super) fn queue_all_sensors(&mut self) {
+        self.scratch.sensing.clear();
+        for place in 0..self.contacts.watched.len() {
+            if self.contacts.watched[place].traits.contains(Traits::SENSOR) {
+                self.queue_sensor(self.contacts.watched[place].pair);
+            }
+        }
+    }
+
+    pub(super) fn update_sensors(&mut self, hooks: &Hooks<D>) {
+        let sweeper = &mut self.scratch.reports[0].sweeper;
+        sweeper.unit = self.settings.units_per_meter;
+        for (index, before) in self.scratch.sensing.drain(..) {
+            let pair = &self.contacts.pairs[index as usize];
+            let ([a, b], was_inside) =
+                (pair.colliders.map(|collider| self.stores.collider(collider)), pair.touching > 0);
+            let (gap, path) = (sweeper.gap(a, b), b.solid.offset_from(&a.solid) - before);
+            // What passed right through enters now, and exits in the next step.
+            let passed = gap > 0.0 && !was_inside && path.length() > gap && sweeper.passed_through(a, b, path);
+            let inside = (gap <= 0.0 || passed) && hooks.allow(&a.name, &b.name);
+            if pair.place != NONE {
+                // Half, since a depth of overlap can be overestimated.
+                self.contacts.set_budget(index, if passed { -1.0 } else { gap.abs() * if inside { 0.5 } else { 1.0 } });
+            }
+            if inside != was_inside {
+                self.contacts.count_touch(index, inside);
+            }
+        }
+    }
+}

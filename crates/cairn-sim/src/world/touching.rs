@@ -1,0 +1,44 @@
+//! Who touches whom, without events.
+
+use super::World;
+use crate::{BodyId, Contact, ContactEvent, Dim};
+
+impl<D: Dim> World<D> {
+    /// What a body touches or overlaps as of the last step, with the body as `a`.
+    ///
+    /// These are the pairs that have had their enter and not their exit, in the order of the events.
+    pub fn contacts_of(&self, id: BodyId) -> Vec<Contact<D>> {
+        (D::entry().list_contacts)(self, Some(id))
+    }
+
+    /// All shapes that touch or overlap as of the last step, in the order of the events.
+    pub fn contacts(&self) -> Vec<Contact<D>> {
+        (D::entry().list_contacts)(self, None)
+    }
+
+    /// Whether two bodies touch, or one overlaps a sensor of the other, as of the last step.
+    pub fn are_touching(&self, a: BodyId, b: BodyId) -> bool {
+        let (Some(a), Some(b)) = (self.body(a), self.body(b)) else { return false };
+        let mut pairs = self.contacts.adjacency.edges(a.key.min(b.key)).map(|pair| &self.contacts.pairs[pair as usize]);
+        pairs.any(|pair| pair.reported && (pair.bodies == [a.key, b.key] || pair.bodies == [b.key, a.key]))
+    }
+
+    /// The contact events that no earlier call has returned. They stay in [`events`](Self::events).
+    pub fn drain_events(&mut self) -> &[ContactEvent<D>] {
+        self.events.drain()
+    }
+
+    pub(super) fn list_contacts(&self, of: Option<BodyId>) -> Vec<Contact<D>> {
+        let touching =
+            |pair: u32| self.contacts.pairs[pair as usize].reported.then(|| self.contacts.describe(pair, &self.stores));
+        let mut contacts: Vec<_> = match of {
+            Some(id) => {
+                let pairs = self.body(id).into_iter().flat_map(|body| self.contacts.adjacency.edges(body.key));
+                pairs.filter_map(touching).filter_map(|contact| contact.seen_from(id)).collect()
+            }
+            None => (0..self.contacts.pairs.len() as u32).filter_map(touching).collect(),
+        };
+        contacts.sort_unstable_by_key(Contact::rank);
+        contacts
+    }
+}
