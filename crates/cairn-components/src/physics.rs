@@ -2,7 +2,7 @@
 
 use crate::sync::{AnySimulation, Simulation};
 use crate::{BodyState, Change, Dimension, DimensionVisitor, Entities, Fault, PhysicsSettings, Problem};
-use cairn_sim::{Body, BodyId, Error, Executor, Phase, World};
+use cairn_sim::{Body, BodyId, Error, Executor, JointState, Phase, World};
 use std::any::Any;
 
 /// A world for each dimension of this build, kept in step with the components of an entity store.
@@ -108,6 +108,17 @@ impl<E: Entities> Physics<E> {
             collider_a: E::key_from_bits(a.user_data),
             collider_b: E::key_from_bits(b.user_data),
         })
+    }
+
+    /// The entities whose joints broke in the last step. Each stays broken until its component changes.
+    pub fn joints_broken(&self) -> impl Iterator<Item = E::Key> {
+        let events = self.simulations.iter().flat_map(|simulation| simulation.joints_broken());
+        events.map(|event| E::key_from_bits(event.user_data))
+    }
+
+    /// The position, speed and load of an entity's joint, if it is in the world.
+    pub fn joint_state<D: Dimension>(&self, entity: E::Key) -> Option<JointState<D>> {
+        self.world().joint_state(self.simulation::<D>().joint(entity)?)
     }
 
     /// A hash of every pose and velocity. Empty worlds are left out, so it does not depend on the build's features.

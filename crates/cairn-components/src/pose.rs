@@ -61,7 +61,7 @@ impl Pose {
         axis * sign * sign.element_product()
     }
 
-    fn mirror_turn(&self, turn: DQuat) -> DQuat {
+    pub(crate) fn mirror_turn(&self, turn: DQuat) -> DQuat {
         DQuat::from_vec4(self.mirror_axis(turn.xyz()).extend(turn.w))
     }
 }

@@ -86,7 +86,7 @@ pub(crate) fn pins<D: Dim>(world: &World<D>) -> Vec<Pin> {
         sizes.fold(f64::INFINITY, f64::min)
     };
     let pins = world.joints().map(|(_, joint)| Pin {
-        position: to_world(&world[joint.body_a], joint.anchor_a),
+        position: to_world(&world[joint.body_a], joint.anchor_a.unwrap_or_default()),
         room: thickness(joint.body_a).min(thickness(joint.body_b)),
     });
     pins.collect()

@@ -41,6 +41,7 @@ pub mod prelude {
     pub use cairn_sim::{
         Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, Filter, Handlers, Hooks, JointDef, JointId,
         JointKind, Locks, OneWay, Phase, Push, Settings, Shape, Topic, World,
+Curve, Freedom, Motor, Spring,
     };
 }
 

@@ -96,7 +96,7 @@ impl Entities for Store {
     }
 
     fn joint<D: Dimension>(&self, entity: Entity) -> Option<Joint<D, Entity>> {
-        self.tracked(entity).as_deref().copied()
+        self.tracked(entity).as_deref().cloned()
     }
 
     fn write_transform(&mut self, entity: Entity, transform: Transform) {

@@ -2,7 +2,7 @@
 
 use crate::dim::{Dim, spellings_of_point};
 use crate::engine::Engine;
-use crate::math::{One, Two, Zero};
+use crate::math::{One, Three, Two, Zero};
 use crate::world::Entry;
 use glam::{DVec2, DVec3, Mat3, Quat, Vec2, Vec3};
 
@@ -13,6 +13,7 @@ pub struct D2;
 impl Engine for D2 {
     type Axes = Two;
     type Spins = One;
+    type Freedoms = Three;
     type Tangents = One;
     type Twists = Zero;
     type Points = Two;

@@ -2,7 +2,7 @@
 
 use crate::dim::{Dim, spellings_of_point};
 use crate::engine::Engine;
-use crate::math::{Four, One, Three, Two, Zero};
+use crate::math::{Four, One, Six, Three, Two, Zero};
 use crate::world::Entry;
 use glam::{DVec3, Mat3, Quat, Vec3};
 
@@ -13,6 +13,7 @@ pub struct D3;
 impl Engine for D3 {
     type Axes = Three;
     type Spins = Three;
+    type Freedoms = Six;
     type Tangents = Two;
     type Twists = One;
     type Points = Four;

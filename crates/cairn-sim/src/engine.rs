@@ -7,6 +7,8 @@ pub trait Engine: Sized + 'static {
     type Axes: Size;
     /// The axes of rotation.
     type Spins: Size;
+    /// The axes and the spins together.
+    type Freedoms: Size;
     /// The directions in a contact's plane.
     type Tangents: Size;
     /// The axes of rotation about a contact's normal.
@@ -19,6 +21,7 @@ pub trait Engine: Sized + 'static {
 
     const AXES: usize = Self::Axes::LEN;
     const SPINS: usize = Self::Spins::LEN;
+    const FREEDOMS: usize = Self::Freedoms::LEN;
     const TANGENTS: usize = Self::Tangents::LEN;
     const POINTS: usize = Self::Points::LEN;
 

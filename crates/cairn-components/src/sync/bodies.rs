@@ -111,6 +111,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     /// The world drops the body's joints with it. They are built again when it returns.
     pub(super) fn take_body_out(&mut self, entity: E::Key) {
+        self.note_joint_angles(entity);
         let Some(link) = self.bodies.get_mut(&entity) else { return };
         let Some(id) = link.id.take() else { return };
         if let Some(motion) = &mut link.motion {

@@ -2,18 +2,21 @@
 
 use super::Simulation;
 use super::assembly::owner_of;
+use super::joint_scale::scaled;
 use crate::entities::is_active_in_hierarchy;
-use crate::pose::{narrow, widen};
-use crate::{Dimension, Entities, Fault, Joint, Pose};
-use cairn_sim::{BodyId, Error, JointDef, JointId, JointKind, World};
-use glam::DVec3;
+use crate::{Dimension, Entities, Fault, Joint};
+use cairn_sim::{JointDef, JointId};
 
-pub(super) struct JointLink<K> {
-    /// Stale once either body has left the world.
+pub(super) struct JointLink<D: Dimension, K> {
+    /// Stale once either body has left the world, or it has broken.
     id: Option<JointId>,
     ends: [K; 2],
-    /// B's pose in A's frame when the joint was first built, without scale.
-    rest: Option<Pose>,
+    /// The poses of the bodies when the joint was first built.
+    rest: Option<[(D::Point, D::Rotation); 2]>,
+    /// Its angle when a body last left the world, since the poses do not show whole turns.
+    angle: Option<f32>,
+    /// The component as it was when the joint broke. It stays broken until that changes.
+    broken: Option<Box<Joint<D, K>>>,
     pub(super) active: bool,
 }
 
@@ -42,33 +45,58 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         }
         let link = self.joints.entry(entity).or_insert_with(|| {
             ends.iter().for_each(|&end| self.joints_at.entry(end).or_default().push(entity));
-            JointLink { id: None, ends, rest: None, active: false }
+            JointLink { id: None, ends, rest: None, angle: None, broken: None, active: false }
         });
-        if let Some(id) = link.id.take().filter(|&id| self.world.joint(id).is_some()) {
-            self.world.remove_joint(id)?;
-        }
         link.active = is_active_in_hierarchy(entities, entity);
+        link.broken.take_if(|broken| **broken != joint);
+        let placed = |end| self.bodies.get(&end).and_then(|body| Some((body.id?, body.scale)));
+        let wanted = if link.active && link.broken.is_none() { ends.map(placed) } else { [None; 2] };
+        let built = link.id.take().filter(|&id| self.world.joint(id).is_some());
         // A joint that has held before just lapses when a body goes.
         if link.rest.is_none() {
             check_ends(entities, &joint)?;
         }
-        let placed = |end| self.bodies.get(&end).and_then(|body| Some((body.id?, body.scale)));
-        let (true, [Some(a), Some(b)]) = (link.active, ends.map(placed)) else { return Ok(()) };
+        let [Some(a), Some(b)] = wanted else { return Ok(built.map_or(Ok(()), |id| self.world.remove_joint(id))?) };
 
-        let [pose_a, pose_b] = [a, b].map(|(id, _)| Pose::of_body(&self.world[id]));
-        let now = Pose {
-            position: pose_a.point_to_local(pose_b.position),
-            rotation: pose_a.rotation_to_local(pose_b.rotation),
-            scale: DVec3::ONE,
-        };
+        let now = [a.0, b.0].map(|id| (self.world[id].position(), self.world[id].rotation()));
         let rest = *link.rest.get_or_insert(now);
-        let definition = define(&joint, a, b, &rest);
-        link.id = Some(if rest.rotation == now.rotation || joint.kind != JointKind::Revolute {
-            self.world.add_joint(definition)?
-        } else {
-            add_turned(&mut self.world, definition, D::lower_rotation((pose_a.rotation * rest.rotation).as_quat()))?
-        });
+        let definition = scaled(joint.0.between(a.0, b.0).user_data(E::key_to_bits(entity)), [a.1, b.1])
+            .and_then(|definition| definition.at_rest(rest))
+            .map(|definition| JointDef { start_angle: link.angle.unwrap_or(definition.start_angle), ..definition });
+        match (built, definition) {
+            (Some(id), Ok(definition)) if self.world.joint(id).is_some_and(|old| old.kind == definition.kind) => {
+                link.id = Some(id);
+                self.world.set_joint(id, definition)?;
+            }
+            (_, definition) => {
+                built.map_or(Ok(()), |id| self.world.remove_joint(id))?;
+                link.id = Some(self.world.add_joint(definition?)?);
+            }
+        }
         Ok(())
+    }
+
+    /// The joint that an entity's component has in the world.
+    pub(crate) fn joint(&self, entity: E::Key) -> Option<JointId> {
+        self.joints.get(&entity)?.id.filter(|&id| self.world.joint(id).is_some())
+    }
+
+    /// Before an entity's body leaves the world, and takes its joints along.
+    pub(super) fn note_joint_angles(&mut self, entity: E::Key) {
+        for joint in self.joints_at.get(&entity).into_iter().flatten() {
+            if let Some(link) = self.joints.get_mut(joint) {
+                link.angle = link.id.and_then(|id| self.world.joint_state(id)).map(|state| state.angle).or(link.angle);
+            }
+        }
+    }
+
+    /// After a step.
+    pub(super) fn note_broken_joints(&mut self, entities: &E) {
+        for entity in self.world.events().joints_broken().iter().map(|event| E::key_from_bits(event.user_data)) {
+            if let Some(link) = self.joints.get_mut(&entity) {
+                link.broken = entities.joint::<D>(entity).map(Box::new);
+            }
+        }
     }
 
     pub(super) fn unlink_joint(&mut self, entity: E::Key) {
@@ -82,38 +110,4 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             }
         }
     }
-}
-
-/// `a` and `b` are the bodies with their world scales.
-fn define<D: Dimension, K>(joint: &Joint<D, K>, a: (BodyId, DVec3), b: (BodyId, DVec3), rest: &Pose) -> JointDef<D> {
-    let given_a = joint.anchor_a.map(|anchor| widen::<D>(anchor) * a.1);
-    let given_b = joint.anchor_b.map(|anchor| widen::<D>(anchor) * b.1);
-    let anchor_a = given_a.or(given_b.map(|anchor| rest.point_to_world(anchor))).unwrap_or_default();
-    let anchor_b = given_b.unwrap_or_else(|| rest.point_to_local(anchor_a));
-    let axis = Pose { scale: a.1, ..Pose::IDENTITY }.mirror_axis(joint.axis.as_dvec3().normalize());
-    // A 2D joint's axis is always Z, so a mirror shows in its limits instead.
-    let reversed = D::DIMENSIONS == 2 && axis.z < 0.0;
-    JointDef {
-        kind: joint.kind,
-        anchor_a: narrow::<D>(anchor_a),
-        anchor_b: narrow::<D>(anchor_b),
-        axis: if D::DIMENSIONS == 2 { joint.axis } else { axis.as_vec3() },
-        limits: joint.limits.map(|[low, high]| if reversed { [-high, -low] } else { [low, high] }),
-        collide_connected: joint.collide_connected,
-        ..JointDef::revolute(a.0, b.0)
-    }
-}
-
-/// A world measures a hinge from the poses at which it is added, so B is turned to its rest pose for that moment.
-fn add_turned<D: Dimension>(
-    world: &mut World<D>,
-    definition: JointDef<D>,
-    rest_rotation: D::Rotation,
-) -> Result<JointId, Error> {
-    let body = definition.body_b;
-    let (position, rotation) = (world[body].position(), world[body].rotation());
-    world.set_pose(body, position, rest_rotation)?;
-    let added = world.add_joint(definition);
-    world.set_pose(body, position, rotation)?;
-    added
 }

@@ -7,6 +7,7 @@
 mod assembly;
 mod bodies;
 mod changes;
+mod joint_scale;
 mod joints;
 mod queue;
 mod validation;
@@ -16,7 +17,7 @@ pub use bodies::BodyState;
 
 use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Problem};
 use bodies::{BodyLink, BodyWork};
-use cairn_sim::{Executor, Phase, ShapeRef, World};
+use cairn_sim::{Executor, JointBroken, Phase, ShapeRef, World};
 use joints::JointLink;
 use queue::Queue;
 use rustc_hash::FxHashMap;
@@ -36,7 +37,7 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     /// For each active entity with a rigidbody or collider, the entity whose body it is part of.
     owners: FxHashMap<E::Key, E::Key>,
     bodies: FxHashMap<E::Key, BodyLink<D>>,
-    joints: FxHashMap<E::Key, JointLink<E::Key>>,
+    joints: FxHashMap<E::Key, JointLink<D, E::Key>>,
     /// For each entity, those whose joints name it.
     joints_at: FxHashMap<E::Key, Vec<E::Key>>,
     /// Room for the moved bodies that have a parent or a child.
@@ -77,6 +78,7 @@ pub(crate) trait AnySimulation<E: Entities>: Any + Send + Sync {
     fn validate(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>>;
     fn step(&mut self, entities: &mut E, executor: &Executor);
     fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)>;
+    fn joints_broken(&self) -> &[JointBroken];
     fn state_hash(&self) -> Option<u64>;
 }
 
@@ -125,12 +127,17 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         self.had_bodies = has_bodies;
         if self.stepped {
             self.world.step_with(executor);
+            self.note_broken_joints(entities);
             self.write_back(entities);
         }
     }
 
     fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)> {
         self.world.events().contacts().get(index).filter(|_| self.stepped).map(|event| (event.phase, event.a, event.b))
+    }
+
+    fn joints_broken(&self) -> &[JointBroken] {
+        if self.stepped { self.world.events().joints_broken() } else { &[] }
     }
 
     fn state_hash(&self) -> Option<u64> {

@@ -2,42 +2,113 @@
 
 use super::document::reference;
 use super::value::{Read, Value};
-use super::vectors::{floats, vector};
+use super::vectors::{floats, list, point, rotation, spin, vector};
 use crate::Scene;
 use cairn_components::{Dimension, Joint};
-use cairn_sim::JointKind;
+use cairn_sim::{Curve, Freedom, JointKind, Motor, Spring};
 use hecs::Entity;
 
-const FIELDS: &[&str] = &["type", "body_a", "body_b", "anchor_a", "anchor_b", "axis", "limits", "collide_connected"];
-const TYPES: &[(&str, JointKind)] = &[("revolute", JointKind::Revolute), ("spherical", JointKind::Spherical)];
-const PLANNED_TYPES: &[&str] = &[
-    "fixed",
-    "prismatic",
-    "distance",
-    "mouse",
-    "wheel",
-    "motor",
-    "cone",
-    "swing_twist",
-    "six_dof",
-    "path",
-    "gear",
-    "rack_and_pinion",
-    "pulley",
+#[rustfmt::skip]
+const FIELDS: &[&str] = &[
+    "type", "body_a", "body_b", "anchor_a", "anchor_b", "pivot", "axis", "axis_b", "frame_a", "frame_b", "start_angle",
+    "limits", "half_angle", "swing_limits", "linear_axes", "angular_axes", "limit_spring", "spring", "angular_spring",
+    "motor", "linear_motor", "angular_motor", "friction", "linear_friction", "length", "rope", "ratio",
+    "ground_anchors", "target", "max_force", "path", "break_force", "break_torque", "collide_connected",
 ];
+const SPRING_FIELDS: &[&str] = &["frequency", "damping_ratio"];
 
 pub(super) fn read<D: Dimension>(value: &Value, scene: &Scene) -> Read<Joint<D, Entity>> {
-    let types = if D::DIMENSIONS == 2 { &TYPES[..1] } else { TYPES };
-    let kind = value.require("type")?.choice(types, PLANNED_TYPES)?;
-    value.unsupported("motor", |_| Ok(false))?;
+    let kinds = JointKind::ALL.into_iter().filter(|kind| kind.exists_in(D::DIMENSIONS));
+    let kind = value.require("type")?.choice(&kinds.map(|kind| (kind.name(), kind)).collect::<Vec<_>>(), &[])?;
     value.allow_only(&[FIELDS])?;
 
     let body = |name| reference(&value.require(name)?, scene);
     let mut joint = Joint::new(kind, body("body_a")?, body("body_b")?);
-    joint.anchor_a = value.optional("anchor_a", vector::<D>)?;
-    joint.anchor_b = value.optional("anchor_b", vector::<D>)?;
-    joint.limits = value.optional("limits", floats)?;
-    value.update("axis", &mut joint.axis, |value| floats(value).map(Into::into))?;
+    let number = |value: &Value| value.float();
+    let turn = |value: &Value| rotation(value, D::DIMENSIONS).map(D::lower_rotation);
+    macro_rules! optional {
+        ($($($field:ident)+: $read:expr,)*) => {$($(joint.$field = value.optional(stringify!($field), $read)?;)+)*};
+    }
+    optional! {
+        anchor_a anchor_b axis axis_b: vector::<D>,
+        pivot target: point::<D>,
+        frame_a frame_b: turn,
+        limits swing_limits: floats,
+        limit_spring spring angular_spring: |value| value.allow_only(&[SPRING_FIELDS]).and(spring(value)),
+        motor: |value| motor(value, number, number),
+        linear_motor: |value| motor(value, vector::<D>, vector::<D>),
+        angular_motor: |value| motor(value, turn, spin::<D>),
+        length max_force break_force break_torque: number,
+        ground_anchors: ground_anchors::<D>,
+        path: curve::<D>,
+    }
+    if let Some(angle) = value.optional("half_angle", number)? {
+        if kind != JointKind::Cone || joint.swing_limits.replace([angle; 2]).is_some() {
+            return Err(value.refuse_field("half_angle", "is only for a cone joint without `swing_limits`"));
+        }
+        joint.check().or_else(|fault| match fault.field {
+            "swing_limits" => Err(value.refuse_field("half_angle", fault.reason)),
+            _ => Ok(()),
+        })?;
+    }
+    value.update("start_angle", &mut joint.start_angle, number)?;
+    value.update("friction", &mut joint.friction, number)?;
+    value.update("linear_friction", &mut joint.linear_friction, number)?;
+    value.update("ratio", &mut joint.ratio, number)?;
+    value.update("linear_axes", &mut joint.linear_axes, freedoms)?;
+    value.update("angular_axes", &mut joint.angular_axes, freedoms)?;
+    value.update("rope", &mut joint.rope, |value| value.flag())?;
     value.update("collide_connected", &mut joint.collide_connected, |value| value.flag())?;
     Ok(joint)
+}
+
+/// Reads the fields of a spring, from an object that may have others.
+fn spring(value: &Value) -> Read<Spring> {
+    let mut spring = Spring::default();
+    value.update("frequency", &mut spring.frequency, |value| value.float())?;
+    value.update("damping_ratio", &mut spring.damping_ratio, |value| value.float())?;
+    Ok(spring)
+}
+
+fn motor<P, S>(
+    value: &Value,
+    position: impl FnOnce(&Value) -> Read<P>,
+    speed: impl FnOnce(&Value) -> Read<S>,
+) -> Read<Motor<P, S>> {
+    let motor = match (value.optional("position", position)?, value.optional("speed", speed)?) {
+        (Some(position), None) => {
+            value.allow_only(&[&["position", "max_force"], SPRING_FIELDS])?;
+            Motor::position(position).spring(spring(value)?)
+        }
+        (None, Some(speed)) => {
+            value.allow_only(&[&["speed", "max_force"]])?;
+            Motor::speed(speed)
+        }
+        _ => return Err(value.refuse("must be an object with either a `speed` or a `position`")),
+    };
+    Ok(Motor { max_force: value.optional("max_force", |value| value.float())?, ..motor })
+}
+
+fn freedoms(value: &Value) -> Read<[Freedom; 3]> {
+    let freedom = |value: &Value| {
+        if value.is_list() {
+            floats(value).map(|[low, high]| Freedom::Limited(low, high))
+        } else {
+            value.choice(&[("locked", Freedom::Locked), ("free", Freedom::Free)], &[])
+        }
+    };
+    value.allow_only(&[&["x", "y", "z"]])?;
+    let axis = |name| value.optional(name, freedom).map(Option::unwrap_or_default);
+    Ok([axis("x")?, axis("y")?, axis("z")?])
+}
+
+fn ground_anchors<D: Dimension>(value: &Value) -> Read<[D::Point; 2]> {
+    list(value, point::<D>)?.try_into().map_err(|_| value.mismatch("a list of 2 points"))
+}
+
+fn curve<D: Dimension>(value: &Value) -> Read<Curve<D>> {
+    value.allow_only(&[&["points", "loop"]])?;
+    let looped = value.optional("loop", |value| value.flag())?.unwrap_or(false);
+    Curve::new(&list(&value.require("points")?, vector::<D>)?, looped)
+        .map_err(|error| value.refuse(cairn_components::Fault::from(error).reason))
 }

@@ -30,6 +30,10 @@ pub(super) fn vector<D: Dimension>(value: &Value) -> Read<D::Vector> {
     Ok(D::lower_vector(DVec3::from(numbers).as_vec3()))
 }
 
+pub(super) fn point<D: Dimension>(value: &Value) -> Read<D::Point> {
+    Ok(D::lower_point(numbers_up_to::<3>(value, D::DIMENSIONS, D::DIMENSIONS, 0.0)?.into()))
+}
+
 pub(super) fn spin<D: Dimension>(value: &Value) -> Read<D::Spin> {
     Ok(D::lower_spin(if D::DIMENSIONS == 2 { Vec3::ZERO.with_z(value.float()?) } else { floats(value)?.into() }))
 }

@@ -2,7 +2,7 @@
 
 use crate::{Error, Scene};
 use cairn_components::{BodyState, Contact, Dimension, PhysicsSettings, Problem};
-use cairn_sim::{Body, BodyId, Executor, World};
+use cairn_sim::{Body, BodyId, Executor, JointState, World};
 use hecs::Entity;
 
 impl Scene {
@@ -52,6 +52,16 @@ impl Scene {
     /// The last step's enters and exits, those of 2D first.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<Entity>> {
         self.physics.contacts()
+    }
+
+    /// The entities whose joints broke in the last step. Each stays broken until its component changes.
+    pub fn joints_broken(&self) -> impl Iterator<Item = Entity> {
+        self.physics.joints_broken()
+    }
+
+    /// The position, speed and load of an entity's joint, as of the last step or sync. A broken or inactive one has none.
+    pub fn joint_state<D: Dimension>(&self, entity: Entity) -> Option<JointState<D>> {
+        self.physics.joint_state(entity)
     }
 
     /// A hash of every body's pose and velocity, the same on every platform.

@@ -68,7 +68,7 @@ fn values_out_of_range_are_refused() {
     assert_field_refused("Transform.rotation", json!([0, 0, 0, 0]), "length 1");
     assert_field_refused("Transform.rotation", json!([0, 1, 0, 0]), "about Z");
     assert_field_refused("Joint2D.limits", json!([1, -1]), "low then high");
-    assert_field_refused("Joint2D.axis", json!([1, 0, 0]), "only to a 3D revolute");
+    assert_field_refused("Joint2D.axis", json!([1, 0]), "does not apply to a 2D revolute joint");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn unknown_and_missing_names_are_refused_with_what_was_expected() {
     assert_field_refused("Collider2D.shape", json!("sphere"), "expected box, circle");
     assert_field_refused("Collider2D.half_extents", json!(null), "is missing");
     assert_field_refused("RigidBody2D", json!({}), "expected Transform, Rigidbody2D");
-    assert_field_refused("Joint2D.type", json!("spherical"), "expected revolute");
+    assert_field_refused("Joint2D.type", json!("spherical"), "expected fixed, revolute");
 }
 
 #[test]
@@ -102,8 +102,6 @@ fn features_that_are_not_built_are_refused_by_name() {
         ("Rigidbody3D.buoyancy", json!(2)),
         ("Rigidbody3D.solver_velocity_steps", json!(8)),
         ("Collider3D.shape", json!("cylinder")),
-        ("Joint2D.type", json!("prismatic")),
-        ("Joint2D.motor", json!({})),
         ("Water", json!({})),
         ("LuaScript", json!({ "module": "crate.lua" })),
     ] {

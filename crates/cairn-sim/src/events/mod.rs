@@ -6,7 +6,7 @@ mod handlers;
 pub use contact::{Contact, ContactPoint, ShapeRef};
 pub use handlers::{HandlerId, Handlers, Topic};
 
-use crate::{BodyId, Dim};
+use crate::{BodyId, Dim, JointBroken};
 use std::ops::Deref;
 
 /// Where a touch is in its life.
@@ -80,6 +80,7 @@ pub struct Events<D: Dim> {
     contacts: Vec<ContactEvent<D>>,
     hits: Vec<HitEvent<D>>,
     sleep: Vec<SleepEvent>,
+    pub(crate) broken: Vec<JointBroken>,
     /// How many of `contacts` were drained.
     drained: usize,
     /// What happened since the last step ended.
@@ -126,6 +127,11 @@ impl<D: Dim> Events<D> {
         &self.sleep
     }
 
+    /// The joints that broke, the oldest first.
+    pub fn joints_broken(&self) -> &[JointBroken] {
+        &self.broken
+    }
+
     pub(crate) fn drain(&mut self) -> &[ContactEvent<D>] {
         &self.contacts[std::mem::replace(&mut self.drained, self.contacts.len())..]
     }
@@ -147,6 +153,7 @@ impl<D: Dim> Events<D> {
         self.contacts.clear();
         self.hits.clear();
         self.sleep.clear();
+        self.broken.clear();
         self.drained = 0;
     }
 

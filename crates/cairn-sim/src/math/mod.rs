@@ -12,7 +12,7 @@ pub(crate) use rotation::{Basis, Rotation};
 pub(crate) use segment::{closest_between, closest_on};
 pub(crate) use space::{Position, Twist, cross, spin_cross, spin_of, spin_vector, tangents};
 pub(crate) use symmetric::Symmetric;
-pub use vector::{Four, One, Size, Three, Two, Vector, Zero};
+pub use vector::{Four, One, Six, Size, Three, Two, Vector, Zero};
 
 use crate::engine::Engine;
 

@@ -1,4 +1,4 @@
-//! Solves joints. Unlike a contact's, a joint's arms turn in every substep, or chains would stretch.
+//! Solves pins. Unlike a contact's, a joint's arms turn in every substep, or chains would stretch.
 
 use super::Solver;
 use super::bodies::Bodies;
@@ -6,9 +6,12 @@ use super::hinge::HingeRow;
 use super::rows::{Ends, Twists};
 use super::softness::Tempo;
 use crate::Dim;
-use crate::islands::Scheduled;
+use crate::body::Pose;
+use crate::islands::{Cost, Scheduled};
+use crate::joint::PinState;
 use crate::lanes::{Lanes, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Rotation, Symmetric, Vector, cross, spin_cross};
+use crate::storage::Key;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
@@ -28,7 +31,20 @@ pub(super) struct JointRow<D: Dim, L: Lanes> {
     start_arms: [Linear<D, L>; 2],
     /// From the first centre of mass to the second, when the step began.
     start_between: Linear<D, L>,
-    hinge: HingeRow<D, L>,
+    /// The impulses of all substeps so far.
+    total: Linear<D, L>,
+    hinge: HingeRow<L>,
+}
+
+impl<D: Dim> Solver<'_, D> {
+    #[inline(always)]
+    pub(super) fn pose(&self, body: Key) -> &Pose<D> {
+        if body.is_static() {
+            &self.statics.bodies[body.index()].state.pose
+        } else {
+            &self.moving.bodies[body.index()].state.pose
+        }
+    }
 }
 
 /// The velocity of the point at `arm` for a unit impulse there along each axis, through rotation alone.
@@ -57,6 +73,11 @@ fn point_response<D: Dim, L: Lanes>(inertia: &Symmetric<L, D::Spins>, arm: Linea
 
 impl<D: Dim, L: Lanes> JointRow<D, L> {
     #[inline(always)]
+    fn is_hinged(&self) -> bool {
+        D::AXES == 2 && self.hinged
+    }
+
+    #[inline(always)]
     fn aim(&mut self, arms: [Linear<D, L>; 2], between: Linear<D, L>) {
         (self.arms, self.error) = (arms, between + (arms[1] - arms[0]));
     }
@@ -77,27 +98,26 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
 
     /// Reads the joints, and applies the impulses that they ended the last step with.
     #[inline(always)]
-    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, ties: &[Scheduled], spare_slot: u32) {
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
         let joints = lanes_of::<L, _>(|lane| &solver.joints[ties[lane.min(ties.len() - 1)].id as usize]);
-        let pose = |lane: usize, side: usize| match joints[lane].bodies[side] {
-            key if key.is_static() => &solver.statics.bodies[key.index()].state.pose,
-            key => &solver.moving.bodies[key.index()].state.pose,
-        };
+        let pose = |lane: usize, side: usize| solver.pose(joints[lane].bodies[side]);
         let (a, b) = (gather::<L, _>(|lane| pose(lane, 0)), gather::<L, _>(|lane| pose(lane, 1)));
         let pin = gather::<L, _>(|lane| &joints[lane].pin);
-        self.ends.set(bodies, ties, spare_slot);
+        self.ends.set(bodies, ties, spare);
         self.start_arms = [a.rotation.apply(pin.anchors[0]), b.rotation.apply(pin.anchors[1])];
-        (self.start_between, self.impulse) = (b.position.minus(&a.position), pin.impulse);
+        self.start_between = b.position.minus(&a.position);
+        (self.impulse, self.total) = (pin.state.force * L::splat(tempo.substep), Vector::zero());
         self.correction = [Vector::zero(); 2];
         self.aim(self.start_arms, self.start_between);
         self.weigh();
 
         let mut velocities = self.ends.load(bodies.velocity);
         self.apply(&mut velocities, self.impulse);
-        self.hinged = joints.iter().any(|joint| joint.is_hinged());
-        if self.hinged {
-            self.hinge.prepare(&gather::<L, _>(|lane| &joints[lane].hinge), [a.rotation, b.rotation], &self.ends);
-            self.ends.turn(&mut velocities, [self.hinge.torque(); 2]);
+        self.hinged = D::AXES == 2 && joints.iter().any(|joint| joint.cost == Cost::High);
+        if self.is_hinged() {
+            let hinge = gather::<L, _>(|lane| &joints[lane].hinge);
+            self.hinge = HingeRow::new(&hinge, [a.rotation, b.rotation], &self.ends, tempo);
+            self.ends.turn(&mut velocities, [self.hinge.torque::<D>(); 2]);
         }
         self.ends.store(bodies, &velocities);
     }
@@ -111,13 +131,8 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
             self.correction[side] = cross::<D, L>(arms[side] - self.arms[side], self.impulse);
         }
         self.aim(arms, self.start_between + (moved[1].linear - moved[0].linear));
-        if self.hinged {
-            let before = self.hinge.torque();
-            self.hinge.follow(&turns, moved[1].angular - moved[0].angular, &self.ends);
-            if D::AXES == 3 {
-                let change = self.hinge.torque() - before;
-                self.correction = [self.correction[0] + change, self.correction[1] + change];
-            }
+        if self.is_hinged() {
+            self.hinge.follow(moved[1].angular[0] - moved[0].angular[0]);
         }
     }
 
@@ -143,22 +158,32 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
         if PUSH {
             self.ends.turn(&mut velocities, self.correction);
         }
-        if self.hinged {
-            self.hinge.solve::<PUSH>(&self.ends, tempo, &mut velocities);
+        if self.is_hinged() {
+            self.hinge.solve::<D, PUSH>(&self.ends, tempo, &mut velocities);
         }
         let speed = velocities[1].at(self.arms[1]) - velocities[0].at(self.arms[0]);
         let impulse = tempo.joint.splat().two_sided::<PUSH, _>(self.impulse, &self.mass, self.error, speed);
         let change = impulse - std::mem::replace(&mut self.impulse, impulse);
         self.apply(&mut velocities, change);
         self.ends.store(bodies, &velocities);
+        if !PUSH {
+            self.total += impulse;
+        }
     }
 
     #[inline(always)]
-    pub fn finish(&self, solver: &Solver<D>, ties: &[Scheduled]) {
+    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &[Scheduled]) {
         let id = |lane: usize| ties[lane].id as usize;
-        solver.joints.scatter_field::<L, _>(ties.len(), id, |joint| &mut joint.pin.impulse, &self.impulse.snapped());
-        if self.hinged {
-            solver.joints.scatter_field::<L, _>(ties.len(), id, |joint| &mut joint.hinge.state, &self.hinge.state());
+        let force = (self.impulse * L::splat(tempo.substep_rate)).snapped();
+        let state = PinState { force, load: (self.total * L::splat(1.0 / tempo.step)).snapped() };
+        solver.joints.scatter_field::<L, _>(ties.len(), id, |joint| &mut joint.pin.state, &state);
+        if self.is_hinged() {
+            solver.joints.scatter_field::<L, _>(
+                ties.len(),
+                id,
+                |joint| &mut joint.hinge.state,
+                &self.hinge.state(tempo),
+            );
         }
     }
 }

@@ -4,11 +4,13 @@
 //! damped spring that pushes errors out, moves the bodies, and solves once more without the push, so that it
 //! leaves no speed behind. Small tiles go to one thread each. A large one is shared, colour by colour.
 
+mod block;
 mod bodies;
 mod contact;
 mod gyroscope;
 mod hinge;
 mod joint;
+mod rig;
 mod rows;
 mod softness;
 mod tile;

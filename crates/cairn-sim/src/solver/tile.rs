@@ -3,6 +3,7 @@
 use super::bodies::Bodies;
 use super::contact::{Carry, ContactRow};
 use super::joint::JointRow;
+use super::rig::RigRow;
 use super::rows::{GROUP, Layout, Rows};
 use super::softness::Tempo;
 use super::{Report, Solver, Workspace};
@@ -21,6 +22,7 @@ struct Tile<'a, D: Dim, L: Lanes> {
     tempo: &'a Tempo,
     bodies: Bodies<'a, D>,
     joints: Rows<'a, JointRow<D, L>, Joint<D>>,
+    rigs: Rows<'a, RigRow<D, L>, Joint<D>>,
     contacts: Rows<'a, ContactRow<D, L>, Stored<D>>,
     /// By worker.
     carries: Shared<'a, [Carry<D, L>; GROUP]>,
@@ -30,6 +32,7 @@ struct Tile<'a, D: Dim, L: Lanes> {
 #[derive(Default)]
 struct Buffers<D: Dim, L: Lanes> {
     joints: Layout<JointRow<D, L>>,
+    rigs: Layout<RigRow<D, L>, true>,
     contacts: Layout<ContactRow<D, L>>,
     carries: Vec<[Carry<D, L>; GROUP]>,
 }
@@ -42,7 +45,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
     workspace: &mut Workspace<D>,
 ) {
     group.update_schedules(solver.places, &mut workspace.unsorted);
-    let Buffers::<D, L> { joints, contacts, carries } = workspace.rows.get();
+    let Buffers::<D, L> { joints, rigs, contacts, carries } = workspace.rows.get();
     carries.resize_with(solver.reports.len(), Default::default);
     let tile = Tile {
         solver,
@@ -50,6 +53,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         carries: Shared::new(carries),
         bodies: Bodies::new(&group.bodies, solver.reports.len(), solver.any_locks, &mut workspace.bodies),
         joints: joints.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
+        rigs: rigs.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
         contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
     let bouncy = tile.prepare(crew);
@@ -103,7 +107,12 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.joints.in_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, worker| row.prepare(solver, bodies, ties, bodies.spare_slot(worker)),
+            |row, ties, worker| row.prepare(solver, bodies, tempo, ties, bodies.spare_slot(worker)),
+        );
+        self.rigs.in_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, worker| row.prepare(solver, bodies, tempo, ties, bodies.spare_slot(worker)),
         );
         self.contacts.in_order::<L>(
             crew,
@@ -126,10 +135,25 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             #[inline(always)]
             move |rows, _| JointRow::solve::<PUSH>(rows, &bodies, tempo),
         );
+        self.solve_rigs(crew, PUSH);
         self.contacts.in_groups::<L>(
             crew,
             #[inline(always)]
             move |rows, worker| ContactRow::solve::<PUSH>(rows, carries.claim(worker), &bodies, tempo),
+        );
+    }
+
+    /// One kernel serves both passes, since it is large.
+    #[inline(never)]
+    fn solve_rigs(&self, crew: Crew, push: bool) {
+        self.rigs.in_groups::<L>(
+            crew,
+            #[inline(always)]
+            |rows, _| {
+                for row in rows {
+                    row.solve(self.solver, &self.bodies, self.tempo, push);
+                }
+            },
         );
     }
 
@@ -149,7 +173,12 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.joints.in_any_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, _| row.finish(solver, ties),
+            |row, ties, _| row.finish(solver, self.tempo, ties),
+        );
+        self.rigs.in_any_order::<L>(
+            crew,
+            #[inline(always)]
+            |row, ties, _| row.finish(solver, self.tempo, ties.len()),
         );
         self.contacts.in_any_order::<L>(
             crew,

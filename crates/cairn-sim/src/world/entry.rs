@@ -3,10 +3,11 @@
 //! Generic code is compiled in the crate that uses it, so a game's debug build would run the step unoptimised
 //! whatever its profile says of this crate. Each dimension therefore holds the heavy methods in a static table.
 
+use super::joint_api::JointEntry;
 use super::World;
 use crate::separation::{Posed, measure};
 use crate::storage::Key;
-use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, JointDef, JointId, Push, Separation, Settings};
+use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings};
 
 type Outcome<T = ()> = Result<T, Error>;
 
@@ -28,8 +29,7 @@ pub struct Entry<D: Dim> {
     pub(super) sleep: fn(&mut World<D>, Key),
     pub(super) wake_all: fn(&mut World<D>),
     pub(super) wake: fn(&mut World<D>, Key),
-    pub(super) add_joint: fn(&mut World<D>, JointDef<D>) -> Outcome<JointId>,
-    pub(super) remove_joint: fn(&mut World<D>, JointId) -> Outcome,
+    pub(super) joints: JointEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
     pub(super) validate: fn(&World<D>) -> Result<(), String>,
     pub(crate) separation: fn([Posed<D>; 2]) -> Outcome<Separation<D>>,
@@ -53,8 +53,7 @@ impl<D: Dim> Entry<D> {
         sleep: World::force_sleep,
         wake_all: World::rouse_all,
         wake: World::rouse,
-        add_joint: World::create_joint,
-        remove_joint: World::destroy_joint,
+        joints: JointEntry::NEW,
         state_hash: World::hash_state,
         validate: World::check_invariants,
         separation: measure,

@@ -18,8 +18,14 @@ impl<D: Dim> World<D> {
             hasher.update(&[body.sleeping.into()]);
         }
         for joint in self.joints.iter().filter(|joint| joint.is_alive()) {
-            add(&mut hasher, &joint.pin);
-            add(&mut hasher, &joint.hinge);
+            add(&mut hasher, &joint.progress());
+            match &joint.rig {
+                Some(rig) => add(&mut hasher, &rig.held),
+                None => {
+                    add(&mut hasher, &joint.pin.state);
+                    add(&mut hasher, &joint.hinge.state);
+                }
+            }
         }
         hasher.digest()
     }

@@ -1,17 +1,29 @@
-//! Adding and removing joints.
+//! Adding, changing, breaking and removing joints.
 
 use super::World;
 use crate::islands::TieKind;
 use crate::joint::Joint;
 use crate::storage::Key;
-use crate::{Dim, Error, JointDef, JointId};
+use crate::storage::Stores;
+use crate::{Body, Dim, Error, JointBroken, JointDef, JointId, JointState};
+use std::sync::Arc;
+
+fn bodies_of<D: Dim>(stores: &Stores<D>, keys: [Key; 2]) -> [&Body<D>; 2] {
+    keys.map(|key| &stores.of(key).bodies[key.index()])
+}
+
+fn at_rest<D: Dim>(def: JointDef<D>, bodies: [&Body<D>; 2]) -> Result<JointDef<D>, Error> {
+    def.at_rest(bodies.map(|body| (body.position(), body.rotation())))
+}
 
 impl<D: Dim> World<D> {
     pub(super) fn create_joint(&mut self, def: JointDef<D>) -> Result<JointId, Error> {
         let id = JointId { serial: self.serial + 1, index: self.joints.next_index() };
-        let joint = Joint::new(def, id, [self.live(def.body_a)?, self.live(def.body_b)?])?;
+        let bodies = [self.live(def.body_a)?, self.live(def.body_b)?];
+        let joint = Joint::new(at_rest(def, bodies)?, id, bodies);
         let bodies = joint.bodies;
         self.serial += 1;
+        self.watched_joints += usize::from(joint.watched);
         self.joints.insert(joint);
         self.joint_adjacency.connect(id.index, bodies);
         self.joints_changed(bodies);
@@ -23,12 +35,85 @@ impl<D: Dim> World<D> {
         self.joint(id).ok_or(Error::Stale("joint"))?;
         let joint = &mut self.joints[id.index as usize];
         let bodies = joint.bodies;
-        joint.id.serial = 0;
+        (joint.id.serial, joint.rig) = (0, None);
+        self.watched_joints -= usize::from(joint.watched);
         self.joints.release(id.index);
         self.joint_adjacency.disconnect(id.index, bodies);
         self.joints_changed(bodies);
         self.untie_joint(id.index);
         Ok(())
+    }
+
+    pub(super) fn change_joint(&mut self, id: JointId, def: JointDef<D>) -> Result<(), Error> {
+        let before = self.joint(id).ok_or(Error::Stale("joint"))?;
+        let fixed = [
+            ("type", def.kind == before.kind),
+            ("body_a", def.body_a == before.body_a),
+            ("body_b", def.body_b == before.body_b),
+        ];
+        if let Some((field, _)) = fixed.into_iter().find(|&(_, same)| !same) {
+            return Err(Error::invalid(field, "cannot change; add another joint"));
+        }
+        let keys = self.joints[id.index as usize].bodies;
+        let def = at_rest(def, bodies_of(&self.stores, keys))?;
+        if def == *before {
+            return Ok(());
+        }
+        let restart = def.path != before.path || def.start_angle != before.start_angle;
+        let remute = def.collide_connected != before.collide_connected;
+        *Arc::make_mut(&mut self.joints[id.index as usize].def) = def;
+        self.rebuild_joint(id.index);
+        if restart {
+            self.joints[id.index as usize].restart(bodies_of(&self.stores, keys));
+        }
+        keys.into_iter().for_each(|body| self.rouse(body));
+        if remute {
+            self.joints_changed(keys);
+        }
+        Ok(())
+    }
+
+    /// After its definition or a body's mass changed, which may call for the other layout.
+    fn rebuild_joint(&mut self, index: u32) {
+        let joint = &mut self.joints[index as usize];
+        let (cost, watched) = (joint.cost, joint.watched);
+        joint.build(bodies_of(&self.stores, joint.bodies));
+        self.watched_joints = self.watched_joints + usize::from(joint.watched) - usize::from(watched);
+        if joint.tied && joint.cost != cost {
+            self.untie_joint(index);
+            self.tie_joint(index);
+        }
+    }
+
+    pub(super) fn read_joint(&self, id: JointId) -> Option<JointState<D>> {
+        let joint = self.joints.get(id.index as usize).filter(|joint| joint.id == id)?;
+        Some(joint.state(bodies_of(&self.stores, joint.bodies)))
+    }
+
+    /// Breaks the awake joints that bore too much, and keeps the bodies of a running motor from sleeping.
+    pub(super) fn watch_joints(&mut self) {
+        if self.watched_joints == 0 {
+            return;
+        }
+        let Self { islands, joints, events, stores, .. } = self;
+        let first = events.broken.len();
+        let ties = islands.tiles.iter().flat_map(|&tile| &islands.groups[tile as usize].ties[TieKind::Joint as usize]);
+        for joint in ties.map(|tie| &joints[tie.id as usize]).filter(|joint| joint.watched) {
+            let (def, progress) = (&joint.def, joint.progress());
+            for body in joint.bodies.into_iter().filter_map(Key::moving).filter(|_| progress.running > 0.0) {
+                stores.moving.bodies[body as usize].state.rest_time = 0.0;
+            }
+            let (force, torque) = (progress.load.linear.length(), progress.load.angular.length());
+            if def.break_force.is_some_and(|most| force > most) || def.break_torque.is_some_and(|most| torque > most) {
+                let JointDef { body_a, body_b, user_data, .. } = **def;
+                let step = self.step_count;
+                events.broken.push(JointBroken { step, joint: joint.id, body_a, body_b, user_data, force, torque });
+            }
+        }
+        events.broken[first..].sort_unstable_by_key(|event| event.joint);
+        for index in first..self.events.broken.len() {
+            self.destroy_joint(self.events.broken[index].joint).expect("each joint is tied once");
+        }
     }
 
     /// Hands a joint to the solver, if it has anything to move, and wakes its bodies.
@@ -38,7 +123,7 @@ impl<D: Dim> World<D> {
             bodies.into_iter().for_each(|body| self.rouse(body));
             let joint = &mut self.joints[index as usize];
             joint.tied = true;
-            self.islands.tie(TieKind::Joint, index, bodies, joint.is_hinged());
+            self.islands.tie(TieKind::Joint, index, bodies, joint.cost);
         }
     }
 
@@ -79,13 +164,7 @@ impl<D: Dim> World<D> {
 
     /// After a body's centre of mass or inertia changed.
     pub(super) fn rebase_joints(&mut self, body: Key) {
-        let center = self.stores.of(body).bodies[body.index()].local_center;
-        self.for_each_joint(body, |world, index| {
-            let joint = &mut world.joints[index as usize];
-            let side = usize::from(joint.bodies[1] == body);
-            let anchor = [joint.def.anchor_a, joint.def.anchor_b][side];
-            joint.pin.anchors[side] = crate::math::Vector::lower(D::lift_vector(anchor)) - center;
-        });
+        self.for_each_joint(body, Self::rebuild_joint);
     }
 
     pub(super) fn first_joint(&self, body: Key) -> Option<u32> {

@@ -5,6 +5,7 @@ mod clock;
 mod editing;
 mod entry;
 mod hash;
+mod joint_api;
 mod joints;
 mod motion;
 mod review;
@@ -22,7 +23,7 @@ use crate::islands::Islands;
 use crate::joint::Joint;
 use crate::scratch::Scratch;
 use crate::storage::{Adjacency, Slab, Stores};
-use crate::{Body, BodyDef, BodyId, Dim, Error, Events, Executor, Hooks, JointDef, JointId, Settings, Shape, Stats};
+use crate::{Body, BodyDef, BodyId, Dim, Error, Events, Executor, Hooks, Settings, Shape, Stats};
 use std::collections::BTreeMap;
 
 /// Bodies and joints, in 2D or 3D.
@@ -38,6 +39,8 @@ pub struct World<D: Dim> {
     pub(crate) stores: Stores<D>,
     pub(crate) joints: Slab<Joint<D>>,
     joint_adjacency: Adjacency,
+    /// How many joints are watched.
+    watched_joints: usize,
     pub(crate) contacts: Contacts<D>,
     islands: Islands,
     events: Events<D>,
@@ -173,26 +176,6 @@ impl<D: Dim> World<D> {
     /// in the next step; if one of those may not sleep or is a kinematic body in motion, it wakes again.
     pub fn sleep(&mut self, id: BodyId) -> Result<(), Error> {
         self.live(id).map(|body| body.key).map(|key| (D::entry().sleep)(self, key))
-    }
-
-    /// Joins two bodies, and wakes them.
-    pub fn add_joint(&mut self, def: JointDef<D>) -> Result<JointId, Error> {
-        (D::entry().add_joint)(self, def)
-    }
-
-    /// Removes a joint, and wakes its bodies.
-    pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
-        (D::entry().remove_joint)(self, id)
-    }
-
-    /// The joint's definition, unless it has been removed.
-    pub fn joint(&self, id: JointId) -> Option<&JointDef<D>> {
-        self.joints.get(id.index as usize).filter(|joint| joint.id == id).map(|joint| &joint.def)
-    }
-
-    /// Every joint, in no set order.
-    pub fn joints(&self) -> impl Iterator<Item = (JointId, &JointDef<D>)> {
-        self.joints.iter().filter(|joint| joint.is_alive()).map(|joint| (joint.id, &joint.def))
     }
 
     /// A hash of every body's pose, velocity and sleep, and of every joint's impulses.

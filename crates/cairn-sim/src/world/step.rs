@@ -46,6 +46,7 @@ impl<D: Dim> World<D> {
             self.stats.lap(Stage::Sweep, clock);
             self.update_sensors(hooks);
             self.stop_at_targets();
+            self.watch_joints();
             self.report_events();
             self.stats.lap(Stage::Report, clock);
         });

@@ -95,8 +95,8 @@ fn bad_joints_are_refused<D: Space>() {
         refuse("limits", good().limits(f32::NAN, 1.0));
         refuse("limits", good().limits(1.0, -1.0));
         if D::DIMENSIONS == 3 {
-            refuse("axis", JointDef { axis: Vec3::ZERO, ..good() });
-            refuse("axis", JointDef { axis: Vec3::NAN, ..good() });
+            refuse("axis", good().axis(zero));
+            refuse("axis", good().axis(D::lower_vector(Vec3::NAN)));
             refuse("limits", JointDef { kind: JointKind::Spherical, ..good().limits(-1.0, 1.0) });
         } else {
             assert!(world.add_joint(JointDef { kind: JointKind::Spherical, ..good() }).is_err());

@@ -1,0 +1,149 @@
+//! Which definitions can be simulated.
+
+use super::JointKind::*;
+use super::{Freedom, JointDef, JointKind};
+use crate::error::{direction, finite, not_negative, positive, require};
+use crate::shape::unit_rotation;
+use crate::{Dim, Error};
+use std::f32::consts::PI;
+
+impl<D: Dim, B: PartialEq> JointDef<D, B> {
+    /// Finds the first field that a world would refuse, without a world.
+    pub fn check(&self) -> Result<(), Error> {
+        forbid(!self.kind.exists_in(D::AXES), "type", "is for 3D only; use revolute")?;
+        forbid(self.body_a == self.body_b, "body_b", "must differ from `body_a`")?;
+        self.check_uses()?;
+        self.check_frames()?;
+        self.check_limits()?;
+        self.check_drives()
+    }
+
+    /// A field that would be ignored is most likely a mistake.
+    fn check_uses(&self) -> Result<(), Error> {
+        const LIMITED: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, SwingTwist, Path];
+        const DRIVEN: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, Path];
+        let (kind, locked, spatial) = (self.kind, [Freedom::Locked; 3], D::AXES == 3);
+        let is = |kinds: &[JointKind]| kinds.contains(&kind);
+        let turns = spatial && (kind.is_angular() || is(&[SixDof, Gear, RackAndPinion]));
+        let uses = [
+            ("axis", self.axis.is_some(), kind.slides() || turns),
+            ("axis_b", self.axis_b.is_some(), kind.slides() || turns || kind == RackAndPinion),
+            ("limits", self.limits.is_some(), is(LIMITED)),
+            ("swing_limits", self.swing_limits.is_some(), is(&[Cone, SwingTwist])),
+            ("linear_axes", self.linear_axes != locked, kind == SixDof),
+            ("angular_axes", self.angular_axes != locked, kind == SixDof),
+            ("limit_spring", self.limit_spring.is_some(), is(LIMITED) || is(&[Cone, SixDof, Pulley])),
+            ("spring", self.spring.is_some(), is(&[Fixed, Distance, Wheel, Mouse])),
+            ("angular_spring", self.angular_spring.is_some(), kind == Fixed),
+            ("motor", self.motor.is_some(), is(DRIVEN)),
+            ("linear_motor", self.linear_motor.is_some(), is(&[Motor, SixDof])),
+            ("angular_motor", self.angular_motor.is_some(), kind.is_socket() || is(&[Motor, SixDof])),
+            ("friction", self.friction != 0.0, !is(&[Fixed, Mouse, Gear, RackAndPinion])),
+            ("linear_friction", self.linear_friction != 0.0, is(&[Motor, SixDof])),
+            ("length", self.length.is_some(), is(&[Distance, Pulley])),
+            ("rope", self.rope, kind == Distance),
+            ("ratio", self.ratio != 1.0, is(&[Gear, RackAndPinion, Pulley])),
+            ("ground_anchors", self.ground_anchors.is_some(), kind == Pulley),
+            ("target", self.target.is_some(), kind == Mouse),
+            ("max_force", self.max_force.is_some(), kind == Mouse),
+            ("path", self.path.is_some(), kind == Path),
+        ];
+        if let Some((field, ..)) = uses.into_iter().find(|&(_, given, used)| given && !used) {
+            return Err(Error::invalid(field, format!("does not apply to a {}D {} joint", D::AXES, kind.name())));
+        }
+        forbid(kind == Path && self.path.is_none(), "path", "is missing")?;
+        forbid(kind == Pulley && self.ground_anchors.is_none(), "ground_anchors", "is missing")?;
+        forbid(kind == Cone && self.swing_limits.is_none(), "swing_limits", "is missing")
+    }
+
+    fn check_frames(&self) -> Result<(), Error> {
+        for (field, anchor) in [("anchor_a", self.anchor_a), ("anchor_b", self.anchor_b)] {
+            finite(field, D::lift_vector(anchor.unwrap_or_default()).to_array())?;
+        }
+        let [ground_a, ground_b] = self.ground_anchors.unwrap_or_default().map(|point| ("ground_anchors", Some(point)));
+        for (field, point) in [("pivot", self.pivot), ("target", self.target), ground_a, ground_b] {
+            finite(field, D::lift_point(point.unwrap_or_default()).to_array())?;
+        }
+        for (field, axis, frame_field, frame) in
+            [("axis", self.axis, "frame_a", self.frame_a), ("axis_b", self.axis_b, "frame_b", self.frame_b)]
+        {
+            axis.map(|axis| direction(field, D::lift_vector(axis))).transpose()?;
+            unit_rotation(frame_field, D::lift_rotation(frame.unwrap_or_default()))?;
+            if axis.is_some() && frame.is_some() {
+                return Err(Error::invalid(field, format!("cannot be given with `{frame_field}`")));
+            }
+        }
+        finite("start_angle", [self.start_angle])?;
+        finite("ratio", [self.ratio])?;
+        let size = if self.kind == Pulley { self.ratio } else { self.ratio.abs() };
+        require(
+            (1e-6..=1e6).contains(&size),
+            "ratio",
+            "must be from 1e-6 to 1e6 in size, and positive for a pulley",
+            self.ratio,
+        )
+    }
+
+    fn check_limits(&self) -> Result<(), Error> {
+        let range = |field, low: f32, high: f32| {
+            finite(field, [low, high])?;
+            require(low <= high, field, &format!("must be low then high, and so start at {high} or less"), low)
+        };
+        if let Some([low, high]) = self.limits {
+            range("limits", low, high)?;
+            require(self.kind != Distance || high > 0.0, "limits", "must end above 0", high)?;
+            forbid(self.rope, "limits", "cannot be given with `rope`")?;
+            if let Some(length) = self.path.as_ref().filter(|path| !path.is_looped()).map(|path| path.length()) {
+                forbid(high < 0.0 || low > length, "limits", "must include a part of the path")?;
+            }
+        }
+        for (field, axes) in [("linear_axes", self.linear_axes), ("angular_axes", self.angular_axes)] {
+            for (axis, freedom) in axes.into_iter().enumerate() {
+                let swing = field == "angular_axes" && axis < 2;
+                let absent = D::AXES == 2 && (swing || (field == "linear_axes" && axis == 2));
+                forbid(absent && freedom != Freedom::Locked, field, "must lock what leaves the plane")?;
+                if let Freedom::Limited(low, high) = freedom {
+                    range(field, low, high)?;
+                    forbid(swing && (low < -PI || high > PI), field, "must limit a swing to within ±π")?;
+                }
+            }
+        }
+        let [x, y] = self.swing_limits.unwrap_or_default();
+        for angle in [x, y] {
+            require((0.0..=PI).contains(&angle), "swing_limits", "must be from 0 to π", angle)?;
+        }
+        forbid(self.kind == Cone && x != y, "swing_limits", "must be equal for a cone; use a swing-twist joint")?;
+        let check_length = if self.spring.is_some() || self.limits.is_some() { not_negative } else { positive };
+        self.length.map_or(Ok(()), |length| check_length("length", length))
+    }
+
+    fn check_drives(&self) -> Result<(), Error> {
+        for (field, spring) in
+            [("spring", self.spring), ("angular_spring", self.angular_spring), ("limit_spring", self.limit_spring)]
+        {
+            spring.unwrap_or_default().check(field)?;
+        }
+        let number = |value| finite("", [value]);
+        let vector = |value| finite("", D::lift_vector(value).to_array());
+        let rotation = |value| unit_rotation("", D::lift_rotation(value)).map(drop);
+        let spin = |value| finite("", D::lift_spin(value).to_array());
+        self.motor.map_or(Ok(()), |motor| motor.map(number, number).check("motor"))?;
+        self.linear_motor.map_or(Ok(()), |motor| motor.map(vector, vector).check("linear_motor"))?;
+        self.angular_motor.map_or(Ok(()), |motor| motor.map(rotation, spin).check("angular_motor"))?;
+        let both = self.kind == Distance && self.spring.is_some() && self.motor.is_some();
+        forbid(both, "motor", "cannot be given with `spring`; a position motor is a spring")?;
+        forbid(self.rope && self.spring.is_some(), "spring", "would push; a rope stretches by `limit_spring`")?;
+        let forces = [
+            ("friction", Some(self.friction)),
+            ("linear_friction", Some(self.linear_friction)),
+            ("max_force", self.max_force),
+            ("break_force", self.break_force),
+            ("break_torque", self.break_torque),
+        ];
+        forces.into_iter().try_for_each(|(field, force)| not_negative(field, force.unwrap_or(0.0)))
+    }
+}
+
+fn forbid(wrong: bool, field: &'static str, reason: &str) -> Result<(), Error> {
+    if wrong { Err(Error::invalid(field, reason)) } else { Ok(()) }
+}

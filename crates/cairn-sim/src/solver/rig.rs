@@ -1,0 +1,436 @@
+//! Solves every joint but a pin.
+//!
+//! A pass projects the bodies' velocities onto the joint's coordinates, solves the locks, motors, friction and limits
+//! there (see [`Block`]), and applies one impulse. A part that no lane has is skipped.
+
+use super::Solver;
+use super::block::Block;
+use super::bodies::Bodies;
+use super::rows::{Ends, Twists};
+use super::softness::{Softness, Tempo};
+use crate::Dim;
+use crate::body::Pose;
+use crate::islands::Scheduled;
+use crate::joint::gauge::{Coordinates, Gauge, Jacobian, Mounts, Progress, Reading, Wrench, speed_of};
+use crate::joint::rig::{Drives, Held, LEAST_SWING, Limits, Locks, group_of};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, lanes_of, set_bits};
+use crate::math::{Rotation, Size, Symmetric, Vector, cross};
+use crate::tuning::{FAR, MAX_PUSH_SPEED};
+use std::f32::consts::TAU;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct RigRow<D: Dim, L: Lanes> {
+    ids: [u32; MAX_WIDTH],
+    parts: Parts,
+    ends: Ends<D, L>,
+    mounts: Mounts<D, L>,
+    locks: Locks<D, L>,
+    limits: Limits<D, L>,
+    drives: Drives<D, L>,
+    held: Held<D, L>,
+    progress: Progress<D, L>,
+    /// When the step began.
+    start: [Pose<D, L>; 2],
+    /// From then to the last reading.
+    moved: Twists<D, L>,
+    reading: Reading<D, L>,
+    /// The positions when the substep began. A spring is integrated from those in both passes.
+    earlier: Coordinates<D, L>,
+    cone: Cone<D, L>,
+    block: Block<D, L>,
+    linear_mass: Symmetric<L, D::Axes>,
+    angular_mass: Symmetric<L, D::Spins>,
+    /// The bodies' warm start repeats the impulses along the Jacobians that they were applied with.
+    /// This makes up the difference to the present ones.
+    correction: Jacobian<D, L>,
+}
+
+/// What some lane of a row has. The numbers have a bit for each coordinate.
+#[derive(Clone, Copy, Default)]
+struct Parts {
+    used: u32,
+    limited: u32,
+    cone: bool,
+    /// Motors and then friction, by group.
+    drives: [[bool; 2]; 2],
+}
+
+/// The limit on the two swings together.
+#[derive(Clone, Copy, Default)]
+struct Cone<D: Dim, L: Lanes> {
+    /// Of unit length, and pointing inward.
+    normal: Coordinates<D, L>,
+    gap: L,
+    earlier_gap: L,
+}
+
+/// One side of a limit, for one pass.
+#[derive(Clone, Copy, Default)]
+struct Stop<L> {
+    /// The fastest that the gap may close.
+    allowed: L,
+    scale: L,
+}
+
+impl<L: Lanes> Stop<L> {
+    /// Like a contact's impulse, the total is clamped. Returns the change.
+    #[inline(always)]
+    fn solve(&self, held: &mut L, response: L, speed: L) -> L {
+        let impulse = ((*held - response.inverse_or_zero() * (speed + self.allowed)) * self.scale).greater(L::zero());
+        impulse - std::mem::replace(held, impulse)
+    }
+}
+
+/// See [`Softness`]. A frequency of 0 gives a rigid constraint on the speed alone.
+#[inline(always)]
+fn softness_of<L: Lanes>([frequency, damping_ratio]: [L; 2], tempo: &Tempo) -> Softness<L> {
+    let turn = frequency.times(TAU * tempo.substep);
+    let a = damping_ratio.times(2.0) + turn;
+    let scale = L::select(frequency.positive(), turn * a / (L::one() + turn * a), L::one());
+    Softness { rate: frequency.times(TAU) * a.inverse_or_zero(), scale }
+}
+
+/// Adds what an impulse gives to `velocities`. Unlike a contact's, its linear part may differ between the bodies.
+#[inline(always)]
+fn apply<D: Dim, L: Lanes>(ends: &Ends<D, L>, velocities: &mut Twists<D, L>, [a, b]: Jacobian<D, L>) {
+    let mut first = *velocities;
+    ends.apply(&mut first, a.linear, [a.angular, b.angular]);
+    ends.apply(velocities, b.linear, [a.angular, b.angular]);
+    velocities[0] = first[0];
+}
+
+impl<D: Dim, L: Lanes> Held<D, L> {
+    #[inline(always)]
+    fn scaled(&self, factor: f32) -> Self {
+        let (mut held, factor) = (*self, L::splat(factor));
+        (held.locks, held.cone) = ((held.locks * factor).snapped(), (held.cone * factor).snapped());
+        for part in 0..2 {
+            held.drives[part] = (held.drives[part] * factor).snapped();
+            held.limits[part] = (held.limits[part] * factor).snapped();
+        }
+        held
+    }
+}
+
+impl<D: Dim, L: Lanes> RigRow<D, L> {
+    /// Reads the joints, and applies the impulses that they ended the last step with.
+    #[inline(always)]
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
+        self.ids = lanes_of::<L, _>(|lane| ties[lane.min(ties.len() - 1)].id);
+        let joints = lanes_of::<L, _>(|lane| &solver.joints[self.ids[lane] as usize]);
+        let rigs = lanes_of::<L, _>(|lane| joints[lane].rig());
+        self.ends.set(bodies, ties, spare);
+        for side in 0..2 {
+            self.start[side] = gather::<L, _>(|lane| solver.pose(joints[lane].bodies[side]));
+        }
+        self.mounts = gather::<L, _>(|lane| &rigs[lane].mounts);
+        self.locks = gather::<L, _>(|lane| &rigs[lane].locks);
+        self.limits = gather::<L, _>(|lane| &rigs[lane].limits);
+        self.drives = gather::<L, _>(|lane| &rigs[lane].drives);
+        self.held = gather::<L, _>(|lane| &rigs[lane].held).scaled(tempo.substep);
+        self.progress =
+            Progress { load: Wrench::default(), running: L::zero(), ..gather::<L, _>(|lane| &rigs[lane].progress) };
+        (self.moved, self.correction) = Default::default();
+        self.find_parts();
+        self.aim(solver);
+
+        let mut velocities = self.ends.load(bodies.velocity);
+        apply(&self.ends, &mut velocities, self.impulse());
+        self.ends.store(bodies, &velocities);
+    }
+
+    #[inline(always)]
+    fn find_parts(&mut self) {
+        let Self { locks, limits, drives, .. } = self;
+        let mut parts = Parts { cone: D::AXES == 3 && limits.cone[0].positive().any(), ..Parts::default() };
+        for i in 0..D::FREEDOMS {
+            let nearer = limits.ends[0][i].abs().lesser(limits.ends[1][i].abs());
+            parts.used |= u32::from((locks.locked[i] + locks.free[i]).positive().any()) << i;
+            parts.limited |= u32::from(nearer.below(L::splat(FAR)).any()) << i;
+        }
+        for part in 0..2 {
+            parts.drives[part] =
+                [drives.strengths[part][0].positive().any(), drives.strengths[part][1].positive().any()];
+        }
+        self.parts = parts;
+    }
+
+    /// Measures the joints where their bodies now are. It enters the lanes anew, so that it is compiled only once.
+    #[inline(never)]
+    fn aim(&mut self, solver: &Solver<D>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let (mut poses, ids) = (self.start, self.ids);
+                for side in 0..2 {
+                    let (Pose { position, rotation }, moved) = (self.start[side], self.moved[side]);
+                    let rotation = Rotation::by(moved.angular).after(&rotation);
+                    poses[side] = Pose { position: position.moved(moved.linear), rotation };
+                }
+                let curve = |lane: usize| solver.joints[ids[lane] as usize].def.path.as_ref();
+                self.reading.take(&self.mounts, &poses, &mut self.progress, &curve);
+                if D::AXES == 3 && self.parts.cone {
+                    self.aim_cone();
+                }
+                self.weigh();
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn aim_cone(&mut self) {
+        let (limits, least) = (&self.limits, L::splat(LEAST_SWING));
+        let swing: Vector<L, D::Tangents> = Vector::leading([self.reading.positions[3], self.reading.positions[4]]);
+        let inverse_axes =
+            Vector::leading([L::one() / limits.cone[0].greater(least), L::one() / limits.cone[1].greater(least)]);
+        // The gap is to the ellipse's tangent where the swing's own direction meets it.
+        let direction = swing.direction_or(Vector::unit(0));
+        let scaled = direction.product(inverse_axes);
+        let outward = scaled.product(inverse_axes).direction_or(direction);
+        let gap = (L::one() / scaled.length() - swing.length()) * outward.dot(direction);
+        self.cone.gap = L::select(limits.cone[0].positive(), gap, L::splat(FAR));
+        (self.cone.normal[3], self.cone.normal[4]) = (-outward[0], -outward[1]);
+    }
+
+    #[inline(always)]
+    fn weigh(&mut self) {
+        let Self { block, reading, locks, parts, .. } = self;
+        let used = locks.locked + locks.free;
+        block.matrix = Default::default();
+        for i in set_bits(parts.used) {
+            let mut response = Twists::<D, L>::default();
+            apply(&self.ends, &mut response, reading.jacobians[i]);
+            for j in set_bits(parts.used >> i << i) {
+                let entry = speed_of(&reading.jacobians[j], &response) * (used[i] * used[j]);
+                (block.matrix[i][j], block.matrix[j][i]) = (entry, entry);
+            }
+        }
+        block.sweep(locks.locked, locks.free, parts.used);
+        if parts.drives[0][0] || parts.drives[1][0] {
+            self.linear_mass = block.mass(0);
+        }
+        if parts.drives[0][1] || parts.drives[1][1] {
+            self.angular_mass = block.mass(D::AXES);
+        }
+    }
+
+    /// What the free coordinates hold.
+    #[inline(always)]
+    fn free_impulses(&self) -> Coordinates<D, L> {
+        let Held { drives, limits, cone, .. } = self.held;
+        drives[0] + drives[1] + (limits[0] - limits[1]) + self.cone.normal * cone
+    }
+
+    #[inline(always)]
+    fn combine(&self, impulses: Coordinates<D, L>) -> Jacobian<D, L> {
+        let mut sum = Jacobian::<D, L>::default();
+        for i in set_bits(self.parts.used) {
+            let [a, b] = self.reading.jacobians[i];
+            sum = [sum[0].plus(a.scaled(impulses[i])), sum[1].plus(b.scaled(impulses[i]))];
+        }
+        sum
+    }
+
+    /// All that the joints hold.
+    #[inline(always)]
+    fn impulse(&self) -> Jacobian<D, L> {
+        self.combine(self.held.locks + self.free_impulses())
+    }
+
+    /// Follows the bodies to where they have moved.
+    #[inline(always)]
+    fn follow(&mut self, solver: &Solver<D>, moved: Twists<D, L>) {
+        let (before, locked) = (self.impulse(), self.combine(self.held.locks)[1]);
+        let mut locked_torque = Vector::zero();
+        for i in group_of::<D>(1) {
+            locked_torque += self.reading.jacobians[i][1].angular * self.held.locks[i];
+        }
+        let mut since = moved;
+        for side in 0..2 {
+            since[side].linear -= self.moved[side].linear;
+            since[side].angular -= self.moved[side].angular;
+        }
+        let toothed = self.mounts.is(Gauge::Gear) | self.mounts.is(Gauge::Rack);
+        self.progress.travel = self.progress.travel + speed_of(&self.reading.jacobians[0], &since).zero_unless(toothed);
+        self.moved = moved;
+        self.aim(solver);
+
+        // A load keeps its direction in the world, however fast the frame that it is measured in spins.
+        for i in 0..D::FREEDOMS {
+            let (axis, rotates) = (&self.reading.jacobians[i][1], i >= D::AXES);
+            let carried = if rotates { axis.angular.dot(locked_torque) } else { axis.linear.dot(locked.linear) };
+            let square = (self.locks.square[usize::from(rotates)] * self.locks.locked[i]).positive();
+            self.held.locks[i] = L::select(square, carried, self.held.locks[i]);
+        }
+        let after = self.impulse();
+        for side in 0..2 {
+            self.correction[side] = after[side].plus(before[side].scaled(-L::one()));
+        }
+    }
+
+    /// The pass before the bodies move if `push`, else the one after.
+    #[inline(always)]
+    pub fn solve(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, push: bool) {
+        let mut velocities = self.ends.load(bodies.velocity);
+        if push {
+            apply(&self.ends, &mut velocities, self.correction);
+            (self.earlier, self.cone.earlier_gap) = (self.reading.positions, self.cone.gap);
+        } else {
+            self.follow(solver, self.ends.load(bodies.moved));
+        }
+        let mut speeds = Coordinates::<D, L>::zero();
+        for i in set_bits(self.parts.used) {
+            speeds[i] = speed_of(&self.reading.jacobians[i], &velocities);
+        }
+        let free_before = self.free_impulses();
+        let mut pending = self.solve_locks(speeds, free_before, tempo, push);
+        self.solve_free(&mut pending, tempo, push);
+
+        let lock_change = -pending.product(self.block.locked);
+        self.held.locks += lock_change;
+        apply(&self.ends, &mut velocities, self.combine(lock_change + (self.free_impulses() - free_before)));
+        self.ends.store(bodies, &velocities);
+        if !push {
+            let Wrench { linear, angular } = self.impulse()[1];
+            let about_anchor = Wrench { linear, angular: angular - cross::<D, L>(self.reading.arms[1], linear) };
+            self.progress.load = self.progress.load.plus(about_anchor);
+        }
+    }
+
+    /// Returns the speed of each free coordinate once the locks hold, and minus the impulse that each lock adds.
+    /// An impulse on a free coordinate changes both by its column of the block.
+    #[inline(always)]
+    fn solve_locks(
+        &self,
+        speeds: Coordinates<D, L>,
+        free_impulses: Coordinates<D, L>,
+        tempo: &Tempo,
+        push: bool,
+    ) -> Coordinates<D, L> {
+        let Block { matrix, locked, free } = &self.block;
+        let rigid = speeds.product(*free) - matrix.combine(speeds.product(*locked));
+        if !push {
+            return rigid;
+        }
+        // The locks give only under their own share of the load. What they hold to balance a limit or motor acts
+        // on the whole arm, and would otherwise bend them as if it met the bodies' own small inertia.
+        let Softness { rate, scale } = tempo.joint.splat::<L>();
+        let (error, give) = ((self.reading.positions - self.locks.rest).product(*locked), L::one() - scale);
+        let rest = matrix.combine(free_impulses.product(*free) * give - error * (rate * scale));
+        rigid.product(*free) + (rigid * scale + self.held.locks * give + rest).product(*locked)
+    }
+
+    #[inline(always)]
+    fn stop(&self, [gap, earlier_gap]: [L; 2], fastest_push: f32, tempo: &Tempo, push: bool) -> Stop<L> {
+        let (spring, hard) = (softness_of(self.limits.spring, tempo), tempo.joint.splat::<L>());
+        let sprung = self.limits.spring[0].positive();
+        let gap = L::select(sprung, earlier_gap, gap);
+        let (pushing, scale) =
+            if push { ((gap * hard.rate).greater(L::splat(-fastest_push)), hard.scale) } else { (L::zero(), L::one()) };
+        let open = gap.positive();
+        Stop {
+            allowed: L::select(open, gap.times(tempo.substep_rate), L::select(sprung, gap * spring.rate, pushing)),
+            scale: L::select(sprung, spring.scale, L::select(open, L::one(), scale)),
+        }
+    }
+
+    /// Limits come last, so that they have the last word.
+    #[inline(always)]
+    fn solve_free(&mut self, pending: &mut Coordinates<D, L>, tempo: &Tempo, push: bool) {
+        let Parts { limited, cone, drives, .. } = self.parts;
+        let (mut stops, mut rim) = (Coordinates::<D, [Stop<L>; 2]>::default(), Stop::default());
+        // A speed motor stops at a hard limit. Otherwise one of unlimited force would wear the limit down.
+        let (mut speed_goals, hard) = (self.drives.goals, !self.limits.spring[0].positive());
+        for i in set_bits(limited) {
+            let (now, earlier) = (self.reading.positions[i], self.earlier[i]);
+            let (low, high) = (self.limits.ends[0][i], self.limits.ends[1][i]);
+            let fastest_push = if i < D::AXES { MAX_PUSH_SPEED * tempo.unit } else { MAX_PUSH_SPEED };
+            stops[i][0] = self.stop([now - low, earlier - low], fastest_push, tempo, push);
+            stops[i][1] = self.stop([high - now, high - earlier], fastest_push, tempo, push);
+            speed_goals[i] =
+                L::select(hard, speed_goals[i].within(-stops[i][0].allowed, stops[i][1].allowed), speed_goals[i]);
+        }
+        if D::AXES == 3 && cone {
+            rim = self.stop([self.cone.gap, self.cone.earlier_gap], MAX_PUSH_SPEED, tempo, push);
+            let excess = (speed_goals.dot(self.cone.normal) + rim.allowed).lesser(L::zero());
+            speed_goals -= self.cone.normal * excess.zero_unless(hard);
+        }
+
+        // Friction first, so that a strong motor reaches its goal.
+        for part in [1, 0] {
+            if drives[part][0] {
+                self.drive(part, 0, self.linear_mass, speed_goals, pending, tempo);
+            }
+            if drives[part][1] {
+                self.drive(part, 1, self.angular_mass, speed_goals, pending, tempo);
+            }
+        }
+
+        let Block { matrix, free, .. } = &self.block;
+        for i in set_bits(limited) {
+            let (response, held) = (matrix[i][i] * free[i], &mut self.held.limits);
+            let up = stops[i][0].solve(&mut held[0][i], response, pending[i]);
+            let down = stops[i][1].solve(&mut held[1][i], response, -(pending[i] + response * up));
+            *pending += matrix[i] * (up - down);
+        }
+        if D::AXES == 3 && cone {
+            let normal = self.cone.normal.product(*free);
+            let column = matrix[3] * normal[3] + matrix[4] * normal[4];
+            *pending += column * rim.solve(&mut self.held.cone, column.dot(normal), pending.dot(normal));
+        }
+        if !push && (drives[0][0] || drives[0][1]) {
+            self.note_headway(pending.product(self.block.free));
+        }
+    }
+
+    /// Solves the motor (part 0) or the friction of one group. The bound is on the size of the whole impulse.
+    #[inline(always)]
+    fn drive<S: Size>(
+        &mut self,
+        part: usize,
+        group: usize,
+        mass: Symmetric<L, S>,
+        speed_goals: Coordinates<D, L>,
+        pending: &mut Coordinates<D, L>,
+        tempo: &Tempo,
+    ) {
+        let (first, held) = (group_of::<D>(group).start, &mut self.held.drives[part]);
+        let spring = if part == 0 { self.drives.springs[group] } else { [L::zero(); 2] };
+        let Softness { rate, scale } = softness_of(spring, tempo);
+        let (mut old, mut excess) = (Vector::<L, S>::zero(), Vector::<L, S>::zero());
+        for axis in 0..S::LEN {
+            let i = first + axis;
+            let speed_goal = if part == 0 { speed_goals[i] } else { L::zero() };
+            let goal = L::select(spring[0].positive(), (self.drives.goals[i] - self.earlier[i]) * rate, speed_goal);
+            (old[axis], excess[axis]) = (held[i], pending[i] - goal);
+        }
+        let new = ((old - mass.times(excess)) * scale).capped(self.drives.strengths[part][group].times(tempo.substep));
+        for axis in 0..S::LEN {
+            held[first + axis] = new[axis];
+            *pending += self.block.matrix[first + axis] * (new[axis] - old[axis]);
+        }
+    }
+
+    /// A motor that reaches a tenth of its speed is running, however slow that is. One that does not has stalled.
+    #[inline(always)]
+    fn note_headway(&mut self, speeds: Coordinates<D, L>) {
+        let mut running = L::mask(false);
+        for i in 0..D::FREEDOMS {
+            let (goal, sprung) = (self.drives.goals[i], self.drives.springs[usize::from(i >= D::AXES)][0].positive());
+            running = running | (!sprung & (speeds[i] * goal).above((goal * goal).times(0.1)));
+        }
+        self.progress.running = L::one().zero_unless(running);
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, count: usize) {
+        let Progress { angle, travel, load, running } = self.progress;
+        let Wrench { linear, angular } = load.scaled(L::splat(1.0 / tempo.step));
+        let load = Wrench { linear: linear.snapped(), angular: angular.snapped() };
+        let progress = Progress { angle: angle.snapped(), travel: travel.snapped(), load, running };
+        let (id, held) = (|lane: usize| self.ids[lane] as usize, self.held.scaled(tempo.substep_rate));
+        solver.joints.scatter_field::<L, _>(count, id, |joint| &mut joint.rig_mut().held, &held);
+        solver.joints.scatter_field::<L, _>(count, id, |joint| &mut joint.rig_mut().progress, &progress);
+    }
+}
