@@ -3,8 +3,8 @@
 use crate::fault::{not_negative, require};
 use crate::pose::{narrow, widen};
 use crate::{ColliderShape, Dimension, Fault, Pose, Rigidbody, Transform, check_rotation};
-use cairn_sim::{BodyType, Shape};
-use glam::Vec3;
+use cairn_sim::{BodyType, Geometry, Shape};
+use glam::{DVec3, Vec3};
 
 /// An entity's shapes. They belong to its rigidbody, or else to its nearest ancestor's, or else are static.
 #[derive(Clone, Debug)]
@@ -37,8 +37,14 @@ impl<D: Dimension> From<ColliderShape<D>> for ColliderPart<D> {
     }
 }
 
+impl<D: Dimension> From<Geometry<D>> for ColliderPart<D> {
+    fn from(geometry: Geometry<D>) -> Self {
+        ColliderShape::from(geometry).into()
+    }
+}
+
 impl<D: Dimension> Collider<D> {
-    /// A collider of one [`ColliderShape`] or [`ColliderPart`].
+    /// A collider of one [`Geometry`], [`ColliderShape`] or [`ColliderPart`].
     pub fn new(part: impl Into<ColliderPart<D>>) -> Self {
         Self { parts: vec![part.into()] }
     }
@@ -67,18 +73,21 @@ impl<D: Dimension> ColliderPart<D> {
     fn check(&self) -> Result<(), Fault> {
         check_material(self.friction, self.restitution)?;
         check_rotation(D::lift_rotation(self.rotation), D::DIMENSIONS)?;
-        let shape = Shape::<D>::new(self.shape.scaled(Pose::IDENTITY.scale)?);
-        Ok(Shape { offset: self.offset, density: self.density, ..shape }.check()?)
+        let shape = |piece: &Geometry<D>| Shape::new(piece.clone()).offset(self.offset).density(self.density);
+        Ok(self.shape.pieces().iter().try_for_each(|piece| shape(piece).check())?)
     }
 
-    /// The shape that `body` gets for this part, when the part's entity has `frame` relative to the body.
-    pub(crate) fn to_shape(&self, frame: &Pose, body: &Rigidbody<D>) -> Result<Shape<D>, Fault> {
-        require(body.body_type != BodyType::Dynamic || !self.shape.is_hollow(), "shape", || {
-            "cannot be a chain or mesh on a dynamic body: use convex shapes, or a static or kinematic body".into()
+    /// The shape that `body` gets for a piece of this part, when the part's entity has `frame` relative to the body.
+    pub(crate) fn to_shape(&self, piece: &Geometry<D>, frame: &Pose, body: &Rigidbody<D>) -> Result<Shape<D>, Fault> {
+        require(body.body_type != BodyType::Dynamic || !matches!(piece, Geometry::Mesh(_)), "shape", || {
+            "cannot be a chain or mesh on a dynamic body, nor a tilemap or height field: \
+             use convex shapes, or a static or kinematic body"
+                .into()
         })?;
-        let rotation = D::lift_rotation(self.rotation);
-        let pose = frame.then(&Transform { position: widen::<D>(self.offset), rotation, scale: Vec3::ONE });
-        let plain = Shape::<D>::new(self.shape.scaled(pose.scale)?);
+        let authored = Shape::new(piece.clone()).offset(self.offset).rotation(self.rotation);
+        let plain = authored.scaled(narrow::<D>(frame.scale))?;
+        let (position, rotation) = (widen::<D>(plain.offset), D::lift_rotation(plain.rotation));
+        let pose = Pose { scale: DVec3::ONE, ..*frame }.then(&Transform { position, rotation, scale: Vec3::ONE });
         let shape = Shape {
             offset: narrow::<D>(pose.position),
             rotation: D::lower_rotation(pose.rotation.as_quat()),

@@ -1,7 +1,7 @@
 //! What components need of a dimension, and the list of those that this build has.
 
-use crate::{Fault, PhysicsSettings, Topology};
-use cairn_sim::{Dim, Geometry};
+use crate::PhysicsSettings;
+use cairn_sim::Dim;
 
 /// `D2` or `D3`, with the little that differs between their components.
 pub trait Dimension: Dim {
@@ -14,9 +14,6 @@ pub trait Dimension: Dim {
 
     /// Its gravity among the settings.
     fn gravity(settings: &PhysicsSettings) -> Self::Vector;
-
-    /// Builds a chain in 2D or a mesh in 3D. With `flipped`, it is solid on the other side.
-    fn surface(points: &[Self::Vector], topology: &Topology, flipped: bool) -> Result<Geometry<Self>, Fault>;
 }
 
 /// Work that is done once for each dimension. A closure cannot be generic, so this stands in for one.

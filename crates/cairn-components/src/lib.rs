@@ -22,7 +22,7 @@ mod transform;
 mod two;
 
 pub use collider::{Collider, ColliderPart};
-pub use collider_shape::{BakedShape, ColliderShape, Topology};
+pub use collider_shape::{ColliderShape, ConcavePolygon};
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
 pub use entities::{Change, Entities, world_pose};
 pub use fault::{Fault, Problem};

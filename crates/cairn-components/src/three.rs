@@ -1,7 +1,7 @@
 //! The components in 3D.
 
-use crate::{Collider, ColliderShape, Dimension, Fault, Joint, PhysicsSettings, Rigidbody, Topology};
-use cairn_sim::{D3, Geometry, Shape};
+use crate::{Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
+use cairn_sim::{D3, Geometry};
 use glam::Vec3;
 
 /// A body in space.
@@ -14,7 +14,7 @@ pub type Joint3D<K> = Joint<D3, K>;
 impl ColliderShape<D3> {
     /// A box of this full size.
     pub fn cuboid(width: f32, height: f32, depth: f32) -> Self {
-        Self::Box { half_extents: Vec3::new(width, height, depth) / 2.0 }
+        Geometry::Box { half_extents: Vec3::new(width, height, depth) / 2.0 }.into()
     }
 }
 
@@ -25,13 +25,5 @@ impl Dimension for D3 {
 
     fn gravity(settings: &PhysicsSettings) -> Vec3 {
         settings.gravity_3d
-    }
-
-    fn surface(points: &[Vec3], topology: &Topology, flipped: bool) -> Result<Geometry<Self>, Fault> {
-        let Topology::Mesh { triangles } = topology else {
-            return Err(Fault::new("shape", "can be a chain only in 2D: use a mesh"));
-        };
-        let wound: Vec<_> = triangles.iter().map(|&[a, b, c]| if flipped { [a, c, b] } else { [a, b, c] }).collect();
-        Ok(Shape::<D3>::mesh(points, &wound)?.geometry)
     }
 }

@@ -1,7 +1,7 @@
 //! The components in 2D.
 
-use crate::{Collider, ColliderShape, Dimension, Fault, Joint, PhysicsSettings, Rigidbody, Topology};
-use cairn_sim::{D2, Geometry, Shape};
+use crate::{Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
+use cairn_sim::{D2, Geometry};
 use glam::Vec2;
 
 /// A body in the X-Y plane.
@@ -14,7 +14,7 @@ pub type Joint2D<K> = Joint<D2, K>;
 impl ColliderShape<D2> {
     /// A box of this full size.
     pub fn rect(width: f32, height: f32) -> Self {
-        Self::Box { half_extents: Vec2::new(width, height) / 2.0 }
+        Geometry::Box { half_extents: Vec2::new(width, height) / 2.0 }.into()
     }
 }
 
@@ -25,16 +25,5 @@ impl Dimension for D2 {
 
     fn gravity(settings: &PhysicsSettings) -> Vec2 {
         settings.gravity_2d
-    }
-
-    fn surface(points: &[Vec2], topology: &Topology, flipped: bool) -> Result<Geometry<Self>, Fault> {
-        let &Topology::Chain { looped } = topology else {
-            return Err(Fault::new("shape", "can be a mesh only in 3D: use a chain"));
-        };
-        let mut points = points.to_vec();
-        if flipped {
-            points.reverse();
-        }
-        Ok(Shape::<D2>::chain(&points, looped)?.geometry)
     }
 }

@@ -19,6 +19,7 @@
 //! | `2d` | on | `World<D2>` |
 //! | `3d` | on | `World<D3>` |
 //! | `parallel` | on | Steps on several threads |
+//! | `decomposition` | off | `Shape::convex_decomposition`, which cuts a mesh into hulls |
 //! | `scene` | off | `cairn::scene`: entities, components and scene files |
 
 #[cfg(feature = "scene")]
@@ -37,6 +38,7 @@ pub mod prelude {
     pub use cairn_sim::D2;
     #[cfg(feature = "3d")]
     pub use cairn_sim::D3;
+    pub use cairn_sim::{Geometry, MeshPart, Tilemap};
     pub use cairn_sim::glam::{DVec2, DVec3, Quat, Vec2, Vec3};
     pub use cairn_sim::{
         Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, Filter, Handlers, Hooks, JointDef, JointId,
@@ -48,3 +50,7 @@ Curve, Freedom, Motor, Spring,
 #[cfg(all(doctest, feature = "2d"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/shapes.md")]
+struct Shapes;

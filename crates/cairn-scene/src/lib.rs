@@ -10,7 +10,7 @@
 //! let ball = scene.spawn();
 //! scene.insert(ball, Transform::at(0.0, 4.0, 0.0))?;
 //! scene.insert(ball, Rigidbody2D::default())?;
-//! scene.insert(ball, Collider2D::new(ColliderShape::Ball { radius: 0.5 }))?;
+//! scene.insert(ball, Collider2D::new(ColliderShape::ball(0.5)))?;
 //!
 //! for _ in 0..120 {
 //!     scene.step()?;
@@ -28,8 +28,8 @@ mod scene;
 mod store;
 
 pub use cairn_components::{
-    BakedShape, BodyState, Collider, ColliderPart, ColliderShape, Contact, Dimension, Fault, Joint, PhysicsSettings,
-    Pose, Rigidbody, Topology, Transform, rotation_about_z,
+    ConcavePolygon, BodyState, Collider, ColliderPart, ColliderShape, Contact, Dimension, Fault, Joint, PhysicsSettings,
+    Pose, Rigidbody, Transform, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{Collider2D, Joint2D, Rigidbody2D};

@@ -8,6 +8,7 @@ mod error;
 mod joint;
 mod json;
 mod rigidbody;
+mod shape;
 mod value;
 mod vectors;
 

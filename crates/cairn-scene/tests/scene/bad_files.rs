@@ -101,7 +101,6 @@ fn features_that_are_not_built_are_refused_by_name() {
         ("Rigidbody2D.report_contacts", json!(false)),
         ("Rigidbody3D.buoyancy", json!(2)),
         ("Rigidbody3D.solver_velocity_steps", json!(8)),
-        ("Collider3D.shape", json!("cylinder")),
         ("Water", json!({})),
         ("LuaScript", json!({ "module": "crate.lua" })),
     ] {

@@ -1,7 +1,7 @@
 //! Adding, editing and removing components applies by the next step.
 
 use crate::{assert_near, cargo, find, floor, load, load_weightless, play, position};
-use cairn_scene::{Collider2D, ColliderShape, Error, Rigidbody2D, Scene, Topology, Tracked, Transform};
+use cairn_scene::{Collider2D, ColliderShape, Error, Rigidbody2D, Scene, Tracked, Transform};
 use cairn_sim::{BodyType, D2, Phase};
 use glam::Vec2;
 use serde_json::json;
@@ -115,7 +115,7 @@ fn a_bad_value_is_refused_at_the_call_and_changes_nothing() {
         (scene.edit(cargo, |transform: &mut Transform| transform.position.x = f64::NAN), "`Transform.position`"),
         (scene.edit(cargo, |transform: &mut Transform| transform.rotation.w = f32::NAN), "`Transform.rotation`"),
         (scene.edit(cargo, |body: &mut Rigidbody2D| body.mass = f32::INFINITY), "`Rigidbody2D.mass`"),
-        (scene.insert(cargo, Collider2D::new(ColliderShape::Ball { radius: 0.0 })), "`Collider2D.radius`"),
+        (scene.insert(cargo, Collider2D::new(ColliderShape::ball(0.0))), "`Collider2D.radius`"),
         (scene.set_velocity::<D2>(cargo, [f32::NAN, 0.0]), "`Rigidbody2D.velocity`"),
         (scene.set_settings(settings), "`fixed_timestep`"),
         (scene.spawn_with_id("box").map(drop), "\"box\" is in use"),
@@ -132,7 +132,7 @@ fn a_bad_value_is_refused_at_the_call_and_changes_nothing() {
 fn a_body_that_cannot_be_built_is_reported_once_and_returns_when_mended() {
     let mut scene = load(json!([cargo("box", 0.0, 0.0), cargo("other", 5.0, 0.0)]));
     let cargo = find(&scene, "box");
-    let chain = ColliderShape::from_points(vec![Vec2::X, Vec2::ZERO], Topology::Chain { looped: false }).unwrap();
+    let chain = cairn_sim::Shape::chain(&[Vec2::X, Vec2::ZERO], false).unwrap().geometry;
     scene.insert(cargo, Collider2D::new(chain)).unwrap();
     assert!(scene.step().unwrap_err().to_string().starts_with("entity \"box\": `Collider2D.shape` cannot be a chain"));
     assert_eq!(scene.step_count(), 0);

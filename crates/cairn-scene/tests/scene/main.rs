@@ -6,6 +6,7 @@ mod editing;
 mod files;
 mod hierarchy;
 mod joints;
+mod shapes;
 
 use cairn_scene::{Entity, Scene, Transform};
 use glam::DVec3;

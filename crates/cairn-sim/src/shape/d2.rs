@@ -19,7 +19,12 @@ impl Shape<D2> {
 
     /// A massless line that blocks from both sides, on any type of body. See [`Hull::segment`].
     pub fn segment(start: impl Into<Vec2>, end: impl Into<Vec2>) -> Result<Self, Error> {
-        Ok(Self::new(Geometry::Hull(Arc::new(Hull::segment(start.into(), end.into())?))))
+        Ok(Self::new(Hull::segment(start.into(), end.into())?.into()))
+    }
+
+    /// Convex polygons that fill an outline but for its holes, for any type of body. See [`Hull::split_outline`].
+    pub fn concave_polygon(points: &[Vec2], holes: &[&[Vec2]]) -> Result<Vec<Self>, Error> {
+        Ok(Hull::split_outline(points, holes)?.into_iter().map(|piece| Self::new(piece.into())).collect())
     }
 
     /// A line through the points that collides on its right. See [`Mesh::chain`].

@@ -2,10 +2,13 @@
 
 mod chain;
 mod check;
+mod concave;
 #[cfg(feature = "2d")]
 mod d2;
 #[cfg(feature = "3d")]
 mod d3;
+#[cfg(feature = "decomposition")]
+mod decomposition;
 mod extent;
 mod height_field;
 mod hull;
@@ -87,6 +90,12 @@ impl<D: Dim> Geometry<D> {
     /// What it was made from, if it is a [`Mesh`].
     pub fn source(&self) -> Option<&MeshSource> {
         if let Self::Mesh(mesh) = self { Some(mesh.source()) } else { None }
+    }
+}
+
+impl<D: Dim> From<Hull<D>> for Geometry<D> {
+    fn from(hull: Hull<D>) -> Self {
+        Self::Hull(Arc::new(hull))
     }
 }
 

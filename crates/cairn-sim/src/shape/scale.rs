@@ -4,7 +4,6 @@ use super::{Geometry, HeightField, Hull, Mesh, MeshSource, OneWay, Shape};
 use crate::error::{finite, require};
 use crate::{Dim, Error};
 use glam::{DMat3, DQuat, DVec3, Vec2, Vec3};
-use std::sync::Arc;
 
 /// What a scale along the body's axes does in a shape's own frame.
 struct Stretch {
@@ -134,7 +133,7 @@ impl<D: Dim> Geometry<D> {
             Self::Hull(ref hull) => {
                 let points: Vec<_> = hull.points().iter().copied().map(point).collect();
                 let hull = if hull.is_segment() { Hull::segment(points[0], points[1]) } else { Hull::new(&points) };
-                Self::Hull(Arc::new(hull?))
+                hull?.into()
             }
             Self::Mesh(ref mesh) => Mesh::from_source(stretch.source(mesh.source())?)?.into(),
         })

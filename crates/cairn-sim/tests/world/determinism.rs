@@ -71,6 +71,35 @@ fn tray<D: Space>() -> World<D> {
     world
 }
 
+/// Shapes of these kinds and the common ones, scaled and poured on the ground.
+fn rubble<D: Space>(ground: Shape<D>, kinds: &[Shape<D>]) -> World<D> {
+    let (mut rng, mut world) = (Rng::with_seed(8), World::<D>::new());
+    world.add_body(BodyDef::fixed().shape(ground)).unwrap();
+    let (across, deep) = if D::DIMENSIONS == 2 { (30, 1) } else { (6, 6) };
+    for i in 0..360 {
+        let place = vec3((i % across - across / 2) as f32, (i / (across * deep) + 2) as f32, (i / across % deep - 3) as f32);
+        let shape = kinds.get(rng.usize(..kinds.len() + 1)).cloned().unwrap_or_else(|| assorted(&mut rng));
+        let factors = any_vector(&mut rng).map(|factor| 0.8 * factor.signum() + 0.2 * factor);
+        let def = BodyDef::dynamic().at(D::place(place)).angular_velocity(D::lower_spin(3.0 * any_vector(&mut rng)));
+        world.add_body(def.shape(shape.scaled(D::lower_vector(factors)).unwrap())).unwrap();
+    }
+    world
+}
+
+fn rubble_on_tiles() -> World<D2> {
+    let tiles = Tilemap::from_fn(80, 6, [0.5, 0.5], |column, row| row <= column * column % 5).unwrap();
+    let hook = [vec2(-0.3, -0.3), vec2(0.3, -0.3), vec2(0.3, 0.3), vec2(0.1, -0.1)];
+    let mut kinds = Shape::concave_polygon(&hook, &[]).unwrap();
+    kinds.extend([Shape::rounded_rect(0.8, 0.5, 0.15), Shape::segment([-0.3, -0.2], [0.3, 0.2]).unwrap()]);
+    rubble(Shape::tilemap(tiles).offset([-20.0, -2.0]), &kinds)
+}
+
+fn rubble_on_terrain() -> World<D3> {
+    let heights: Vec<f32> = (0..900).map(|i| 0.05 * (i * i % 7) as f32).collect();
+    let kinds = [Shape::cylinder(0.3, 0.3), Shape::cylinder(0.4, 0.1), Shape::tapered_capsule(0.15, 0.25, 0.2)];
+    rubble(Shape::height_field(&heights, 30, [0.8, 0.8]).unwrap(), &kinds)
+}
+
 /// The state hash, and every event.
 fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent<D>>) {
     let mut events = Vec::new();
@@ -111,4 +140,14 @@ fn a_2d_tray_of_500_boxes_has_one_hash() {
 #[test]
 fn a_3d_tray_of_500_boxes_has_one_hash() {
     assert_golden(tray::<D3>(), 60, 0x5266_0018_8392_3b85);
+}
+
+#[test]
+fn rubble_on_a_tilemap_has_one_hash() {
+    assert_golden(rubble_on_tiles(), 150, 0x0);
+}
+
+#[test]
+fn rubble_on_a_height_field_has_one_hash() {
+    assert_golden(rubble_on_terrain(), 120, 0x0);
 }

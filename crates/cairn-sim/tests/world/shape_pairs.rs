@@ -11,11 +11,54 @@ in_2d_and_3d!(
     moving_bodies_never_overlap_unnoticed,
 );
 
-/// A shape in the world as corners, edges and a radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Box,
+    Ball,
+    Capsule,
+    Hull,
+    RoundedBox,
+    Segment,
+    Cylinder,
+    Tapered,
+}
+
+impl Kind {
+    fn all<D: Space>() -> [Self; 6] {
+        let [a, b] = if D::DIMENSIONS == 2 { [Self::RoundedBox, Self::Segment] } else { [Self::Cylinder, Self::Tapered] };
+        [Self::Box, Self::Ball, Self::Capsule, Self::Hull, a, b]
+    }
+}
+
+/// A disc square to a unit axis, or a ball if that is zero.
+#[derive(Clone)]
+struct Round {
+    center: DVec3,
+    axis: DVec3,
+    radius: f64,
+}
+
+/// The greatest value within ±1 of a function with one peak, and its place, by golden sections.
+fn peak(value: impl Fn(f64) -> f64) -> (f64, f64) {
+    let (mut near, mut far, mut best) = (-1.0, 1.0, (value(-0.236), -0.236));
+    for _ in 0..26 {
+        let place = best.1 + 0.382 * (far - best.1);
+        let trial = (value(place), place);
+        if trial.0 > best.0 {
+            (near, best) = (best.1, trial);
+        } else {
+            (near, far) = (place, near);
+        }
+    }
+    best
+}
+
+/// A shape in the world as the hull of corners and round parts, with a radius around it.
 #[derive(Clone)]
 struct Core {
     corners: Vec<DVec3>,
     edges: Vec<[DVec3; 2]>,
+    rounds: Vec<Round>,
     radius: f64,
 }
 
@@ -25,6 +68,13 @@ impl Core {
             &Geometry::Ball { radius } => (vec![vec![Vec3::ZERO]], radius),
             &Geometry::Capsule { radius, half_height } => {
                 (vec![vec![Vec3::Y * half_height, -Vec3::Y * half_height]], radius)
+            }
+            &Geometry::Cylinder { half_height, .. } | &Geometry::TaperedCapsule { half_height, .. } => {
+                (vec![vec![Vec3::Y * half_height, -Vec3::Y * half_height]], 0.0)
+            }
+            &Geometry::RoundedBox { half_extents, radius } => {
+                let core = Self::of(&Shape::<D>::new(Geometry::Box { half_extents }), position, rotation);
+                return Self { radius: radius.into(), ..core };
             }
             &Geometry::Box { half_extents } => {
                 let corners = box_corners(D::lift_vector(half_extents));
@@ -39,14 +89,18 @@ impl Core {
             Geometry::Hull(hull) => {
                 (hull.faces().map(|face| face.into_iter().map(D::lift_vector).collect()).collect(), 0.0)
             }
-            _ => unreachable!("not convex"),
+            Geometry::Mesh(_) => unreachable!("not convex"),
         };
         let turn = D::lift_rotation(rotation).as_dquat();
         let place = |corner: &Vec3| D::lift_point(position) + turn * corner.as_dvec3();
-        Self::from_loops(
-            &loops.iter().map(|corners| corners.iter().map(place).collect()).collect::<Vec<_>>(),
-            radius.into(),
-        )
+        let loops: Vec<Vec<_>> = loops.iter().map(|corners| corners.iter().map(place).collect()).collect();
+        let (radii, axis) = match shape.geometry {
+            Geometry::Cylinder { radius, .. } => (vec![radius; 2], turn * DVec3::Y),
+            Geometry::TaperedCapsule { top_radius, bottom_radius, .. } => (vec![top_radius, bottom_radius], DVec3::ZERO),
+            _ => (vec![], DVec3::ZERO),
+        };
+        let rounds = loops[0].iter().zip(radii).map(|(&center, radius)| Round { center, axis, radius: radius.into() });
+        Self { rounds: rounds.collect(), ..Self::from_loops(&loops, radius.into()) }
     }
 
     fn from_loops(loops: &[Vec<DVec3>], radius: f64) -> Self {
@@ -54,7 +108,7 @@ impl Core {
         let mut corners = loops.concat();
         corners.sort_by(|a, b| a.to_array().partial_cmp(&b.to_array()).unwrap());
         corners.dedup();
-        Self { corners, edges, radius }
+        Self { corners, edges, rounds: Vec::new(), radius }
     }
 
     fn point(point: DVec3) -> Self {
@@ -62,13 +116,16 @@ impl Core {
     }
 
     fn gap_along(&self, other: &Self, normal: DVec3) -> f64 {
-        let extent =
-            |core: &Self, way: DVec3| core.corners.iter().map(|c| c.dot(way)).fold(f64::MIN, f64::max) + core.radius;
+        let extent = |core: &Self, way: DVec3| {
+            let round = |r: &Round| r.center.dot(way) + r.radius * (way - r.axis * r.axis.dot(way)).length();
+            let heights = core.corners.iter().map(|corner| corner.dot(way)).chain(core.rounds.iter().map(round));
+            heights.fold(f64::MIN, f64::max) + core.radius
+        };
         -extent(other, -normal) - extent(self, normal)
     }
 
     /// The distance, or minus the depth of overlap. The best direction is across two edges, or from a corner
-    /// to an edge or a corner, so all of those are tried.
+    /// to an edge or a corner, so all of those are tried. With round parts, the best few are then improved.
     fn gap<D: Space>(&self, other: &Self) -> f64 {
         let mut directions = Vec::new();
         for (a, b) in [(self, other), (other, self)] {
@@ -85,17 +142,40 @@ impl Core {
             }
         }
         let units = directions.into_iter().filter(|direction| direction.length() > 1e-9).map(DVec3::normalize);
-        units.flat_map(|unit| [unit, -unit]).map(|normal| self.gap_along(other, normal)).fold(f64::MIN, f64::max)
+        let mut tried: Vec<_> = units.flat_map(|unit| [unit, -unit]).map(|n| (self.gap_along(other, n), n)).collect();
+        if self.rounds.len() + other.rounds.len() > 0 {
+            let mut rng = Rng::with_seed(0);
+            let spread = (0..300).map(|_| any_vector(&mut rng).as_dvec3().normalize());
+            tried.extend(spread.map(|normal| (self.gap_along(other, normal), normal)));
+            tried.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let other_side = *tried.iter().find(|later| later.1.dot(tried[0].1) < 0.9).unwrap();
+            tried.extend([tried[0].1, other_side.1].map(|start| (self.best_gap_near(other, start), start)));
+        }
+        tried.iter().map(|&(gap, _)| gap).fold(f64::MIN, f64::max)
+    }
+
+    fn best_gap_near(&self, other: &Self, start: DVec3) -> f64 {
+        let (right, up) = start.any_orthonormal_pair();
+        peak(|x| peak(|y| self.gap_along(other, (start + 0.6 * (right * x + up * y)).normalize())).0).0
     }
 }
 
-fn any_shape<D: Space>(kind: Convex, rng: &mut Rng) -> Shape<D> {
+fn any_shape<D: Space>(kind: Kind, rng: &mut Rng) -> Shape<D> {
     let size = 0.1 + 0.9 * any_vector(rng).abs();
     match kind {
-        Convex::Box => D::block(size.x, size.y, 2.0 * size.z),
-        Convex::Ball => Shape::ball(0.5 * size.x),
-        Convex::Capsule => Shape::capsule(0.3 * size.x, size.y),
-        Convex::Hull => D::hull(&(0..rng.usize(5..10)).map(|_| any_vector(rng) * size).collect::<Vec<_>>()).unwrap(),
+        Kind::Box => D::block(size.x, size.y, 2.0 * size.z),
+        Kind::RoundedBox => {
+            Shape::new(Geometry::RoundedBox { half_extents: D::lower_vector(0.5 * size), radius: 0.2 * size.z })
+        }
+        Kind::Segment => Shape::new(Hull::segment(D::lower_vector(-0.5 * size), D::lower_vector(size)).unwrap().into()),
+        Kind::Cylinder => Shape::new(Geometry::Cylinder { radius: 0.6 * size.x, half_height: 0.7 * size.y }),
+        Kind::Tapered => {
+            let [top_radius, half_height, bottom_radius] = (size * vec3(0.4, 0.7, 0.4)).to_array();
+            Shape::new(Geometry::TaperedCapsule { top_radius, bottom_radius, half_height })
+        }
+        Kind::Ball => Shape::ball(0.5 * size.x),
+        Kind::Capsule => Shape::capsule(0.3 * size.x, size.y),
+        Kind::Hull => D::hull(&(0..rng.usize(5..10)).map(|_| any_vector(rng) * size).collect::<Vec<_>>()).unwrap(),
     }
 }
 
@@ -106,7 +186,7 @@ struct Sample<D: Space> {
     gap: f64,
 }
 
-fn sample<D: Space>(kinds: [Convex; 2], wanted: f64, rng: &mut Rng) -> Sample<D> {
+fn sample<D: Space>(kinds: [Kind; 2], wanted: f64, rng: &mut Rng) -> Sample<D> {
     let [a, b] = kinds.map(|kind| any_shape::<D>(kind, rng));
     let (origin, turn_a) = (D::place(100.0 * any_vector(rng)), D::any_rotation(rng));
     let turn_b = if rng.u8(..3) == 0 { turn_a } else { D::any_rotation(rng) };
@@ -122,18 +202,18 @@ fn sample<D: Space>(kinds: [Convex; 2], wanted: f64, rng: &mut Rng) -> Sample<D>
     Sample { found: measure(far), gap: cores[0].gap::<D>(&cores[1]), cores }
 }
 
-fn all_pairs() -> impl Iterator<Item = [Convex; 2]> {
-    Convex::ALL.into_iter().flat_map(|a| Convex::ALL.map(|b| [a, b]))
+fn all_pairs<D: Space>() -> impl Iterator<Item = [Kind; 2]> {
+    Kind::all::<D>().into_iter().flat_map(|a| Kind::all::<D>().map(|b| [a, b]))
 }
 
 fn every_convex_pair_has_the_gap_and_points_of_brute_force<D: Space>() {
     const TOLERANCE: f64 = 1e-3;
     let mut rng = Rng::with_seed(1);
-    for (kinds, case) in all_pairs().flat_map(|kinds| (0..CASES).map(move |case| (kinds, case))) {
+    for (kinds, case) in all_pairs::<D>().flat_map(|kinds| (0..CASES).map(move |case| (kinds, case))) {
         let wanted = if case % 4 == 0 { 0.5 * rng.f64() } else { 0.03 * rng.f64() - 0.015 };
         let Sample { found, cores: [a, b], gap } = sample::<D>(kinds, wanted, &mut rng);
         let (context, normal) = (format!("{kinds:?} {case}: {gap} against {found:?}"), D::lift_vector(found.normal));
-        let cornered = |kind| kind == Convex::Box || (kind == Convex::Hull && D::DIMENSIONS == 2);
+        let cornered = |kind| kind == Kind::Box || (matches!(kind, Kind::Hull | Kind::Segment) && D::DIMENSIONS == 2);
         if gap > 0.0 && kinds.into_iter().all(cornered) {
             assert!(found.gap > 0.0 && f64::from(found.gap) < gap + TOLERANCE, "{context}");
         } else {
@@ -154,7 +234,8 @@ fn every_convex_pair_has_the_gap_and_points_of_brute_force<D: Space>() {
             let distances = [&a, &b].map(|core| core.gap::<D>(&Core::point(D::lift_point(point))));
             let reach = 0.5 * f64::from(point_gap.abs()) + 2.0 * TOLERANCE;
             // Up a capsule's shaft, a point lies on one of the balls that make it up, and so may be inside.
-            let on = |core: &Core, distance: f64| distance < reach && (distance > -reach || core.radius > 0.0);
+            let is_shaft = |core: &Core| core.radius > 0.0 || core.rounds.iter().any(|round| round.axis == DVec3::ZERO);
+            let on = |core: &Core, distance: f64| distance < reach && (distance > -reach || is_shaft(core));
             assert!(on(&a, distances[0]) && on(&b, distances[1]), "{distances:?} of {context}");
         }
     }
@@ -163,10 +244,10 @@ const CASES: usize = 60;
 
 fn deep_overlaps_are_never_taken_for_shallower_ones<D: Space>() {
     let mut rng = Rng::with_seed(2);
-    for kinds in all_pairs().flat_map(|kinds| [kinds; 15]) {
+    for kinds in all_pairs::<D>().flat_map(|kinds| [kinds; 15]) {
         let Sample { found, cores: [a, b], gap } = sample::<D>(kinds, -0.4 * rng.f64(), &mut rng);
-        // In 3D, a hull or capsule that starts deep inside a shape takes a way out that is only locally the shortest.
-        let detour = if D::DIMENSIONS == 3 && kinds.iter().any(|kind| matches!(kind, Convex::Hull | Convex::Capsule)) {
+        // In 3D, all but a box or ball that starts deep inside a shape takes a way out that is only locally the shortest.
+        let detour = if D::DIMENSIONS == 3 && kinds.iter().any(|kind| !matches!(kind, Kind::Box | Kind::Ball)) {
             2.0
         } else {
             1.0
@@ -195,7 +276,7 @@ fn follow<D: Space>(touching: &mut BTreeSet<[BodyId; 2]>, events: &Events<D>) {
 
 fn shapes_touch_a_mesh_exactly_where_they_reach_a_facet<D: Space>() {
     let (mut rng, mut counts) = (Rng::with_seed(3), [0; 2]);
-    for kind in Convex::ALL.into_iter().flat_map(|kind| [kind; 40]) {
+    for kind in Kind::all::<D>().into_iter().flat_map(|kind| [kind; 40]) {
         let profile: Vec<_> = (-4..=4).map(|i| vec2(0.6 * i as f32, 0.3 * rng.f32())).collect();
         let (ground, shape, rotation) =
             (D::surface(&profile, 1.2), any_shape::<D>(kind, &mut rng), D::any_rotation(&mut rng));
@@ -243,7 +324,7 @@ fn gaps<D: Space>(world: &World<D>) -> Vec<([BodyId; 2], f32)> {
 
 fn any_body<D: Space>(rng: &mut Rng, spread: f32) -> BodyDef<D> {
     let body_type = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic, BodyType::Dynamic][rng.usize(..4)];
-    let shape = any_shape(Convex::ALL[rng.usize(..4)], rng);
+    let shape = any_shape(Kind::all::<D>()[rng.usize(..6)], rng);
     BodyDef::default()
         .body_type(body_type)
         .at(D::place(spread * any_vector(rng)))
