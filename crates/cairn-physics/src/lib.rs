@@ -38,13 +38,12 @@ pub mod prelude {
     pub use cairn_sim::D2;
     #[cfg(feature = "3d")]
     pub use cairn_sim::D3;
-    pub use cairn_sim::{Geometry, MeshPart, Tilemap};
     pub use cairn_sim::glam::{DVec2, DVec3, Quat, Vec2, Vec3};
     pub use cairn_sim::{
-        Body, BodyDef, BodyId, BodyType, ContactEvent, Dim, Executor, Filter, Handlers, Hooks, JointDef, JointId,
-        JointKind, Locks, OneWay, Phase, Push, Settings, Shape, Topic, World,
-Curve, Freedom, Motor, Spring,
+        Body, BodyDef, BodyId, BodyType, ContactEvent, Curve, Dim, Executor, Filter, Freedom, Handlers, Hooks,
+        JointDef, JointId, JointKind, Locks, Motor, OneWay, Phase, Push, Settings, Shape, Spring, Topic, World,
     };
+    pub use cairn_sim::{Geometry, MeshPart, Tilemap};
 }
 
 #[cfg(all(doctest, feature = "2d"))]

@@ -28,8 +28,8 @@ mod scene;
 mod store;
 
 pub use cairn_components::{
-    ConcavePolygon, BodyState, Collider, ColliderPart, ColliderShape, Contact, Dimension, Fault, Joint, PhysicsSettings,
-    Pose, Rigidbody, Transform, rotation_about_z,
+    BodyState, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Dimension, Fault, Joint,
+    PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{Collider2D, Joint2D, Rigidbody2D};

@@ -3,6 +3,7 @@
 use crate::{Contact, Dim, ShapeRef};
 
 type ShouldCollide<'a> = &'a dyn Fn(&ShapeRef, &ShapeRef) -> bool;
+type PreSolve<'a, D> = &'a dyn Fn(&Contact<D>) -> bool;
 
 /// Functions that a step asks about contacts. They may borrow the game's state, and run on the calling thread.
 ///
@@ -10,7 +11,7 @@ type ShouldCollide<'a> = &'a dyn Fn(&ShapeRef, &ShapeRef) -> bool;
 #[derive(Clone, Copy, Default)]
 pub struct Hooks<'a, D: Dim> {
     pub(crate) should_collide: Option<ShouldCollide<'a>>,
-    pub(crate) pre_solve: Option<&'a dyn Fn(&Contact<D>) -> bool>,
+    pub(crate) pre_solve: Option<PreSolve<'a, D>>,
 }
 
 impl<'a, D: Dim> Hooks<'a, D> {

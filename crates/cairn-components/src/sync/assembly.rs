@@ -110,7 +110,9 @@ impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
         let entities = self.entities;
         if let Some(collider) = entities.collider::<D>(entity) {
             let add_part = |part: &ColliderPart<D>| {
-for piece in part.shape.pieces() { self.shapes.push(part.to_shape(piece, frame, &self.rigidbody)?.user_data(E::key_to_bits(entity))); }
+                for piece in part.shape.pieces() {
+                    self.shapes.push(part.to_shape(piece, frame, &self.rigidbody)?.user_data(E::key_to_bits(entity)));
+                }
                 Ok(())
             };
             check_frame::<D>(frame)

@@ -131,7 +131,9 @@ fn rows<T>(value: &Value, row: fn(&Value) -> Read<Vec<T>>) -> Read<Vec<Vec<T>>> 
     let rows = list(value, row)?;
     let wanted = rows.first().ok_or_else(|| value.refuse("must have at least one row"))?.len();
     match value.items()?.zip(&rows).find(|(_, row)| row.len() != wanted) {
-        Some((item, row)) => Err(item.refuse(format!("must be {wanted} long like the first row, but is {}", row.len()))),
+        Some((item, row)) => {
+            Err(item.refuse(format!("must be {wanted} long like the first row, but is {}", row.len())))
+        }
         None => Ok(rows),
     }
 }

@@ -3,8 +3,8 @@
 //! Generic code is compiled in the crate that uses it, so a game's debug build would run the step unoptimised
 //! whatever its profile says of this crate. Each dimension therefore holds the heavy methods in a static table.
 
-use super::joint_api::JointEntry;
 use super::World;
+use super::joint_api::JointEntry;
 use crate::separation::{Posed, measure};
 use crate::storage::Key;
 use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings};

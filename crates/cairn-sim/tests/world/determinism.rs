@@ -77,7 +77,8 @@ fn rubble<D: Space>(ground: Shape<D>, kinds: &[Shape<D>]) -> World<D> {
     world.add_body(BodyDef::fixed().shape(ground)).unwrap();
     let (across, deep) = if D::DIMENSIONS == 2 { (30, 1) } else { (6, 6) };
     for i in 0..360 {
-        let place = vec3((i % across - across / 2) as f32, (i / (across * deep) + 2) as f32, (i / across % deep - 3) as f32);
+        let place =
+            vec3((i % across - across / 2) as f32, (i / (across * deep) + 2) as f32, (i / across % deep - 3) as f32);
         let shape = kinds.get(rng.usize(..kinds.len() + 1)).cloned().unwrap_or_else(|| assorted(&mut rng));
         let factors = any_vector(&mut rng).map(|factor| 0.8 * factor.signum() + 0.2 * factor);
         let def = BodyDef::dynamic().at(D::place(place)).angular_velocity(D::lower_spin(3.0 * any_vector(&mut rng)));

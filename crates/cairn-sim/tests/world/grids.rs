@@ -74,7 +74,8 @@ fn a_tilemap_has_one_facet_for_each_open_side_through_any_edits() {
                 assert_eq!(part, MeshPart::Tile { column, row });
                 assert!(is_solid((column, row)) && !map.tile_at(middle + out).is_some_and(is_solid));
             }
-            let around = |&(x, y): &(usize, usize)| [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+            let around =
+                |&(x, y): &(usize, usize)| [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
             let sides = grid.keys().filter(|&&tile| is_solid(tile)).flat_map(around).filter(|&tile| !is_solid(tile));
             assert_eq!(named(&shape).len(), sides.count());
         }

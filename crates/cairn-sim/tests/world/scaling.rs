@@ -74,7 +74,10 @@ fn a_mirror_image_is_as_far_from_a_mirrored_point<D: Space>() {
     for shape in own.map(Shape::<D>::new).into_iter().chain(Convex::ALL.map(|kind| kind.shape(0.8))) {
         for signs in box_corners(Vec3::ONE) {
             let shape = shape.clone().offset(D::lower_vector(any_vector(&mut rng))).rotation(D::any_rotation(&mut rng));
-            let (image, point) = (shape.scaled(D::lower_vector(3.0 * signs)).unwrap(), 3.0 * D::flatten(any_vector(&mut rng)).normalize());
+            let (image, point) = (
+                shape.scaled(D::lower_vector(3.0 * signs)).unwrap(),
+                3.0 * D::flatten(any_vector(&mut rng)).normalize(),
+            );
             let distance = from_point(&shape, point).gap + 0.01;
             assert_near!(from_point(&image, 3.0 * signs * point).gap + 0.01, 3.0 * distance, 1e-3, "{shape:?}");
         }

@@ -25,7 +25,8 @@ enum Kind {
 
 impl Kind {
     fn all<D: Space>() -> [Self; 6] {
-        let [a, b] = if D::DIMENSIONS == 2 { [Self::RoundedBox, Self::Segment] } else { [Self::Cylinder, Self::Tapered] };
+        let [a, b] =
+            if D::DIMENSIONS == 2 { [Self::RoundedBox, Self::Segment] } else { [Self::Cylinder, Self::Tapered] };
         [Self::Box, Self::Ball, Self::Capsule, Self::Hull, a, b]
     }
 }
@@ -96,7 +97,9 @@ impl Core {
         let loops: Vec<Vec<_>> = loops.iter().map(|corners| corners.iter().map(place).collect()).collect();
         let (radii, axis) = match shape.geometry {
             Geometry::Cylinder { radius, .. } => (vec![radius; 2], turn * DVec3::Y),
-            Geometry::TaperedCapsule { top_radius, bottom_radius, .. } => (vec![top_radius, bottom_radius], DVec3::ZERO),
+            Geometry::TaperedCapsule { top_radius, bottom_radius, .. } => {
+                (vec![top_radius, bottom_radius], DVec3::ZERO)
+            }
             _ => (vec![], DVec3::ZERO),
         };
         let rounds = loops[0].iter().zip(radii).map(|(&center, radius)| Round { center, axis, radius: radius.into() });

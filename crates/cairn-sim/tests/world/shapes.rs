@@ -30,7 +30,8 @@ fn measures<D: Space>(def: BodyDef<D>) -> (f32, Vec3, Vec3) {
     let mut scene = Scene::<D>::weightless();
     let id = scene.add(def);
     let (mass, center) = (scene[id].mass(), D::lift_point(scene[id].center_of_mass()).as_vec3());
-    (mass, center, INERTIA)
+    let inertia = D::lift_inertia(scene[id].inertia());
+    (mass, center, vec3(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z))
 }
 
 /// The same from a grid of samples within ±1.5, each of which is inside or not.
@@ -80,7 +81,8 @@ fn a_tapered_capsule_has_the_mass_of_the_balls_between_its_ends() {
 
 #[test]
 fn a_rounded_box_has_the_mass_of_its_area() {
-    for (width, height, radius) in [(2.4, 1.2, 0.3), (1.0, 2.0, 0.5), (2.0, 1.0, 0.5), (2.0, 2.0, 1.0), (2.0, 1.0, 0.0)] {
+    for (width, height, radius) in [(2.4, 1.2, 0.3), (1.0, 2.0, 0.5), (2.0, 1.0, 0.5), (2.0, 2.0, 1.0), (2.0, 1.0, 0.0)]
+    {
         let core = 0.5 * vec2(width, height) - radius;
         let inside = |point: Vec3| (point.truncate().abs() - core).max(Vec2::ZERO).length() <= radius;
         assert_measures(Shape::rounded_rect(width, height, radius), sampled::<D2>(inside), 5e-4);
@@ -162,7 +164,8 @@ fn small_things_rest_all_around_the_rim_of_a_large_cap() {
     let mut scene = scene_on(Shape::cylinder(5.0, 0.5).offset([0.0, -0.5, 0.0]));
     let shapes = [D3::cube(0.2), Shape::cylinder(0.1, 0.1), Convex::Hull.shape(0.2), Shape::ball(0.1)];
     let places = (0..24).map(|i| Quat::from_rotation_y(0.26 * i as f32) * vec3(4.9, 0.1, 0.0));
-    let defs = places.zip(shapes.iter().cycle()).map(|(place, shape)| BodyDef::dynamic().at(place).shape(shape.clone()));
+    let defs =
+        places.zip(shapes.iter().cycle()).map(|(place, shape)| BodyDef::dynamic().at(place).shape(shape.clone()));
     let ids: Vec<_> = defs.map(|def| (def.position.as_vec3(), scene.add(def))).collect();
     scene.run_until_asleep();
     for (place, id) in ids {
@@ -212,7 +215,8 @@ fn a_tapered_capsule_lies_on_both_ends_and_rolls_around_its_apex() {
 
 #[test]
 fn a_heap_of_smooth_shapes_settles_in_a_bowl_without_sinking() {
-    let bowl: Vec<f32> = (0..441).map(|i| 0.012 * (((i % 21 - 10_i32).pow(2) + (i / 21 - 10_i32).pow(2)) as f32)).collect();
+    let bowl: Vec<f32> =
+        (0..441).map(|i| 0.012 * (((i % 21 - 10_i32).pow(2) + (i / 21 - 10_i32).pow(2)) as f32)).collect();
     let (mut scene, mut rng) = (scene_on(Shape::height_field(&bowl, 21, [0.5, 0.5]).unwrap()), Rng::with_seed(2));
     let shapes = [Shape::cylinder(0.3, 0.3), Shape::cylinder(0.4, 0.1), Shape::tapered_capsule(0.15, 0.25, 0.2)];
     let bodies: Vec<_> = (0..72)
@@ -239,7 +243,8 @@ fn rounded_boxes_stack_at_their_full_size_and_slide_over_a_chain() {
         let mut scene = scene_on(ground);
         let stack = (0..5).map(|i| scene.add(dynamic(Shape::rounded_rect(1.0, 0.6, 0.1), 0.0, 0.3 + 0.6 * i as f32)));
         let top = stack.last().unwrap();
-        let slider = scene.add(dynamic(Shape::rounded_rect(1.0, 0.6, 0.2).friction(0.0), 3.0, 0.3).velocity([4.0, 0.0]));
+        let slider =
+            scene.add(dynamic(Shape::rounded_rect(1.0, 0.6, 0.2).friction(0.0), 3.0, 0.3).velocity([4.0, 0.0]));
         scene.watch(240, |scene| assert_near!(scene.velocity(slider), vec3(4.0, 0.0, 0.0), 0.03));
         assert_near!(scene.position(top), vec3(0.0, 2.7, 0.0), 0.01);
     }
