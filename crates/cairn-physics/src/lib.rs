@@ -44,6 +44,7 @@ pub mod prelude {
         JointDef, JointId, JointKind, Locks, Motor, OneWay, Phase, Push, Settings, Shape, Spring, Topic, World,
     };
     pub use cairn_sim::{Geometry, MeshPart, Tilemap};
+    pub use cairn_sim::{KnownGeometry, Snapshot};
 }
 
 #[cfg(all(doctest, feature = "2d"))]

@@ -7,7 +7,7 @@ use crate::world::Entry;
 use glam::{DVec2, DVec3, Mat3, Quat, Vec2, Vec3};
 
 /// The plane, with Y up and counter-clockwise angles.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct D2;
 
 impl Engine for D2 {

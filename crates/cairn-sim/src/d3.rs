@@ -7,7 +7,7 @@ use crate::world::Entry;
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 /// Space, with Y up and right-handed axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct D3;
 
 impl Engine for D3 {

@@ -2,11 +2,12 @@
 
 use crate::engine::Engine;
 use glam::{DVec3, Mat3, Quat, Vec3};
+use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 
 /// What every vector, point, rotation and spin type of the API can do.
-pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + 'static {}
-impl<T: Copy + Debug + Default + PartialEq + Send + Sync + 'static> Value for T {}
+pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static {}
+impl<T: Copy + Debug + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static> Value for T {}
 
 /// [`D2`](crate::D2) or [`D3`](crate::D3).
 ///

@@ -1,7 +1,7 @@
 //! Who collides with whom.
 
 /// A shape's layers. Two shapes interact only if each is a member of a layer in the other's mask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Filter {
     /// One bit for each of 64 layers that the shape is in. Default: layer 0.
     pub membership: u64,

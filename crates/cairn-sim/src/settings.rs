@@ -8,7 +8,8 @@ use crate::{Dim, Error};
 use glam::Vec3;
 
 /// A world's settings, in seconds and its units of length.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct Settings<D: Dim> {
     /// Default: -9.81 on Y. Changing it wakes nothing.
     pub gravity: D::Vector,

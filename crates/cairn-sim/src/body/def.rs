@@ -17,7 +17,8 @@ use crate::{BodyType, Dim, Error, Geometry, IntoPoint, Locks, Shape};
 /// assert_eq!(world[player].mass(), 70.0);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct BodyDef<D: Dim> {
     /// What moves the body.
     pub body_type: BodyType,

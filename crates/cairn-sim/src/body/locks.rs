@@ -7,7 +7,7 @@ use glam::Vec3;
 
 bitflags::bitflags! {
     /// World axes along or about which a dynamic body does not move. Combine them with `|`.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
     pub struct Locks: u8 {
         /// Travel along X.
         const X = 1;

@@ -21,7 +21,7 @@ use glam::{Mat3, Quat};
 use mass::Mass;
 
 /// Names a body of one world and of its clones. Ids are ordered by age, the oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct BodyId {
     /// Counts the bodies of a world from 1, and is 0 in a removed body.
     pub(crate) serial: u64,
@@ -29,7 +29,7 @@ pub struct BodyId {
 }
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum BodyType {
     /// Nothing. It costs no time.
     Static,
@@ -76,7 +76,8 @@ record! {
 }
 
 /// What a definition said, as far as the body does not hold it in another form.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 struct Options<D: Dim> {
     body_type: BodyType,
     enabled: bool,
@@ -93,7 +94,8 @@ struct Options<D: Dim> {
 }
 
 /// A body in a world. It changes through the methods of [`World`](crate::World).
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 #[repr(C)]
 pub struct Body<D: Dim> {
     pub(crate) state: BodyState<D>,

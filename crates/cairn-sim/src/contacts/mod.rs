@@ -21,7 +21,7 @@ use crate::narrow_phase::Hint;
 use crate::storage::{Adjacency, Key, Kind, NONE, Slab, Stores, Traits, chain, put};
 use std::collections::BTreeSet;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Pair {
     pub colliders: [Key; 2],
     pub bodies: [Key; 2],
@@ -53,7 +53,8 @@ impl Pair {
 }
 
 /// What a test needs of a pair. The watch list is read in order, which the pairs are not.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub(crate) struct Watch<D: Dim> {
     hint: Hint<D>,
     pub pair: u32,
@@ -63,13 +64,15 @@ pub(crate) struct Watch<D: Dim> {
     kinds: [Kind; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct PatchLink {
     pub pair: u32,
     next: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 pub(crate) struct Contacts<D: Dim> {
     pub pairs: Slab<Pair>,
     pub adjacency: Adjacency,

@@ -87,7 +87,8 @@ impl<D: Dim> Patch<D> {
 }
 
 /// One cache line in 2D, and two in 3D.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 #[repr(align(64))]
 pub(crate) struct Stored<D: Dim>(pub Patch<D>);
 

@@ -7,7 +7,7 @@ use crate::{BodyId, Dim};
 use glam::{DVec3, Vec3};
 
 /// Names a shape in an event. It stays meaningful after the body is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ShapeRef {
     /// The shape's body.
     pub body: BodyId,
@@ -29,7 +29,8 @@ pub struct ContactPoint<D: Dim> {
 }
 
 /// Two shapes that touch or overlap.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct Contact<D: Dim> {
     /// The sensor, or else the shape of the older body.
     pub a: ShapeRef,
@@ -79,7 +80,7 @@ impl<D: Dim> Contact<D> {
 
     /// Up to two points in 2D and four in 3D. Against a mesh, those of the face that pushes hardest.
     pub fn points(&self) -> impl Iterator<Item = ContactPoint<D>> {
-        self.points[..self.count.into()].iter().map(|&(offset, penetration)| ContactPoint {
+        self.points.iter().take(self.count.into()).map(|&(offset, penetration)| ContactPoint {
             position: D::lower_point(self.center + D::lift_vector(offset).as_dvec3()),
             penetration,
         })
@@ -92,7 +93,7 @@ impl<D: Dim> Contact<D> {
 
     /// The deepest overlap, or 0.
     pub fn penetration(&self) -> f32 {
-        self.points[..self.count.into()].iter().fold(0.0, |deepest, point| point.1.greater(deepest))
+        self.points.iter().take(self.count.into()).fold(0.0, |deepest, point| point.1.greater(deepest))
     }
 
     /// The shape that is not on `body`, if the other one is.

@@ -10,7 +10,7 @@ use crate::{BodyId, Dim, JointBroken};
 use std::ops::Deref;
 
 /// Where a touch is in its life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Phase {
     /// The shapes began to touch.
     Enter,
@@ -23,7 +23,8 @@ pub enum Phase {
 /// Two shapes began, went on or ceased to touch. It has the fields and methods of its [`Contact`].
 ///
 /// Every enter gets exactly one exit. Sleeping and waking cause neither.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct ContactEvent<D: Dim> {
     /// The step that reports it, counted from 1.
     pub step: u64,
@@ -62,7 +63,7 @@ impl<D: Dim> Deref for HitEvent<D> {
 }
 
 /// A body fell asleep or woke.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct SleepEvent {
     /// The step that reports it, counted from 1.
     pub step: u64,
@@ -83,11 +84,18 @@ pub struct Events<D: Dim> {
     pub(crate) broken: Vec<JointBroken>,
     /// How many of `contacts` were drained.
     drained: usize,
-    /// What happened since the last step ended.
-    pending: Vec<ContactEvent<D>>,
+    pub(crate) pending: Pending<D>,
     pending_hits: Vec<HitEvent<D>>,
-    pending_sleep: Vec<SleepEvent>,
     order: Vec<(u64, u32)>,
+}
+
+/// What happened since the last step ended. It is all that a snapshot holds of the events.
+#[derive(educe::Educe, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
+pub(crate) struct Pending<D: Dim> {
+    contacts: Vec<ContactEvent<D>>,
+    sleep: Vec<SleepEvent>,
 }
 
 impl<D: Dim> Events<D> {
@@ -137,7 +145,7 @@ impl<D: Dim> Events<D> {
     }
 
     pub(crate) fn push(&mut self, phase: Phase, contact: Contact<D>) {
-        self.pending.push(ContactEvent { step: 0, phase, contact });
+        self.pending.contacts.push(ContactEvent { step: 0, phase, contact });
     }
 
     pub(crate) fn push_hit(&mut self, speed: f32, contact: Contact<D>) {
@@ -145,7 +153,7 @@ impl<D: Dim> Events<D> {
     }
 
     pub(crate) fn push_sleep(&mut self, body: BodyId, user_data: u64, asleep: bool) {
-        self.pending_sleep.push(SleepEvent { step: 0, body, user_data, asleep });
+        self.pending.sleep.push(SleepEvent { step: 0, body, user_data, asleep });
     }
 
     /// Forgets what has been published.
@@ -161,7 +169,7 @@ impl<D: Dim> Events<D> {
     pub(crate) fn publish(&mut self, step: u64) {
         // Enough for a busy step of a small world, which would otherwise grow the lists one day.
         const ROOM: usize = 64;
-        let Self { contacts, pending, order, .. } = self;
+        let Self { contacts, pending: Pending { contacts: pending, .. }, order, .. } = self;
         order.extend(pending.iter().zip(0..).map(|(event, index)| (event.a.body.serial, index)));
         order.sort_unstable_by_key(|key| key.0);
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
@@ -177,10 +185,10 @@ impl<D: Dim> Events<D> {
         self.hits.extend(self.pending_hits.drain(..).map(|hit| HitEvent { step, ..hit }));
 
         // A body's changes alternate, so an even number of them is none, and of an odd number the majority is the last.
-        self.pending_sleep.sort_unstable_by_key(|event| (event.body, event.asleep));
-        for changes in self.pending_sleep.chunk_by(|a, b| a.body == b.body).filter(|changes| changes.len() % 2 == 1) {
+        self.pending.sleep.sort_unstable_by_key(|event| (event.body, event.asleep));
+        for changes in self.pending.sleep.chunk_by(|a, b| a.body == b.body).filter(|changes| changes.len() % 2 == 1) {
             self.sleep.push(SleepEvent { step, ..changes[changes.len() / 2] });
         }
-        self.pending_sleep.clear();
+        self.pending.sleep.clear();
     }
 }

@@ -21,7 +21,7 @@ use crate::tuning::{CONTACT_EFFORT, JOINT_EFFORT, TILE_BODIES};
 pub(crate) const OVERFLOW: usize = 24;
 
 /// The fewest substeps that an island needs, as a power of two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Effort(u8);
 
 impl Effort {
@@ -43,7 +43,7 @@ pub(crate) enum TieKind {
     Patch,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tie {
     /// The joint's or patch's index.
     pub id: u32,
@@ -54,7 +54,7 @@ pub(crate) struct Tie {
 }
 
 /// Ties that need more work are kept together in their colour, so that other rows can skip it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Cost {
     Low,
     High,
@@ -75,10 +75,12 @@ impl Tie {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Group {
     pub bodies: Vec<u32>,
     pub ties: [Vec<Tie>; 2],
+    #[serde(skip)]
     pub schedules: [Schedule; 2],
     /// Its place among the tiles, or `None` while it sleeps.
     tile: Option<u32>,
@@ -90,7 +92,7 @@ pub(crate) struct Group {
     pub effort: Effort,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Member {
     /// [`NONE`] while the body is disabled.
     pub group: u32,
@@ -105,7 +107,8 @@ impl Member {
     const ABSENT: Self = Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, effort: Effort(0) };
 }
 
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Islands {
     pub groups: Slab<Group>,
     /// The awake groups.

@@ -21,7 +21,8 @@ pub(crate) struct Scheduled {
 }
 
 /// Kept until the tile changes.
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default)]
+#[educe(Clone)]
 pub(crate) struct Schedule {
     pub ties: Vec<Scheduled>,
     /// Where each colour ends in `ties`, and then each colour of rigs if there are any. Empty when out of date.

@@ -22,7 +22,8 @@ use crate::{BodyId, Dim, IntoPoint};
 /// assert!((world.joint_state(hinge).unwrap().position + 0.5).abs() < 0.01);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound(serialize = "B: serde::Serialize", deserialize = "B: serde::Deserialize<'de>"))]
 pub struct JointDef<D: Dim, B = BodyId> {
     /// What it holds and what it leaves free.
     pub kind: JointKind,

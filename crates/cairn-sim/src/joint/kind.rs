@@ -3,7 +3,7 @@
 /// What a joint holds and what it leaves free. All but `Spherical`, `Cone` and `SwingTwist` work in both dimensions.
 ///
 /// A joint has a frame on each body. Sliding is along the first frame's X axis, and turning about its Z axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum JointKind {
     /// A weld: no motion.
     Fixed,
@@ -99,7 +99,7 @@ impl JointKind {
 }
 
 /// What a six-DOF joint does with one translation or rotation.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Freedom {
     /// It stays at 0.
     #[default]

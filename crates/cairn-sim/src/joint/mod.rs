@@ -34,7 +34,7 @@ use std::sync::Arc;
 const MOST_LEVERAGE: f32 = 8.0;
 
 /// Names a joint of one world and of its clones. Ids are ordered by age, the oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct JointId {
     /// Counts the joints of a world from 1, and is 0 in a removed joint.
     pub(crate) serial: u64,
@@ -82,7 +82,9 @@ record! {
     }
 }
 
-#[derive(Clone)]
+#[derive(educe::Educe, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 #[repr(C)]
 pub(crate) struct Joint<D: Dim> {
     pub pin: Pin<D>,

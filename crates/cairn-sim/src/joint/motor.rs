@@ -4,7 +4,7 @@ use crate::Error;
 use crate::error::{not_negative, positive};
 
 /// A damped spring. Its stiffness follows from the mass that it moves, so it needs no retuning when that changes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Spring {
     /// Undamped oscillations per second. Default: 2.
     pub frequency: f32,
@@ -31,7 +31,7 @@ impl Spring {
 }
 
 /// What a [`Motor`] aims at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Goal<Position = f32, Speed = Position> {
     /// It drives to this speed, as hard as it may.
     Speed(Speed),
@@ -47,7 +47,7 @@ pub enum Goal<Position = f32, Speed = Position> {
 /// let engine: Motor = Motor::speed(10.0).max_force(200.0);
 /// let servo: Motor = Motor::position(1.5).spring(Spring::new(5.0, 1.0));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Motor<Position = f32, Speed = Position> {
     /// A speed or a position.
     pub goal: Goal<Position, Speed>,

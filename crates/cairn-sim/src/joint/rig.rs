@@ -68,7 +68,8 @@ record! {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub(crate) struct Rig<D: Dim> {
     pub mounts: Mounts<D>,
     pub locks: Locks<D>,

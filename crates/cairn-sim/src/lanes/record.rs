@@ -35,6 +35,8 @@ macro_rules! record {
         unsafe impl<D: $crate::Dim> $crate::lanes::Record for $name<D> {
             type Wide<L: $crate::lanes::Lanes> = $name<D, L>;
         }
+
+        $crate::snapshot::saved_as_floats!($name<D>, D: $crate::Dim);
     };
 }
 pub(crate) use record;

@@ -5,7 +5,11 @@ use crate::lanes::{Lanes, unroll};
 use std::ops::{Index, IndexMut};
 
 /// Holds the lower triangle, row by row.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(bound(
+    serialize = "Vector<L, S::Packed>: serde::Serialize",
+    deserialize = "Vector<L, S::Packed>: serde::Deserialize<'de>"
+))]
 #[repr(transparent)]
 pub(crate) struct Symmetric<L: Lanes, S: Size>(Vector<L, S::Packed>);
 

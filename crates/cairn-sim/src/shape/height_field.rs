@@ -9,7 +9,7 @@ use glam::Vec3;
 /// A grid of heights over the X-Z plane, centred on the origin. It collides from above.
 ///
 /// Each cell is two triangles, which meet on the diagonal from its first sample to its last.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct HeightField {
     /// Row after row. Columns run along X and rows along Z, and there are at least two of each.
     pub heights: Vec<f32>,

@@ -38,7 +38,8 @@ use std::sync::Arc;
 /// The form of a shape, in its own frame.
 ///
 /// Half extents and radii go from 0.1 mm to 1,000 km. Hulls and meshes are shared, so a clone is cheap.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub enum Geometry<D: Dim> {
     /// A rectangle or cuboid about the origin.
     Box {

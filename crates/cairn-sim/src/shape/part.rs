@@ -6,7 +6,8 @@ use crate::{Dim, Error, Filter};
 use std::sync::Arc;
 
 /// Which side of a one-way platform is solid.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub enum OneWay<D: Dim> {
     /// It is no such platform: every side is solid.
     #[default]
@@ -20,7 +21,8 @@ pub enum OneWay<D: Dim> {
 /// One part of a body.
 ///
 /// A shape is plain data. Its numbers are checked when it is added to a world, or by [`check`](Self::check).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct Shape<D: Dim> {
     /// Its form.
     pub geometry: Geometry<D>,

@@ -4,7 +4,7 @@ use super::{HeightField, Tilemap};
 use glam::{Vec2, Vec3};
 
 /// What a [`Mesh`](super::Mesh) is made from. The same source gives the same mesh, bit for bit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum MeshSource {
     /// A line in 2D. See [`Mesh::chain`](super::Mesh::chain).
     Chain {

@@ -34,13 +34,33 @@ const MOST_BLOCKS: usize = (2048 / BLOCK) * (2048 / BLOCK);
 /// level.set_tile(1, 0, true)?;
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "(usize, usize, Vec2, Vec<u64>)", into = "(usize, usize, Vec2, Vec<u64>)")]
 pub struct Tilemap {
     columns: usize,
     rows: usize,
     tile_size: Vec2,
     /// One bit for each tile, row after row.
     solid: Vec<u64>,
+}
+
+/// The columns, the rows, the tile size, and one bit for each tile, row after row.
+impl From<Tilemap> for (usize, usize, Vec2, Vec<u64>) {
+    fn from(map: Tilemap) -> Self {
+        (map.columns, map.rows, map.tile_size, map.solid)
+    }
+}
+
+impl TryFrom<(usize, usize, Vec2, Vec<u64>)> for Tilemap {
+    type Error = Error;
+
+    fn try_from((columns, rows, tile_size, solid): (usize, usize, Vec2, Vec<u64>)) -> Result<Self, Error> {
+        if solid.len() != columns.saturating_mul(rows).div_ceil(64) {
+            return Err(Error::invalid("tiles", format!("must fill a grid of {columns} by {rows}")));
+        }
+        let bit = |index: usize| solid[index / 64] >> (index % 64) & 1 == 1;
+        Self::from_fn(columns, rows, tile_size, |column, row| bit(row * columns + column))
+    }
 }
 
 impl Tilemap {

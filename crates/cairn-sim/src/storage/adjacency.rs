@@ -3,18 +3,20 @@
 use super::{Key, NONE, chain, put};
 use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Neighbours {
     previous: u32,
     next: u32,
 }
 
 /// Doubly linked lists through the ends of edges. End `2 * edge + side` is in the list of that side's body.
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Adjacency {
     /// Each list's first end, by moving body.
     of_moving: Vec<u32>,
     /// Only for the static bodies that have edges, so that the others add nothing to a clone.
+    #[serde(serialize_with = "crate::snapshot::sorted")]
     of_static: FxHashMap<Key, u32>,
     ends: Vec<Neighbours>,
 }

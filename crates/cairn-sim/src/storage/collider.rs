@@ -10,7 +10,7 @@ use crate::tuning::{DRIFT_SHARE, MAX_DRIFT};
 use crate::{Body, BodyDef, BodyType, Dim, Error, Filter, Geometry, Mesh, OneWay, Settings, Shape, ShapeRef};
 
 /// The first shape of a pair is never of a lower kind than the second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Kind {
     Ball,
     Capsule,
@@ -157,7 +157,7 @@ record! {
 
 bitflags::bitflags! {
     /// What sets a collider apart, so that the usual one needs no look at its [`Shape`]. A pair has those of both.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
     pub(crate) struct Traits: u16 {
         /// On a static or kinematic body.
         const GROUND = 1;
@@ -197,7 +197,8 @@ impl Traits {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 #[repr(C)]
 pub(crate) struct Collider<D: Dim> {
     pub solid: Solid<D>,
@@ -209,6 +210,7 @@ pub(crate) struct Collider<D: Dim> {
     pub traits: Traits,
     pub key: Key,
     pub restitution: f32,
+    #[serde(serialize_with = "crate::snapshot::without_shared_geometry")]
     pub shape: Shape<D>,
     pub name: ShapeRef,
 }

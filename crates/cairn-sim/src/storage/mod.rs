@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(crate) const NONE: u32 = u32::MAX;
 
 /// Names a body or a collider: its store, and its index there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Key(pub u32);
 
 impl Key {
@@ -51,7 +51,9 @@ impl Key {
     }
 }
 
-#[derive(Clone)]
+#[derive(educe::Educe, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 pub(crate) struct Store<D: Dim> {
     pub bodies: Slab<Body<D>>,
     pub colliders: Slab<Collider<D>>,
@@ -81,11 +83,14 @@ pub(crate) fn chain(first: u32, next: impl Fn(u32) -> u32) -> impl Iterator<Item
 }
 
 /// Clones of a world share the static store until one of them changes it.
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 pub(crate) struct Stores<D: Dim> {
     pub moving: Store<D>,
     pub statics: Arc<Store<D>>,
     /// By serial number: where the bodies are that have changed to or from static.
+    #[serde(serialize_with = "crate::snapshot::sorted")]
     pub relocated: FxHashMap<u64, Key>,
 }
 

@@ -3,7 +3,8 @@
 use std::ops::{Deref, DerefMut};
 
 /// A released element stays in place until its index is used again, so its type says whether it is alive.
-#[derive(Clone)]
+#[derive(educe::Educe, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Slab<T> {
     elements: Vec<T>,
     free: Vec<u32>,

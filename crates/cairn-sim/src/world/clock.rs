@@ -7,7 +7,9 @@ use crate::math::Rotation;
 use crate::storage::Key;
 use crate::{BodyId, Dim, Error, Executor, Hooks};
 
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 pub(super) struct Clock<D: Dim> {
     /// The time that no step has covered yet.
     remainder: f64,

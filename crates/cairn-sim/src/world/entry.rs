@@ -6,6 +6,7 @@
 use super::World;
 use super::joint_api::JointEntry;
 use crate::separation::{Posed, measure};
+use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
 use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings};
 
@@ -30,6 +31,7 @@ pub struct Entry<D: Dim> {
     pub(super) wake_all: fn(&mut World<D>),
     pub(super) wake: fn(&mut World<D>, Key),
     pub(super) joints: JointEntry<D>,
+    pub(crate) snapshots: SnapshotEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
     pub(super) validate: fn(&World<D>) -> Result<(), String>,
     pub(crate) separation: fn([Posed<D>; 2]) -> Outcome<Separation<D>>,
@@ -54,6 +56,7 @@ impl<D: Dim> Entry<D> {
         wake_all: World::rouse_all,
         wake: World::rouse,
         joints: JointEntry::NEW,
+        snapshots: SnapshotEntry::NEW,
         state_hash: World::hash_state,
         validate: World::check_invariants,
         separation: measure,

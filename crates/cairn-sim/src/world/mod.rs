@@ -11,6 +11,7 @@ mod motion;
 mod review;
 mod sensors;
 mod sleep;
+mod state;
 mod step;
 mod touching;
 mod tunnelling;

@@ -8,7 +8,9 @@ use crate::storage::Key;
 use crate::{BodyId, BodyType, Dim, Error, IntoPoint, Push};
 
 /// The forces and torques for the next step.
-#[derive(Clone, Default)]
+#[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
+#[educe(Clone)]
+#[serde(bound = "")]
 pub(crate) struct Forces<D: Dim> {
     /// By moving body, but no longer than it has had to be.
     by_body: Vec<Twist<D>>,

@@ -6,6 +6,7 @@
 mod build;
 mod insert;
 mod node;
+mod saved;
 mod walk;
 
 pub(crate) use node::{Aabb, Boxes};
@@ -19,7 +20,8 @@ const ARRIVING: u32 = 1 << 31;
 /// A rebuild costs about as much as this many searches from every leaf.
 const REBUILD_COST: f32 = 3.0;
 
-#[derive(Clone, Debug, Default)]
+#[derive(educe::Educe, Debug, Default)]
+#[educe(Clone)]
 pub(crate) struct Tree {
     axes: usize,
     nodes: Vec<Node>,

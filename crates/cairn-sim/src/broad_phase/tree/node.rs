@@ -13,7 +13,7 @@ pub(super) fn split(home: u32) -> (usize, usize) {
 }
 
 /// A box in either dimension. In 2D it is flat at Z = 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Aabb {
     pub low: [f32; 3],
     pub high: [f32; 3],
