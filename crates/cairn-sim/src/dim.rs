@@ -1,5 +1,6 @@
 //! The two dimensions, and the vector types that each shows to users.
 
+use crate::Coordinates;
 use crate::engine::Engine;
 use glam::{DVec3, Mat3, Quat, Vec3};
 use serde::{Serialize, de::DeserializeOwned};
@@ -15,9 +16,9 @@ impl<T: Copy + Debug + Default + PartialEq + Send + Sync + Serialize + Deseriali
 /// and `lower_*` drops what the dimension lacks.
 pub trait Dim: Engine + Value {
     /// A direction, offset or velocity: `Vec2` or `Vec3`.
-    type Vector: Value;
+    type Vector: Value + Coordinates;
     /// A position in the world: `DVec2` or `DVec3`.
-    type Point: Value + IntoPoint<Self>;
+    type Point: Value + Coordinates + IntoPoint<Self>;
     /// An orientation: counter-clockwise radians, or a `Quat`.
     type Rotation: Value;
     /// An angular velocity or torque: `f32` or `Vec3`.

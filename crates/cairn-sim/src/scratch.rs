@@ -27,6 +27,7 @@ pub(crate) struct Scratch<D: Dim> {
     pub reports: Vec<solver::Report<D>>,
     /// By chunk of the watch list.
     pub changes: Vec<contacts::Changes<D>>,
+    pub candidates: crate::query::Candidates,
     pub survey: Survey,
     pub bodies: Vec<u32>,
     pub pairs: Vec<u32>,

@@ -1,6 +1,7 @@
 //! Measures two shapes against each other, without a world.
 
 use crate::narrow_phase::{self, Hint, Probe};
+use crate::query::Posed;
 use crate::storage::{Collider, Key, Kind};
 use crate::tuning::FAR;
 use crate::{Body, BodyDef, BodyId, Dim, Error, Shape};
@@ -26,8 +27,6 @@ pub fn separation<D: Dim>(
 ) -> Result<Separation<D>, Error> {
     (D::entry().separation)([(a, pose_a), (b, pose_b)])
 }
-
-pub(crate) type Posed<'a, D> = (&'a Shape<D>, (<D as Dim>::Point, <D as Dim>::Rotation));
 
 fn place<D: Dim>((shape, (position, rotation)): Posed<D>) -> Result<Collider<D>, Error> {
     let id = BodyId { serial: 1, key: Key(0) };

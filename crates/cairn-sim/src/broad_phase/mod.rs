@@ -9,4 +9,4 @@ mod tree;
 
 pub(crate) use new_pairs::find_new_pairs;
 pub(crate) use placement::{Placed, Placer};
-pub(crate) use tree::{Aabb, Tree};
+pub(crate) use tree::{Aabb, Along, Around, Gauge, Tree};

@@ -13,6 +13,18 @@ pub(super) const LARGEST_SIZE: f32 = 1e6;
 impl<D: Dim> Shape<D> {
     /// Says what [`World::add_body`](crate::World::add_body) would say of this shape's numbers.
     pub fn check(&self) -> Result<(), Error> {
+        self.check_form()?;
+        not_negative("density", self.density)?;
+        not_negative("rolling_resistance", self.rolling_resistance)?;
+        finite("surface_velocity", D::lift_vector(self.surface_velocity).to_array())?;
+        if let OneWay::Toward(side) = self.one_way {
+            direction("one_way", D::lift_vector(side))?;
+        }
+        check_material(self.friction, self.restitution)
+    }
+
+    /// Checks the geometry and its place on the body, and gives its rotation as a unit quaternion.
+    pub(crate) fn check_form(&self) -> Result<Quat, Error> {
         match self.geometry {
             Geometry::Box { half_extents } => {
                 for &half in &D::lift_vector(half_extents).to_array()[..D::AXES] {
@@ -46,14 +58,7 @@ impl<D: Dim> Shape<D> {
             Geometry::Hull(_) | Geometry::Mesh(_) => {}
         }
         coordinates("offset", &[D::lift_vector(self.offset)])?;
-        unit_rotation("rotation", D::lift_rotation(self.rotation))?;
-        not_negative("density", self.density)?;
-        not_negative("rolling_resistance", self.rolling_resistance)?;
-        finite("surface_velocity", D::lift_vector(self.surface_velocity).to_array())?;
-        if let OneWay::Toward(side) = self.one_way {
-            direction("one_way", D::lift_vector(side))?;
-        }
-        check_material(self.friction, self.restitution)
+        unit_rotation("rotation", D::lift_rotation(self.rotation))
     }
 }
 

@@ -91,11 +91,17 @@ impl<D: Dim> Mesh<D> {
         }
     }
 
-    /// Whether a point of the shape's frame is in a solid tile. Other meshes have no inside.
-    #[allow(dead_code, reason = "for queries")]
-    pub(crate) fn solid_at(&self, point: Vec3) -> bool {
-        let MeshSource::Tilemap(tiles) = &self.source else { return false };
-        tiles.tile_at(point.truncate()).is_some_and(|(column, row)| tiles.is_solid(column, row))
+    /// Only a tilemap has.
+    pub(crate) fn has_inside(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+
+    /// The solid tile that a point of the shape's frame is in, if any.
+    #[inline]
+    pub(crate) fn solid_tile(&self, point: DVec3) -> Option<MeshPart> {
+        let MeshSource::Tilemap(tiles) = &self.source else { return None };
+        let (column, row) = tiles.tile_at(point)?;
+        tiles.is_solid(column, row).then_some(MeshPart::Tile { column, row })
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 use super::chain::segment;
 use super::check::{LARGEST_SIZE, SMALLEST_SIZE, length};
 use super::{Facet, MeshPart};
-use crate::error::Error;
+use crate::{Coordinates, Error};
 use glam::{DVec2, IVec2, Vec2, Vec3};
 use std::ops::Range;
 use std::sync::Arc;
@@ -109,8 +109,8 @@ impl Tilemap {
     }
 
     /// The column and row of the tile at a point of the shape's frame, if that is on the grid.
-    pub fn tile_at(&self, point: impl Into<Vec2>) -> Option<(usize, usize)> {
-        let place = point.into().as_dvec2() / self.tile_size.as_dvec2();
+    pub fn tile_at(&self, point: impl Coordinates) -> Option<(usize, usize)> {
+        let place = point.coordinates().truncate() / self.tile_size.as_dvec2();
         let (column, row) = (place.x as usize, place.y as usize);
         (place.cmpge(DVec2::ZERO).all() && column < self.columns && row < self.rows).then_some((column, row))
     }

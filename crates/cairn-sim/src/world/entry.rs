@@ -5,7 +5,8 @@
 
 use super::World;
 use super::joint_api::JointEntry;
-use crate::separation::{Posed, measure};
+use crate::query::{Posed, QueryEntry};
+use crate::separation::measure;
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
 use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings};
@@ -34,6 +35,7 @@ pub struct Entry<D: Dim> {
     pub(crate) snapshots: SnapshotEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
     pub(super) validate: fn(&World<D>) -> Result<(), String>,
+    pub(crate) queries: QueryEntry<D>,
     pub(crate) separation: fn([Posed<D>; 2]) -> Outcome<Separation<D>>,
 }
 
@@ -59,6 +61,7 @@ impl<D: Dim> Entry<D> {
         snapshots: SnapshotEntry::NEW,
         state_hash: World::hash_state,
         validate: World::check_invariants,
+        queries: QueryEntry::NEW,
         separation: measure,
     };
 }

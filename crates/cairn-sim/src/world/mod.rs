@@ -56,7 +56,7 @@ pub struct World<D: Dim> {
     fell_asleep: Vec<u32>,
     /// Those that the game has put to sleep since.
     forced_asleep: Vec<u32>,
-    scratch: Scratch<D>,
+    pub(crate) scratch: Scratch<D>,
 }
 
 impl<D: Dim> World<D> {

@@ -8,6 +8,7 @@
 mod support;
 
 mod bad_input;
+mod brute_force;
 mod cloning;
 mod collisions;
 mod determinism;
@@ -22,6 +23,7 @@ mod kinematic;
 mod mass;
 mod meshes;
 mod motion;
+mod query_properties;
 mod scaling;
 mod shape_pairs;
 mod shapes;

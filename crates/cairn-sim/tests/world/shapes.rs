@@ -31,7 +31,7 @@ fn measures<D: Space>(def: BodyDef<D>) -> (f32, Vec3, Vec3) {
     let id = scene.add(def);
     let (mass, center) = (scene[id].mass(), D::lift_point(scene[id].center_of_mass()).as_vec3());
     let inertia = D::lift_inertia(scene[id].inertia());
-    (mass, center, vec3(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z))
+    (mass, center, D::lift_spin(D::lower_spin(vec3(inertia.x_axis.x, inertia.y_axis.y, inertia.z_axis.z))))
 }
 
 /// The same from a grid of samples within ±1.5, each of which is inside or not.

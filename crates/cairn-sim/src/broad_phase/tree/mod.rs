@@ -5,10 +5,14 @@
 
 mod build;
 mod insert;
+mod nearest;
 mod node;
 mod saved;
+#[cfg(test)]
+mod tests;
 mod walk;
 
+pub(crate) use nearest::{Along, Around, Gauge};
 pub(crate) use node::{Aabb, Boxes};
 
 use crate::storage::NONE;

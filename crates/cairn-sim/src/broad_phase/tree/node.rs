@@ -91,12 +91,18 @@ impl Boxes {
         union
     }
 
+    /// The low (0) or high (1) side on one axis.
+    #[inline(always)]
+    pub(super) fn side<L: Lanes>(&self, axis: usize, side: usize, first_lane: usize) -> L {
+        L::load(&self.0[axis][side][first_lane..])
+    }
+
     #[inline(always)]
     fn load<D: Dim, L: Lanes>(&self, first_lane: usize) -> Bounds<D, L> {
         let mut bounds = Bounds::<D, L>::around(Vector::zero(), Vector::zero());
         for axis in 0..D::AXES {
-            bounds.low[axis] = L::load(&self.0[axis][0][first_lane..]);
-            bounds.high[axis] = L::load(&self.0[axis][1][first_lane..]);
+            bounds.low[axis] = self.side(axis, 0, first_lane);
+            bounds.high[axis] = self.side(axis, 1, first_lane);
         }
         bounds
     }

@@ -7,7 +7,7 @@ use crate::lanes::{Lanes, set_bits};
 use crate::math::Bounds;
 
 /// Inner nodes have at least four children, so 2³¹ items need no more levels.
-const MAX_HEIGHT: usize = 16;
+pub(super) const MAX_HEIGHT: usize = 16;
 
 impl Tree {
     /// Calls `visit` with each leaf that has items overlapping `bounds`, and one bit for each of them.

@@ -35,7 +35,7 @@ pub(crate) struct HullData {
     pub faces: Vec<[u32; 2]>,
     /// 3D only: corner positions (x, y, z, 0), counter-clockwise seen from outside.
     pub face_corners: Vec<[f32; 4]>,
-    pub(super) extent: Extent,
+    pub extent: Extent,
     /// At density 1.
     pub(super) moments: Moments,
 }

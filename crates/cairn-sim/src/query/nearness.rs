@@ -1,0 +1,245 @@
+//! Overlaps and distances in a world.
+
+use super::geometry::{Convex, Frame, Gap};
+use super::primitives::corners;
+use super::probe::{Posed, Probe};
+use super::ray::check_reach;
+use super::search::Search;
+use super::{Among, Proximity, QueryFilter, frame_of};
+use crate::broad_phase::Around;
+use crate::lanes::Lanes;
+use crate::storage::{Collider, NONE};
+use crate::{BodyId, Dim, Error, ShapeRef, World};
+use glam::DVec3;
+
+/// What a query is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a, D: Dim> {
+    Point(D::Point),
+    Shape(Posed<'a, D>),
+}
+
+impl<'a, D: Dim> Subject<'a, D> {
+    fn probe(self, unit: f32) -> Result<Probe<'a>, Error> {
+        match self {
+            Self::Point(point) => Probe::point::<D>(point, unit),
+            Self::Shape(posed) => Probe::new(posed, unit),
+        }
+    }
+}
+
+/// A gap in the world's frame.
+#[derive(Clone, Copy)]
+struct Find<'a, D: Dim> {
+    gap: Gap,
+    collider: &'a Collider<D>,
+    facet: u32,
+    behind: bool,
+    /// Whether the surface is nearer on a neighbouring facet.
+    is_inner: bool,
+}
+
+impl<D: Dim> Find<'_, D> {
+    fn rank(&self) -> (f32, BodyId, u32, bool, u32) {
+        let ShapeRef { body, index, .. } = self.collider.name;
+        (self.gap.distance as f32, body, index, self.behind, self.facet)
+    }
+
+    fn proximity(&self) -> Proximity<D> {
+        Proximity { part: self.collider.shape.part(self.facet), behind: self.behind, ..self.gap.of(self.collider.name) }
+    }
+}
+
+impl Gap {
+    fn out_of(&self, frame: &Frame) -> Self {
+        Self { normal: frame.basis * self.normal, point: frame.point_out(self.point), ..*self }
+    }
+
+    fn of<D: Dim, S>(&self, shape: S) -> Proximity<D, S> {
+        Proximity {
+            shape,
+            part: None,
+            distance: self.distance as f32 + 0.0,
+            normal: D::lower_vector(self.normal.as_vec3() + 0.0),
+            point: D::lower_point(self.point),
+            own_point: D::lower_point(self.point + self.normal * self.distance),
+            behind: false,
+        }
+    }
+}
+
+impl<'a, D: Dim> Search<'a, D> {
+    /// Visits the shapes and facets within the limit.
+    fn measure(&self, probe: &Probe, mut visit: impl FnMut(Find<'a, D>)) {
+        self.colliders(&Around::new(probe.frame.origin, probe.reach()), |collider| {
+            let frame = frame_of(collider);
+            let (probe, limit) = (probe.within(&frame), || f64::from(self.limit.get()));
+            let mut offer = |gap: Gap, facet, behind, is_inner| {
+                let gap = gap.out_of(&frame);
+                if self.blocks(collider, gap.normal, -gap.distance) {
+                    visit(Find { gap, collider, facet, behind, is_inner });
+                }
+            };
+            if let Some(convex) = Convex::of(&collider.shape.geometry) {
+                return probe.against(convex).gap(limit()).into_iter().for_each(|gap| offer(gap, NONE, false, false));
+            }
+            if let Some((gap, index)) = self.way_out_of_tiles(collider.mesh(), &probe) {
+                return offer(gap, index, false, false);
+            }
+            let is_solid = collider.mesh().has_inside();
+            self.facets(collider.mesh(), &Around::new(probe.frame.origin, probe.reach()), |index, facet| {
+                let pair = probe.against(Convex::facet(facet, D::AXES == 2));
+                let behind = pair.is_behind(facet);
+                if let Some((gap, is_inner)) = pair.facet_gap(facet, limit()).filter(|_| !(behind && is_solid)) {
+                    offer(gap, index, behind, is_inner);
+                }
+            });
+        });
+    }
+
+    fn closest(&self, probe: &Probe, best: &mut Option<Find<'a, D>>) {
+        self.measure(probe, |find| {
+            if best.is_none_or(|best| find.rank() < best.rank()) {
+                *best = Some(find);
+                self.limit.update(|limit| (find.gap.distance as f32).greater(0.0).next_up().lesser(limit));
+            }
+        });
+    }
+
+    fn overlaps(&self, probe: &Probe, collider: &Collider<D>) -> bool {
+        let probe = probe.within(&frame_of(collider));
+        if let Some(convex) = Convex::of(&collider.shape.geometry) {
+            return probe.against(convex).overlaps();
+        }
+        if collider.mesh().solid_tile(probe.frame.origin).is_some() {
+            return true;
+        }
+        self.facets(collider.mesh(), &Around::new(probe.frame.origin, probe.reach()), |_, facet| {
+            if self.limit.get() == 0.0 && probe.against(Convex::facet(facet, D::AXES == 2)).overlaps() {
+                self.limit.set(-1.0);
+            }
+        });
+        self.limit.replace(0.0) < 0.0
+    }
+
+    /// The first shape that passes `test` of each body near a box, the oldest body first.
+    fn bodies(&self, around: &Around, test: impl Fn(&Collider<D>) -> bool) -> Vec<ShapeRef> {
+        let mut found = Vec::new();
+        self.colliders(around, |collider| {
+            if self.blocks(collider, DVec3::ZERO, 0.0) && test(collider) {
+                found.push(collider.name);
+            }
+        });
+        found.sort_unstable_by_key(|shape| (shape.body, shape.index));
+        found.dedup_by_key(|shape| shape.body);
+        found
+    }
+}
+
+pub(super) fn overlap<D: Dim>(
+    world: &World<D>,
+    subject: Subject<D>,
+    filter: &QueryFilter,
+) -> Result<Vec<ShapeRef>, Error> {
+    let probe = subject.probe(world.settings.units_per_meter)?;
+    let around = Around::new(probe.frame.origin, probe.reach());
+    Ok(Search::run(world, filter, |search| search.bodies(&around, |collider| search.overlaps(&probe, collider))))
+}
+
+pub(super) fn overlap_bounds<D: Dim>(
+    world: &World<D>,
+    [low, high]: [D::Point; 2],
+    filter: &QueryFilter,
+) -> Result<Vec<ShapeRef>, Error> {
+    let [low, high] = corners(D::lift_point(low), D::lift_point(high))?;
+    let meets = |collider: &Collider<D>| {
+        let [own_low, own_high] = bounds_of(collider);
+        own_low.cmple(high).all() && low.cmple(own_high).all()
+    };
+    Ok(Search::run(world, filter, |search| search.bodies(&Around::new(0.5 * (low + high), 0.5 * (high - low)), meets)))
+}
+
+/// The tightest aligned box around a convex shape, or around the box of a mesh.
+pub(crate) fn bounds_of<D: Dim>(collider: &Collider<D>) -> [DVec3; 2] {
+    let frame = frame_of(collider);
+    if let Some(convex) = Convex::of(&collider.shape.geometry) {
+        return convex.bounds(&frame);
+    }
+    let center = frame.point_out(collider.mount.box_center.lift().as_dvec3());
+    let half = frame.basis.abs() * collider.solid.form.half_extents.lift().as_dvec3();
+    // The box in the broad phase is also cut to the ball around the mesh.
+    let reach = f64::from(collider.solid.form.reach);
+    [(center - half).max(frame.origin - reach), (center + half).min(frame.origin + reach)]
+}
+
+pub(super) fn body_bounds<D: Dim>(world: &World<D>, id: BodyId) -> Option<[D::Point; 2]> {
+    let all = world.enabled_colliders(id).map(bounds_of).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    all.map(|corners| corners.map(D::lower_point))
+}
+
+pub(super) fn closest<D: Dim>(
+    world: &World<D>,
+    subject: Subject<D>,
+    max_distance: f32,
+    filter: &QueryFilter,
+) -> Result<Option<Proximity<D>>, Error> {
+    let (probe, mut best) = (subject.probe(world.settings.units_per_meter)?, None);
+    check_reach(max_distance)?;
+    Search::run(world, filter, |search| {
+        search.limit.set(max_distance);
+        search.closest(&probe, &mut best);
+        Ok(best.map(|find| find.proximity()))
+    })
+}
+
+pub(super) fn nearby<D: Dim>(
+    world: &World<D>,
+    subject: Subject<D>,
+    max_distance: f32,
+    filter: &QueryFilter,
+) -> Result<Vec<Proximity<D>>, Error> {
+    let (probe, mut all) = (subject.probe(world.settings.units_per_meter)?, Vec::new());
+    check_reach(max_distance)?;
+    Search::run(world, filter, |search| {
+        search.limit.set(max_distance);
+        search.measure(&probe, |find| all.extend((!find.is_inner).then_some(find)));
+        all.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).expect("distances are numbers"));
+        Ok(all.iter().map(Find::proximity).collect())
+    })
+}
+
+pub(super) fn between_bodies<D: Dim>(world: &World<D>, [own, other]: [BodyId; 2]) -> Option<Proximity<D>> {
+    let solids = world.enabled_colliders(own).filter(|collider| !collider.shape.sensor && own != other);
+    let found = solids.filter_map(|collider| world.gap_to(collider, &QueryFilter::new().among(Among::Body(other))));
+    found.min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+impl<D: Dim> World<D> {
+    /// How a collider lies against the nearest that `filter` admits. Two meshes are never measured.
+    pub(crate) fn gap_to(&self, own: &Collider<D>, filter: &QueryFilter) -> Option<Proximity<D>> {
+        let unit = self.settings.units_per_meter;
+        Search::run(self, filter, |search| {
+            let mut best = None;
+            search.limit.set(f32::MAX);
+            if let Some(probe) = Probe::of(own, unit) {
+                search.closest(&probe, &mut best);
+                return best.map(|find| find.proximity());
+            }
+            let mesh_alone = QueryFilter::new().sensors(true).among(Among::Shape(own.name.body, own.name.index));
+            let mut reversed = Vec::new();
+            search.colliders(&Around::new(frame_of(own).origin, DVec3::ZERO), |other| {
+                let Some(seen) = Probe::of(other, unit).and_then(|_| self.gap_to(other, &mesh_alone)) else { return };
+                let (point, own_point) = (seen.own_point, seen.point);
+                let normal = D::lower_vector(glam::Vec3::ZERO - D::lift_vector(seen.normal));
+                reversed.push(Proximity { shape: other.name, part: None, normal, point, own_point, ..seen });
+            });
+            reversed.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+        })
+    }
+}
+
+pub(super) fn between_shapes<D: Dim>([own, other]: [Posed<D>; 2]) -> Result<Proximity<D, ()>, Error> {
+    let (own, other) = (Probe::new(own, 1.0)?, Probe::new(other, 1.0)?);
+    let gap = own.within(&other.frame).against(other.convex).gap(f64::MAX).expect("nothing is past that limit");
+    Ok(gap.out_of(&other.frame).of(()))
+}

@@ -1,0 +1,145 @@
+//! Finds the shapes and facets that a query must test.
+
+use super::geometry::{Convex, Frame, Gap};
+use super::probe::Probe;
+use super::{Among, Platforms, QueryFilter};
+use crate::broad_phase::{Around, Gauge};
+use crate::math::Vector;
+use crate::shape::Facet;
+use crate::storage::{Collider, Traits};
+use crate::tuning::MARGIN;
+use crate::{BodyId, Dim, Mesh, Simd, World};
+use glam::DVec3;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// How many shapes and facets the last query tested. It has a cache line to itself, since all threads write it.
+#[derive(Default)]
+#[repr(align(64))]
+pub(crate) struct Candidates(AtomicUsize);
+
+impl Candidates {
+    pub fn get(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    #[inline]
+    pub(super) fn set(&self, count: usize) {
+        self.0.store(count, Relaxed);
+    }
+}
+
+/// The frame of a collider's core. That of a hull is at its centroid.
+#[inline]
+pub(crate) fn frame_of<D: Dim>(collider: &Collider<D>) -> Frame {
+    let placement = &collider.solid.placement;
+    Frame::new(placement.center_of_mass.point() + placement.offset.lift().as_dvec3(), placement.rotation.quaternion())
+}
+
+pub(super) struct Search<'a, D: Dim> {
+    pub world: &'a World<D>,
+    pub filter: &'a QueryFilter<'a>,
+    simd: Simd,
+    /// What is further than this no longer matters. A negative limit ends the search.
+    pub limit: Cell<f32>,
+    pub candidates: Cell<usize>,
+}
+
+impl<'a, D: Dim> Search<'a, D> {
+    #[inline]
+    pub fn new(world: &'a World<D>, filter: &'a QueryFilter<'a>, simd: Simd) -> Self {
+        Self { world, filter, simd, limit: Cell::new(0.0), candidates: Cell::new(0) }
+    }
+
+    /// Runs a whole query, and leaves its count with the world.
+    #[inline]
+    pub fn run<T>(world: &'a World<D>, filter: &'a QueryFilter<'a>, query: impl FnOnce(&Self) -> T) -> T {
+        let search = Self::new(world, filter, Simd::best());
+        let result = query(&search);
+        world.scratch.candidates.set(search.candidates.get());
+        result
+    }
+
+    #[inline]
+    pub fn unit(&self) -> f32 {
+        self.world.settings.units_per_meter
+    }
+
+    /// Visits those that the filter admits and whose box is within the limit, roughly the nearest first.
+    #[inline]
+    pub fn colliders(&self, gauge: &impl Gauge, mut visit: impl FnMut(&'a Collider<D>)) {
+        let mut offer = |collider: &'a Collider<D>| {
+            if self.filter.admits(collider) {
+                self.candidates.update(|count| count + 1);
+                visit(collider);
+            }
+            self.limit.get()
+        };
+        let (statics, moving) = (&*self.world.stores.statics, &self.world.stores.moving);
+        let (stores, one_body) = match self.filter.among {
+            Among::All => (&[statics, moving][..], None),
+            Among::Static => (&[statics][..], None),
+            Among::Moving => (&[moving][..], None),
+            Among::Body(id) => (&[][..], Some((id, 0, usize::MAX))),
+            Among::Shape(id, index) => (&[][..], Some((id, index as usize, 1))),
+        };
+        for store in stores {
+            let visit = &mut |index| offer(&store.colliders[index as usize]);
+            store.tree.search::<D>(self.simd, gauge, self.limit.get(), visit);
+        }
+        if let Some((id, first, count)) = one_body {
+            self.world.enabled_colliders(id).skip(first).take(count).for_each(|collider| _ = offer(collider));
+        }
+    }
+
+    /// Visits the facets whose box is within the limit, with their indices. `gauge` is in the mesh's frame.
+    #[inline]
+    pub fn facets<'m>(&self, mesh: &'m Mesh<D>, gauge: &impl Gauge, mut visit: impl FnMut(u32, &'m Facet)) {
+        mesh.groups.search::<D>(self.simd, gauge, self.limit.get(), &mut |group| {
+            for index in mesh.facets_of(group) {
+                self.candidates.update(|count| count + 1);
+                visit(index, mesh.facet(index));
+            }
+            self.limit.get()
+        });
+    }
+
+    /// Whether the filter lets a shape be met with this normal in the world, and this deep.
+    #[inline]
+    pub fn blocks(&self, collider: &Collider<D>, normal: DVec3, depth: f64) -> bool {
+        self.filter.platforms != Platforms::OneWay
+            || !collider.traits.contains(Traits::ONE_WAY)
+            || (depth <= f64::from(MARGIN * self.unit())
+                && collider.solid_toward(Vector::lower(normal.as_vec3()), &self.world.settings) == Some(true))
+    }
+
+    /// The way out past the nearest facet, if the probe's centre is in a solid tile. All in the mesh's frame.
+    pub fn way_out_of_tiles(&self, mesh: &Mesh<D>, probe: &Probe) -> Option<(Gap, u32)> {
+        let center = probe.frame.origin;
+        mesh.solid_tile(center)?;
+        let (outer_limit, mut best) = (self.limit.replace(f32::MAX), None::<(Gap, u32)>);
+        self.facets(mesh, &Around::new(center, DVec3::ZERO), |index, facet| {
+            let face = Vector::<f32, D::Axes>::leading(facet.normal).lift().as_dvec3();
+            let on_face = Gap { distance: 0.0, normal: -face, point: center };
+            let gap = Convex::facet(facet, true).nearest(center).unwrap_or(on_face);
+            if best.is_none_or(|(best, best_index)| (gap.distance, index) < (best.distance, best_index)) {
+                best = Some((gap, index));
+                self.limit.set((gap.distance as f32).next_up());
+            }
+        });
+        self.limit.set(outer_limit);
+        let (Gap { normal, point, .. }, index) = best?;
+        let distance = probe.against(Convex::facet(mesh.facet(index), true)).gap_along(-normal);
+        Some((Gap { distance, normal: -normal, point }, index))
+    }
+}
+
+impl<D: Dim> World<D> {
+    /// A body's colliders in the order of its shapes. None if it is removed or disabled.
+    pub(crate) fn enabled_colliders(&self, id: BodyId) -> impl Iterator<Item = &Collider<D>> {
+        self.body(id).filter(|body| body.is_enabled()).into_iter().flat_map(|body| {
+            let store = self.stores.of(body.key);
+            store.colliders_of(body.key.index()).map(|index| &store.colliders[index as usize])
+        })
+    }
+}
