@@ -35,8 +35,6 @@ struct Journey<'s, 'a, D: Dim> {
     search: &'s Search<'a, D>,
     ray: Ray,
     is_ray: bool,
-    /// How much earlier than its box a target can be hit.
-    lead: f32,
     /// Hits past this are of no use.
     limit: f64,
     first: Option<Find<'a, D>>,
@@ -48,13 +46,13 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
     #[inline]
     fn new(search: &'s Search<'a, D>, ray: &Ray, all: bool) -> Self {
         let ray = if D::AXES == 2 { ray.flattened() } else { *ray };
-        Self { search, ray, is_ray: true, lead: 0.0, limit: ray.length, first: None, all: all.then(Vec::new) }
+        Self { search, ray, is_ray: true, limit: ray.length, first: None, all: all.then(Vec::new) }
     }
 
     #[inline]
     fn shorten(&mut self, limit: f64) {
         self.limit = if limit < self.limit { limit } else { self.limit };
-        self.search.limit.set(self.limit as f32 * (1.0 + f32::EPSILON) + self.lead);
+        self.search.limit.set(self.limit as f32 * (1.0 + f32::EPSILON));
     }
 
     /// `impact` is in the collider's frame.
@@ -111,7 +109,7 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
     fn follow_shape(&mut self, shape: &Shape<D>, rotation: D::Rotation) -> Result<(), Error> {
         let (search, side, Ray { origin, direction, length }) = (self.search, self.side(), self.ray);
         let probe = Probe::new((shape, (D::lower_point(origin), rotation)), search.unit())?;
-        (self.is_ray, self.lead) = (false, (Cast::EARLY * probe.touch) as f32);
+        self.is_ray = false;
         self.shorten(length);
         search.colliders(&Along::new(probe.frame.origin, probe.reach(), direction), |collider| {
             let frame = frame_of(collider);

@@ -1,6 +1,6 @@
 //! Overlaps and distances in a world.
 
-use super::geometry::{Convex, Frame, Gap};
+use super::geometry::{Convex, FacetGap, Frame, Gap};
 use super::primitives::corners;
 use super::probe::{Posed, Probe};
 use super::ray::check_reach;
@@ -89,8 +89,9 @@ impl<'a, D: Dim> Search<'a, D> {
             let is_solid = collider.mesh().has_inside();
             self.facets(collider.mesh(), &Around::new(probe.frame.origin, probe.reach()), |index, facet| {
                 let pair = probe.against(Convex::facet(facet, D::AXES == 2));
-                let behind = pair.is_behind(facet);
-                if let Some((gap, is_inner)) = pair.facet_gap(facet, limit()).filter(|_| !(behind && is_solid)) {
+                if let Some(FacetGap { gap, behind, is_inner }) = pair.facet_gap(facet, limit())
+                    && !(behind && is_solid)
+                {
                     offer(gap, index, behind, is_inner);
                 }
             });

@@ -6,13 +6,16 @@
 
 use super::pair::{MAX_ITERATIONS, PRECISION};
 use super::simplex::Simplex;
-use super::{Core, Gap, Impact, Pair, not_below_zero};
+use super::{ALONG, Convex, Core, Gap, Impact, Pair, not_below_zero};
 use glam::{DMat3, DVec3};
 
 /// The shallowest slope at which a touch near the end of the path is still a hit.
 const SHALLOWEST: f64 = 1e-3;
 /// A hull shrinks about its centre. Its far corners may lose this many times what its near faces should.
 const MOST_SHRINKAGE: f64 = 4.0;
+
+/// Sharp shapes get this share of a touch as a radius, so that their cores stay apart and have a direction between them.
+const CLEARANCE: f64 = 1.0 / 256.0;
 
 /// A path in the target's frame.
 #[derive(Clone, Copy)]
@@ -21,11 +24,6 @@ pub(crate) struct Cast {
     pub length: f64,
     /// Hits past this are of no use. It changes no hit before it.
     pub limit: f64,
-}
-
-impl Cast {
-    /// A hit is at most this many touches before the shapes meet.
-    pub const EARLY: f64 = 8.0;
 }
 
 /// Follows a path up to a convex surface by Newton's method, which cannot overshoot it.
@@ -56,56 +54,68 @@ pub(super) fn march(
 impl Pair<'_> {
     /// `guess` is a unit vector along which they may well be apart.
     pub fn cast(&self, cast: &Cast, guess: Option<DVec3>) -> Option<Impact> {
-        let (Cast { direction, limit, .. }, tolerance) = (*cast, self.touch * PRECISION);
-        let mut simplex = Simplex::default();
+        let (direction, mut simplex) = (cast.direction, Simplex::default());
         let is_round = self.radii() > 2.0 * self.touch;
-        let (late, deep) = self.shrunk(is_round).arrive(cast, guess, &mut simplex)?;
+        let scale = if is_round { DVec3::ONE } else { self.shrinkage() };
+        let mut shrunk = *self;
+        if is_round {
+            shrunk.query.radius -= self.touch;
+        } else {
+            shrunk.frame.basis = self.frame.basis * DMat3::from_diagonal(scale);
+            shrunk.query.radius += CLEARANCE * self.touch;
+        }
+        let (late, deep) = shrunk.arrive(cast, guess, &mut simplex)?;
         if late == 0.0 {
-            return self.gap(f64::MAX).map(|gap| gap.as_start());
+            // What is too thin to shrink may still only touch.
+            let gap = self.gap(f64::MAX)?;
+            let depth = gap.as_start().depth.filter(|&depth| depth > 0.5 * self.touch);
+            return (depth.is_some() || gap.normal.dot(direction) < -ALONG).then_some(Impact { depth, ..gap.as_start() });
         }
 
         // Back to where the full shape reaches the plane of the hit. It cannot have touched before.
         let closing = -deep.normal.dot(direction);
         let early = if closing > 0.0 { not_below_zero(self.gap_along(deep.normal) / closing) } else { 0.0 };
-        let (distance, Gap { normal, point, .. }) = if !is_round && late - early <= Cast::EARLY * self.touch {
-            (early, deep)
+        let (distance, Gap { normal, point, .. }) = if is_round {
+            self.close_in(direction, [early, late], deep, &mut simplex)
         } else {
-            if !is_round {
-                simplex = Simplex::default();
-            }
-            let mut gap_at = |distance: f64| {
-                let travel = direction * distance;
-                self.gap_of_ball(travel).or_else(|| self.search(&mut simplex, travel, [f64::MIN, f64::MAX]).ok()?)
+            simplex.move_query(|point| self.frame.point_out(self.frame.point_in(point) / scale));
+            let clearance = CLEARANCE * self.touch;
+            let (distance, point) = if simplex.reduce(direction * early).length() <= self.radii() + clearance {
+                (early, simplex.on_target() + deep.normal * self.target.radius)
+            } else {
+                let padded = Self { query: Convex { radius: self.query.radius + clearance, ..self.query }, ..*self };
+                let earlier = if closing > 0.0 { not_below_zero(early - clearance / closing) } else { 0.0 };
+                let (distance, gap) = padded.close_in(direction, [earlier, late], deep, &mut simplex);
+                (if distance > early { distance } else { early }, gap.point)
             };
-            let first = gap_at(early).unwrap_or(Gap { distance: 0.0, ..deep });
-            let (distance, gap) =
-                march(direction, [early, late], 10.0 * tolerance, first, gap_at).unwrap_or((late, deep));
-            (distance, if is_round { gap } else { Gap { normal: deep.normal, ..gap } })
+            (distance, Gap { point, ..deep })
         };
-        (distance <= limit).then_some(Impact { distance, normal, point, depth: None })
+        (distance <= cast.limit).then_some(Impact { distance, normal, point, depth: None })
     }
 
-    /// With a smaller query. It keeps a slight radius, so that the cores stay apart and have a direction between them.
-    fn shrunk(&self, is_round: bool) -> Self {
-        let mut shrunk = *self;
-        if is_round {
-            shrunk.query.radius -= self.touch;
-            return shrunk;
-        }
+    /// The first touch between two distances. By the later one they are known to have met, with the gap `deep`.
+    fn close_in(&self, direction: DVec3, [early, late]: [f64; 2], deep: Gap, simplex: &mut Simplex) -> (f64, Gap) {
+        let mut gap_at = |distance: f64| {
+            let travel = direction * distance;
+            self.gap_of_ball(travel).or_else(|| self.search(simplex, travel, [f64::MIN, f64::MAX]).ok()?)
+        };
+        let first = gap_at(early).or_else(|| if early == 0.0 { self.gap(f64::MAX) } else { None });
+        let first = first.unwrap_or(Gap { distance: 0.0, ..deep });
+        march(direction, [early, late + self.touch / SHALLOWEST], 10.0 * PRECISION * self.touch, first, gap_at).unwrap_or((late, deep))
+    }
+
+    /// The factors along its own axes that take a touch off each side of the query's core.
+    fn shrinkage(&self) -> DVec3 {
         let share = |size: f64| if size > 2.0 * self.touch { 1.0 - self.touch / size } else { 0.5 };
-        let scale = match self.query.core {
+        match self.query.core {
             Core::Box { half_extents } => half_extents.map(share),
             Core::Cylinder { radius, half_height } => DVec3::new(radius, half_height, radius).map(share),
             Core::Hull(hull) => {
-                let (inner, outer) =
-                    (f64::from(hull.extent.inner_radius), f64::from(hull.extent.reach) / MOST_SHRINKAGE);
+                let (inner, outer) = (f64::from(hull.extent.inner_radius), f64::from(hull.extent.reach) / MOST_SHRINKAGE);
                 DVec3::splat(share(if inner > outer { inner } else { outer }))
             }
             _ => DVec3::ONE,
-        };
-        shrunk.frame.basis = self.frame.basis * DMat3::from_diagonal(scale);
-        shrunk.query.radius += self.touch / 256.0;
-        shrunk
+        }
     }
 
     /// The distance after which they touch, which is 0 if they overlap from the start, and the gap there.

@@ -59,6 +59,15 @@ impl Sight {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct FacetGap {
+    pub gap: Gap,
+    /// Whether the query is on the side that does not collide.
+    pub behind: bool,
+    /// Whether the surface is nearer on a neighbouring facet.
+    pub is_inner: bool,
+}
+
 /// What the edges through a point of a facet say of a normal there.
 #[derive(Default)]
 struct Rim {
@@ -84,11 +93,6 @@ impl<'a> Convex<'a> {
 
 /// In all of these the target is `facet`.
 impl Pair<'_> {
-    /// Whether the query's centre is behind the facet.
-    pub fn is_behind(&self, facet: &Facet) -> bool {
-        (self.frame.origin - widen(&facet.corners[0])).dot(widen(&facet.normal)) < -self.touch
-    }
-
     fn rim(&self, facet: &Facet, point: DVec3, normal: DVec3) -> Rim {
         let (corners, face, mut rim) = (facet.corners.each_ref().map(widen), widen(&facet.normal), Rim::default());
         let count = if self.target.flat { 2 } else { 3 };
@@ -106,21 +110,33 @@ impl Pair<'_> {
         rim
     }
 
-    /// The gap on the side of the query's centre. Also says whether the surface is nearer on a neighbour.
-    pub fn facet_gap(&self, facet: &Facet, limit: f64) -> Option<(Gap, bool)> {
-        let gap = self.gap(limit)?;
-        let rim = self.rim(facet, gap.point, gap.normal);
+    pub fn facet_gap(&self, facet: &Facet, limit: f64) -> Option<FacetGap> {
+        let (gap, front) = (self.gap(limit)?, widen(&facet.normal));
+        let (rim, rise) = (self.rim(facet, gap.point, gap.normal), gap.normal.dot(front));
+        let behind = rise <= LEAN && (self.frame.origin - widen(&facet.corners[0])).dot(front) < -self.touch;
         if gap.distance + self.radii() > 0.01 * self.touch {
-            return Some((gap, rim.is_inner()));
+            return Some(FacetGap { gap, behind, is_inner: rim.is_inner() });
         }
-        // The core cuts the facet. The shortest way off it alone may lead into the surface, or through it.
-        let face = widen(&facet.normal) * if self.is_behind(facet) { -1.0 } else { 1.0 };
-        if !rim.leans && gap.normal.dot(face) > -LEAN {
-            return Some((gap, false));
+        if !rim.leans && (rim.edges > 0 || behind || rise > 0.0) {
+            return Some(FacetGap { gap, behind, is_inner: false });
         }
-        let distance = self.gap_along(face);
-        let deepest = self.target.nearest(self.lowest(face));
-        Some((Gap { distance, normal: face, point: deepest.map_or(gap.point, |deepest| deepest.point) }, false))
+
+        // The core cuts the facet, and the shortest way off it leads into the surface or through it.
+        // So lift the query clear, and lower it until it touches.
+        let up = if behind { -front } else { front };
+        let (lift, mut lifted) = (self.touch - self.gap_along(up), *self);
+        lifted.frame.origin += up * lift;
+        let Some(Impact { distance, normal, point, .. }) =
+            lifted.cast(&Cast { direction: -up, length: lift, limit: lift }, Some(up))
+        else {
+            return Some(FacetGap { gap, behind, is_inner: true });
+        };
+        let gap = if self.rim(facet, point, normal).leans {
+            Gap { distance: distance - lift, normal: up, point }
+        } else {
+            Gap { distance: self.gap_along(normal), normal, point }
+        };
+        Some(FacetGap { gap, behind, is_inner: false })
     }
 
     pub fn cast_at_facet(&self, facet: &Facet, side: Side, cast: &Cast) -> Option<Impact> {
@@ -128,9 +144,8 @@ impl Pair<'_> {
         let impact = self.cast(cast, Some(face))?;
         let Impact { normal, point, .. } = impact;
         if impact.depth.is_some() {
-            let (gap, is_inner) = self.facet_gap(facet, f64::MAX)?;
-            let counts = !is_inner && (side == Side::Both || !self.is_behind(facet));
-            return counts.then_some(gap.as_start());
+            let FacetGap { gap, behind, is_inner } = self.facet_gap(facet, f64::MAX)?;
+            return (!is_inner && (side == Side::Both || !behind)).then_some(gap.as_start());
         }
         // Of the facets around the point of a first touch from the front, one at least looks against the path.
         let rim = self.rim(facet, point, normal);

@@ -15,7 +15,7 @@ mod simplex;
 
 pub(crate) use cast::Cast;
 pub(crate) use convex::{Convex, Core};
-pub(crate) use facet::{Side, Sight};
+pub(crate) use facet::{FacetGap, Side, Sight};
 pub(crate) use frame::Frame;
 pub(crate) use pair::{Gap, Pair};
 

@@ -33,6 +33,14 @@ impl Simplex {
         is_new
     }
 
+    /// Replaces the point of the query in each vertex.
+    #[inline]
+    pub fn move_query(&mut self, moved: impl Fn(DVec3) -> DVec3) {
+        for vertex in &mut self.vertices[..self.len] {
+            vertex.difference = vertex.on_target - moved(vertex.on_target - vertex.difference);
+        }
+    }
+
     /// Keeps only the vertices that the nearest point to `point` needs, and gives the way from there to `point`.
     pub fn reduce(&mut self, point: DVec3) -> DVec3 {
         let corner = |index: usize| self.vertices[index].difference - point;
