@@ -69,7 +69,8 @@ impl Pair<'_> {
             // What is too thin to shrink may still only touch.
             let gap = self.gap(f64::MAX)?;
             let depth = gap.as_start().depth.filter(|&depth| depth > 0.5 * self.touch);
-            return (depth.is_some() || gap.normal.dot(direction) < -ALONG).then_some(Impact { depth, ..gap.as_start() });
+            return (depth.is_some() || gap.normal.dot(direction) < -ALONG)
+                .then_some(Impact { depth, ..gap.as_start() });
         }
 
         // Back to where the full shape reaches the plane of the hit. It cannot have touched before.
@@ -101,7 +102,8 @@ impl Pair<'_> {
         };
         let first = gap_at(early).or_else(|| if early == 0.0 { self.gap(f64::MAX) } else { None });
         let first = first.unwrap_or(Gap { distance: 0.0, ..deep });
-        march(direction, [early, late + self.touch / SHALLOWEST], 10.0 * PRECISION * self.touch, first, gap_at).unwrap_or((late, deep))
+        march(direction, [early, late + self.touch / SHALLOWEST], 10.0 * PRECISION * self.touch, first, gap_at)
+            .unwrap_or((late, deep))
     }
 
     /// The factors along its own axes that take a touch off each side of the query's core.
@@ -111,7 +113,8 @@ impl Pair<'_> {
             Core::Box { half_extents } => half_extents.map(share),
             Core::Cylinder { radius, half_height } => DVec3::new(radius, half_height, radius).map(share),
             Core::Hull(hull) => {
-                let (inner, outer) = (f64::from(hull.extent.inner_radius), f64::from(hull.extent.reach) / MOST_SHRINKAGE);
+                let (inner, outer) =
+                    (f64::from(hull.extent.inner_radius), f64::from(hull.extent.reach) / MOST_SHRINKAGE);
                 DVec3::splat(share(if inner > outer { inner } else { outer }))
             }
             _ => DVec3::ONE,
