@@ -44,9 +44,12 @@ pub struct PlayOptions {
 pub struct RunOptions {
     #[command(flatten)]
     pub play: PlayOptions,
-    /// List each enter and exit
+    /// List each enter and exit, hit and broken joint
     #[arg(long)]
     pub events: bool,
+    /// List the position and load of each joint at the end
+    #[arg(long)]
+    pub joints: bool,
     /// Print one JSON object and nothing else
     #[arg(long)]
     pub json: bool,

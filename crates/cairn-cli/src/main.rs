@@ -1,6 +1,7 @@
 //! The `cairn` command: runs, checks and renders scene files.
 
 mod arguments;
+mod events;
 mod render;
 mod report;
 mod run;

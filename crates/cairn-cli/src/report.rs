@@ -1,7 +1,8 @@
 //! How a run ended, in the form that `cairn run --json` prints.
 
-use cairn_scene::{Contact, Dimension, Entity, Scene};
-use cairn_sim::{D2, D3, Phase};
+use crate::events::EventReports;
+use cairn_scene::{Dimension, Entity, Scene};
+use cairn_sim::{D2, D3};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -9,8 +10,10 @@ pub struct Report {
     pub step_ms: Vec<f64>,
     pub bodies: Vec<BodyReport>,
     pub hash: String,
+    #[serde(flatten)]
+    pub events: Option<EventReports>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub events: Option<Vec<EventReport>>,
+    pub joints: Option<Vec<JointReport>>,
 }
 
 #[derive(Serialize)]
@@ -32,58 +35,88 @@ pub enum Turn {
 }
 
 #[derive(Serialize)]
-pub struct EventReport {
-    pub step: u64,
-    pub phase: &'static str,
-    pub a: String,
-    pub b: String,
-    sensor: bool,
+pub struct JointReport {
+    pub id: String,
+    pub position: f64,
+    pub speed: f64,
+    pub force: Vec<f64>,
+    pub torque: Turn,
 }
 
 impl Report {
-    pub fn new(scene: &Scene, step_ms: Vec<f64>, contacts: Option<&[Contact<Entity>]>) -> Self {
-        let about_z = |angle: f32| Turn::AboutZ(angle.into());
-        let bodies = scene.entities().into_iter().flat_map(|entity| {
-            let flat = body::<D2>(scene, entity, about_z, about_z);
-            let solid = body::<D3>(scene, entity, |turn| spatial(&turn.to_array()), |spin| spatial(&spin.to_array()));
-            flat.into_iter().chain(solid)
-        });
+    pub fn new(scene: &Scene, step_ms: Vec<f64>, events: Option<EventReports>, with_joints: bool) -> Self {
+        let entities = scene.entities();
+        let bodies = entities.iter().flat_map(|&entity| [body::<D2>(scene, entity), body::<D3>(scene, entity)]);
+        let joints = entities.iter().flat_map(|&entity| [joint::<D2>(scene, entity), joint::<D3>(scene, entity)]);
         Self {
             step_ms,
-            bodies: bodies.collect(),
+            bodies: bodies.flatten().collect(),
             hash: format!("{:016x}", scene.state_hash()),
-            events: contacts.map(|contacts| contacts.iter().map(|contact| event(scene, contact)).collect()),
+            events,
+            joints: with_joints.then(|| joints.flatten().collect()),
         }
     }
 }
 
-fn spatial(numbers: &[f32]) -> Turn {
-    Turn::Spatial(numbers.iter().copied().map(f64::from).collect())
+impl Turn {
+    pub fn numbers(&self) -> &[f64] {
+        match self {
+            Self::AboutZ(number) => std::slice::from_ref(number),
+            Self::Spatial(numbers) => numbers,
+        }
+    }
 }
 
-fn body<D: Dimension>(
-    scene: &Scene,
-    entity: Entity,
-    rotation: impl Fn(D::Rotation) -> Turn,
-    spin: impl Fn(D::Spin) -> Turn,
-) -> Option<BodyReport> {
+/// How a dimension's rotations are written.
+trait Reported: Dimension {
+    fn turn(rotation: Self::Rotation) -> Turn;
+}
+
+impl Reported for D2 {
+    fn turn(angle: f32) -> Turn {
+        Turn::AboutZ(angle.into())
+    }
+}
+
+impl Reported for D3 {
+    fn turn(rotation: Self::Rotation) -> Turn {
+        Turn::Spatial(rotation.to_array().map(f64::from).into())
+    }
+}
+
+fn vector<D: Dimension>(vector: D::Vector) -> Vec<f64> {
+    D::lift_vector(vector).as_dvec3().to_array()[..D::DIMENSIONS].into()
+}
+
+fn spin<D: Dimension>(spin: D::Spin) -> Turn {
+    let spin = D::lift_spin(spin).as_dvec3();
+    if D::DIMENSIONS == 2 { Turn::AboutZ(spin.z) } else { Turn::Spatial(spin.to_array().into()) }
+}
+
+fn body<D: Reported>(scene: &Scene, entity: Entity) -> Option<BodyReport> {
     let state = scene.body_state::<D>(entity)?;
     Some(BodyReport {
         id: id(scene, entity),
         position: D::lift_point(state.position).to_array()[..D::DIMENSIONS].into(),
-        rotation: rotation(state.rotation),
-        velocity: D::lift_vector(state.velocity).as_dvec3().to_array()[..D::DIMENSIONS].into(),
-        angular_velocity: spin(state.angular_velocity),
+        rotation: D::turn(state.rotation),
+        velocity: vector::<D>(state.velocity),
+        angular_velocity: spin::<D>(state.angular_velocity),
         sleeping: state.sleeping,
     })
 }
 
-fn event(scene: &Scene, contact: &Contact<Entity>) -> EventReport {
-    let phase = if contact.phase == Phase::Enter { "enter" } else { "exit" };
-    EventReport { step: contact.step, phase, a: id(scene, contact.a), b: id(scene, contact.b), sensor: false }
+fn joint<D: Dimension>(scene: &Scene, entity: Entity) -> Option<JointReport> {
+    let state = scene.joint_state::<D>(entity)?;
+    Some(JointReport {
+        id: id(scene, entity),
+        position: state.position.into(),
+        speed: state.speed.into(),
+        force: vector::<D>(state.force),
+        torque: spin::<D>(state.torque),
+    })
 }
 
 /// Every entity of a file has an id.
-fn id(scene: &Scene, entity: Entity) -> String {
+pub fn id(scene: &Scene, entity: Entity) -> String {
     scene.id(entity).as_deref().unwrap_or_default().into()
 }

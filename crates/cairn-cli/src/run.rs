@@ -1,7 +1,8 @@
 //! `cairn run`: plays a scene and times its steps.
 
 use crate::arguments::RunOptions;
-use crate::report::{EventReport, Report};
+use crate::events::{EventLog, EventReports};
+use crate::report::{JointReport, Report};
 use crate::terminal::{self, count};
 use anyhow::Result;
 use cairn_scene::Scene;
@@ -15,19 +16,19 @@ pub fn run(options: &RunOptions) -> Result<()> {
     let executor = options.play.executor()?;
     let progress = if options.json { ProgressBar::hidden() } else { terminal::progress(options.play.steps.into()) };
 
-    let (mut step_ms, mut contacts) = (Vec::new(), Vec::new());
+    let (mut step_ms, mut log) = (Vec::new(), options.events.then(EventLog::default));
     for _ in 0..options.play.steps {
         let start = Instant::now();
         scene.step_with(&executor)?;
-        if options.events {
-            contacts.extend(scene.contacts());
+        if let Some(log) = &mut log {
+            log.add_last_step(&scene);
         }
         step_ms.push(start.elapsed().as_secs_f64() * 1e3);
         progress.inc(1);
     }
     drop(progress);
 
-    let report = Report::new(&scene, step_ms, options.events.then_some(&contacts[..]));
+    let report = Report::new(&scene, step_ms, log.map(|log| log.report(&scene)), options.joints);
     if options.json { print_json(&report) } else { print_summary(&report, &scene, &executor) }?;
     Ok(())
 }
@@ -40,8 +41,10 @@ fn print_json(report: &Report) -> io::Result<()> {
 }
 
 fn print_summary(report: &Report, scene: &Scene, executor: &Executor) -> io::Result<()> {
-    for EventReport { step, phase, a, b, .. } in report.events.iter().flatten() {
-        terminal::print(&format!("step {step}: {phase} {a:?} {b:?}"))?;
+    report.events.iter().flat_map(EventReports::lines).try_for_each(|line| terminal::print(&line))?;
+    for JointReport { id, position, speed, force, torque } in report.joints.iter().flatten() {
+        let torque = torque.numbers();
+        terminal::print(&format!("joint {id:?}: position {position:.3}, speed {speed:.3}, force {force:.2?}, torque {torque:.2?}"))?;
     }
     let steps = report.step_ms.len();
     let seconds = steps as f32 * scene.settings().fixed_timestep;

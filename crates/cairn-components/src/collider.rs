@@ -1,9 +1,9 @@
 //! What an entity collides with.
 
-use crate::fault::{not_negative, require};
+use crate::fault::require;
 use crate::pose::{narrow, widen};
-use crate::{ColliderShape, Dimension, Fault, Pose, Rigidbody, Transform, check_rotation};
-use cairn_sim::{BodyType, Geometry, Shape};
+use crate::{ColliderShape, Dimension, Fault, Layers, Pose, Transform, check_rotation};
+use cairn_sim::{BodyType, Filter, Geometry, OneWay, Shape};
 use glam::{DVec3, Vec3};
 
 /// An entity's shapes. They belong to its rigidbody, or else to its nearest ancestor's, or else are static.
@@ -28,12 +28,51 @@ pub struct ColliderPart<D: Dimension> {
     pub friction: Option<f32>,
     /// From 0 to 1. If unset, the rigidbody's, or else 0.
     pub restitution: Option<f32>,
+    /// The share of its weight that it takes to keep a round shape rolling. 0 by default.
+    pub rolling_resistance: f32,
+    /// How its surface moves, as on a conveyor belt. In the shape's own frame.
+    pub surface_velocity: D::Vector,
+    /// A sensor reports overlaps, never pushes, and adds no mass.
+    pub sensor: bool,
+    /// Makes it a platform that blocks from one side only.
+    pub one_way: OneWay<D>,
+    /// The bits of the [`Layers`] that it is in. 1 by default.
+    pub layer: u64,
+    /// The bits of the layers that it collides with. If unset, what the settings say of its own.
+    pub collides_with: Option<u64>,
+    /// Shapes that share a group other than 0 never collide.
+    pub group: u32,
+    /// Asks for a contact in every step in which it goes on touching something.
+    pub stay_events: bool,
+    /// Asks for a hit when something strikes it.
+    pub hit_events: bool,
+    /// Shows its contacts to the pre-solve hook.
+    pub pre_solve: bool,
+    /// The game's own, returned in contacts.
+    pub user_data: u64,
 }
 
 impl<D: Dimension> From<ColliderShape<D>> for ColliderPart<D> {
     fn from(shape: ColliderShape<D>) -> Self {
-        let (offset, rotation) = Default::default();
-        Self { shape, offset, rotation, density: 1.0, friction: None, restitution: None }
+        Self {
+            shape,
+            offset: Default::default(),
+            rotation: Default::default(),
+            density: 1.0,
+            friction: None,
+            restitution: None,
+            rolling_resistance: 0.0,
+            surface_velocity: Default::default(),
+            sensor: false,
+            one_way: OneWay::Off,
+            layer: 1,
+            collides_with: None,
+            group: 0,
+            stay_events: false,
+            hit_events: false,
+            pre_solve: false,
+            user_data: 0,
+        }
     }
 }
 
@@ -71,42 +110,53 @@ impl<D: Dimension> Collider<D> {
 
 impl<D: Dimension> ColliderPart<D> {
     fn check(&self) -> Result<(), Fault> {
-        check_material(self.friction, self.restitution)?;
         check_rotation(D::lift_rotation(self.rotation), D::DIMENSIONS)?;
-        let shape = |piece: &Geometry<D>| Shape::new(piece.clone()).offset(self.offset).density(self.density);
-        Ok(self.shape.pieces().iter().try_for_each(|piece| shape(piece).check())?)
+        Ok(self.shape.pieces().iter().try_for_each(|piece| self.as_authored(piece).check())?)
     }
 
-    /// The shape that `body` gets for a piece of this part, when the part's entity has `frame` relative to the body.
-    pub(crate) fn to_shape(&self, piece: &Geometry<D>, frame: &Pose, body: &Rigidbody<D>) -> Result<Shape<D>, Fault> {
-        require(body.body_type != BodyType::Dynamic || !matches!(piece, Geometry::Mesh(_)), "shape", || {
+    /// In its entity's frame, and without its filter.
+    fn as_authored(&self, piece: &Geometry<D>) -> Shape<D> {
+        Shape {
+            offset: self.offset,
+            rotation: self.rotation,
+            density: self.density,
+            friction: self.friction,
+            restitution: self.restitution,
+            rolling_resistance: self.rolling_resistance,
+            surface_velocity: self.surface_velocity,
+            sensor: self.sensor,
+            one_way: self.one_way,
+            stay_events: self.stay_events,
+            hit_events: self.hit_events,
+            pre_solve: self.pre_solve,
+            ..Shape::new(piece.clone())
+        }
+    }
+
+    /// The shape that a body gets for a piece of this part, when the part's entity has `frame` relative to the body.
+    pub(crate) fn to_shape(
+        &self,
+        piece: &Geometry<D>,
+        frame: &Pose,
+        body_type: BodyType,
+        layers: &Layers,
+    ) -> Result<Shape<D>, Fault> {
+        require(body_type != BodyType::Dynamic || !matches!(piece, Geometry::Mesh(_)), "shape", || {
             "cannot be a chain or mesh on a dynamic body, nor a tilemap or height field: \
              use convex shapes, or a static or kinematic body"
                 .into()
         })?;
-        let authored = Shape::new(piece.clone()).offset(self.offset).rotation(self.rotation);
-        let plain = authored.scaled(narrow::<D>(frame.scale))?;
+        let plain = self.as_authored(piece).scaled(narrow::<D>(frame.scale))?;
         let (position, rotation) = (widen::<D>(plain.offset), D::lift_rotation(plain.rotation));
         let pose = Pose { scale: DVec3::ONE, ..*frame }.then(&Transform { position, rotation, scale: Vec3::ONE });
+        let mask = self.collides_with.unwrap_or_else(|| layers.collides_with(self.layer));
         let shape = Shape {
             offset: narrow::<D>(pose.position),
             rotation: D::lower_rotation(pose.rotation.as_quat()),
-            density: self.density,
-            friction: mix(self.friction, body.friction, |a, b| (a * b).sqrt()),
-            restitution: mix(self.restitution, body.restitution, |a, b| if a > b { a } else { b }),
+            filter: Filter::new(self.layer, mask).group(self.group),
             ..plain
         };
         shape.check()?;
         Ok(shape)
     }
-}
-
-fn mix(own: Option<f32>, of_body: Option<f32>, rule: fn(f32, f32) -> f32) -> Option<f32> {
-    own.into_iter().chain(of_body).reduce(rule)
-}
-
-pub(crate) fn check_material(friction: Option<f32>, restitution: Option<f32>) -> Result<(), Fault> {
-    not_negative("friction", friction.unwrap_or_default())?;
-    let restitution = restitution.unwrap_or_default();
-    require((0.0..=1.0).contains(&restitution), "restitution", || format!("must be from 0 to 1, but is {restitution}"))
 }

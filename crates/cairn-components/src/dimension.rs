@@ -11,9 +11,11 @@ pub trait Dimension: Dim {
     const COLLIDER: &'static str;
     /// The name of its joint component.
     const JOINT: &'static str;
+    /// The names of its gravity and its up direction among the settings.
+    const GRAVITY_AND_UP: [&'static str; 2];
 
-    /// Its gravity among the settings.
-    fn gravity(settings: &PhysicsSettings) -> Self::Vector;
+    /// The values of those two.
+    fn gravity_and_up(settings: &PhysicsSettings) -> [Self::Vector; 2];
 }
 
 /// Work that is done once for each dimension. A closure cannot be generic, so this stands in for one.

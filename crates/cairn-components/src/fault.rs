@@ -68,11 +68,6 @@ pub(crate) fn finite<T: Copy + Into<f64> + LowerExp>(field: &'static str, values
     }
 }
 
-pub(crate) fn not_negative(field: &'static str, value: f32) -> Result<(), Fault> {
-    finite(field, &[value])?;
-    require(value >= 0.0, field, || format!("must be 0 or more, but is {value}"))
-}
-
 pub(crate) fn require(holds: bool, field: &'static str, reason: impl FnOnce() -> String) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault::new(field, reason())) }
 }

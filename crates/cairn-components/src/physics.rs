@@ -2,7 +2,8 @@
 
 use crate::sync::{AnySimulation, Simulation};
 use crate::{BodyState, Change, Dimension, DimensionVisitor, Entities, Fault, PhysicsSettings, Problem};
-use cairn_sim::{Body, BodyId, Error, Executor, JointState, Phase, World};
+use crate::{BrokenJoint, Contact, Hit};
+use cairn_sim::{Body, BodyId, Error, Executor, Hooks, JointState, World};
 use std::any::Any;
 
 /// A world for each dimension of this build, kept in step with the components of an entity store.
@@ -12,23 +13,6 @@ pub struct Physics<E: Entities> {
     simulations: Vec<Box<dyn AnySimulation<E>>>,
     settings: PhysicsSettings,
     step_count: u64,
-}
-
-/// Two shapes began or ceased to touch. After an exit, either entity may be gone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contact<K> {
-    /// The step in which it happened, from 1.
-    pub step: u64,
-    /// Enter or exit.
-    pub phase: Phase,
-    /// The entity of the older body.
-    pub a: K,
-    /// The entity of the other body.
-    pub b: K,
-    /// The entity whose collider has A's shape: `a` or one of its descendants.
-    pub collider_a: K,
-    /// The same for B.
-    pub collider_b: K,
 }
 
 impl<E: Entities> Default for Physics<E> {
@@ -52,7 +36,7 @@ impl<E: Entities> Physics<E> {
 
     /// Changes the settings from the next step on.
     pub fn set_settings(&mut self, settings: PhysicsSettings) -> Result<(), Fault> {
-        settings.check()?;
+        self.simulations.iter().try_for_each(|simulation| simulation.check_settings(&settings))?;
         self.simulations.iter_mut().try_for_each(|simulation| simulation.configure(&settings))?;
         self.settings = settings;
         Ok(())
@@ -92,28 +76,57 @@ impl<E: Entities> Physics<E> {
         Ok(())
     }
 
+    /// Like [`Physics::step`], and asks the game about the contacts of one dimension. The user data that the hooks see
+    /// are the bits of entities.
+    pub fn step_with_hooks<D: Dimension>(
+        &mut self,
+        entities: &mut E,
+        executor: &Executor,
+        hooks: &Hooks<D>,
+    ) -> Result<(), Problem<E::Key>> {
+        self.sync(entities)?;
+        self.step_count += 1;
+        for simulation in &mut self.simulations {
+            match (&mut **simulation as &mut dyn Any).downcast_mut::<Simulation<D, E>>() {
+                Some(simulation) => simulation.step_with_hooks(entities, executor, hooks),
+                None => simulation.step(entities, executor),
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the whole steps that fit into a frame's time, as [`World::advance`] does, and returns their number.
+    /// Call it after `sync`.
+    pub fn advance(&mut self, entities: &mut E, frame_time: f32, executor: &Executor) -> Result<u32, Fault> {
+        // Empty worlds take part, so that all clocks agree.
+        let steps = self.simulations.iter_mut().try_fold(0, |_, world| world.advance(entities, frame_time, executor))?;
+        self.step_count += u64::from(steps);
+        Ok(steps)
+    }
+
     /// How many steps have run.
     pub fn step_count(&self) -> u64 {
         self.step_count
     }
 
-    /// The last step's enters and exits, those of 2D first.
+    /// The enters, stays and exits of the last step or frame, those of 2D first.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<E::Key>> {
-        let events = self.simulations.iter().flat_map(|simulation| (0..).map_while(|index| simulation.contact(index)));
-        events.map(|(phase, a, b)| Contact {
-            step: self.step_count,
-            phase,
-            a: E::key_from_bits(a.body_user_data),
-            b: E::key_from_bits(b.body_user_data),
-            collider_a: E::key_from_bits(a.user_data),
-            collider_b: E::key_from_bits(b.user_data),
-        })
+        self.events(|simulation, index, now| simulation.contact(index, now))
     }
 
-    /// The entities whose joints broke in the last step. Each stays broken until its component changes.
-    pub fn joints_broken(&self) -> impl Iterator<Item = E::Key> {
-        let events = self.simulations.iter().flat_map(|simulation| simulation.joints_broken());
-        events.map(|event| E::key_from_bits(event.user_data))
+    /// The hits of the last step or frame, those of 2D first.
+    pub fn hits(&self) -> impl Iterator<Item = Hit<E::Key>> {
+        self.events(|simulation, index, now| simulation.hit(index, now))
+    }
+
+    /// The joints that broke in the last step or frame, those of 2D first.
+    pub fn joints_broken(&self) -> impl Iterator<Item = BrokenJoint<E::Key>> {
+        self.events(|simulation, index, now| simulation.broken_joint(index, now))
+    }
+
+    fn events<T>(&self, read: fn(&dyn AnySimulation<E>, usize, u64) -> Option<T>) -> impl Iterator<Item = T> {
+        let fresh = self.simulations.iter().filter(|simulation| simulation.has_stepped());
+        fresh.flat_map(move |simulation| (0..).map_while(move |index| read(&**simulation, index, self.step_count)))
     }
 
     /// The position, speed and load of an entity's joint, if it is in the world.

@@ -22,8 +22,9 @@ impl Dimension for D3 {
     const RIGIDBODY: &'static str = "Rigidbody3D";
     const COLLIDER: &'static str = "Collider3D";
     const JOINT: &'static str = "Joint3D";
+    const GRAVITY_AND_UP: [&'static str; 2] = ["gravity_3d", "up_3d"];
 
-    fn gravity(settings: &PhysicsSettings) -> Vec3 {
-        settings.gravity_3d
+    fn gravity_and_up(settings: &PhysicsSettings) -> [Vec3; 2] {
+        [settings.gravity_3d, settings.up_3d]
     }
 }

@@ -22,8 +22,9 @@ impl Dimension for D2 {
     const RIGIDBODY: &'static str = "Rigidbody2D";
     const COLLIDER: &'static str = "Collider2D";
     const JOINT: &'static str = "Joint2D";
+    const GRAVITY_AND_UP: [&'static str; 2] = ["gravity_2d", "up_2d"];
 
-    fn gravity(settings: &PhysicsSettings) -> Vec2 {
-        settings.gravity_2d
+    fn gravity_and_up(settings: &PhysicsSettings) -> [Vec2; 2] {
+        [settings.gravity_2d, settings.up_2d]
     }
 }

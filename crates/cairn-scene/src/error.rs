@@ -23,7 +23,7 @@ pub enum Error {
         /// The field, and what is wrong with it.
         fault: Box<Fault>,
     },
-    /// A physics setting is out of range.
+    /// A physics setting or a frame time is out of range.
     #[error("{0}")]
     Settings(Fault),
 }

@@ -28,7 +28,7 @@ mod scene;
 mod store;
 
 pub use cairn_components::{
-    BodyState, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Dimension, Fault, Joint,
+    BodyState, BrokenJoint, Hit, Layers, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Dimension, Fault, Joint,
     PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
 };
 #[cfg(feature = "2d")]

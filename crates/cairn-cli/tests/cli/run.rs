@@ -69,3 +69,33 @@ fn people_get_a_summary_in_which_ids_stay_text() {
         assert!(summary.contains(part), "{summary}");
     }
 }
+
+/// A ball whose rope snaps, which then falls through a sensor and strikes a floor. A lamp stays hanging.
+const EVENTFUL: &str = r#"{ "entities": [
+    { "id": "floor", "components": { "Collider2D": { "shape": "box", "half_extents": [9, 1] } } },
+    { "id": "ball", "components": { "Transform": { "position": [0, 6] }, "Rigidbody2D": { "mass": 2 },
+        "Collider2D": { "shape": "circle", "radius": 0.5, "hit_events": true, "stay_events": true },
+        "Joint2D": { "type": "distance", "body_a": "floor", "body_b": "ball", "anchor_a": [0, 8], "break_force": 10 } } },
+    { "id": "lamp", "components": { "Transform": { "position": [5, 6] }, "Rigidbody2D": { "mass": 1 },
+        "Collider2D": { "shape": "circle", "radius": 0.5 },
+        "Joint2D": { "type": "distance", "body_a": "floor", "body_b": "lamp", "anchor_a": [5, 8] } } },
+    { "id": "gate", "components": { "Transform": { "position": [0, 4] },
+        "Collider2D": { "shape": "box", "half_extents": [1, 0.2], "sensor": true } } }] }"#;
+
+#[test]
+fn sensors_are_marked_and_other_events_have_lists_of_their_own() {
+    let report = report(folder_with(EVENTFUL), "scene.json --steps 70 --events --joints");
+    let column = |list: &str, key: &str| report[list].as_array().unwrap().iter().map(|it| it[key].clone()).collect::<Value>();
+    assert_eq!(column("events", "phase"), json!(["enter", "exit", "enter"]));
+    assert_eq!(column("events", "a"), json!(["gate", "gate", "floor"]));
+    assert_eq!(column("events", "sensor"), json!([true, true, false]));
+    assert_eq!([column("hits", "b"), column("breaks", "id")], [json!(["ball"]), json!(["ball"])]);
+    assert_eq!(report["stays"][0]["phase"], "stay");
+    let lamp = json!({ "id": "lamp", "position": 2.0, "speed": 0.0, "force": [0.0, 9.8], "torque": 0.0 });
+    assert_eq!(roughly(&report["joints"]), json!([lamp]));
+
+    let summary = stdout(cairn(&folder_with(EVENTFUL), "run scene.json --steps 70 --events --joints"));
+    for part in ["break \"ball\"", "enter sensor \"gate\" \"ball\"", "hit \"floor\" \"ball\"", "joint \"lamp\""] {
+        assert!(summary.contains(part), "{summary}");
+    }
+}

@@ -49,3 +49,15 @@ fn the_wrecking_ball_brings_down_the_top_of_the_tower() {
 fn the_rocks_stay_in_the_valley() {
     assert!(positions("rockfall_3d", "rock").iter().all(|position| (-0.5..3.5).contains(&position[1])));
 }
+
+#[test]
+fn the_truck_takes_its_cargo_over_the_bridge_and_the_piston_keeps_its_balls() {
+    assert!(positions("machines_2d", "cargo").iter().all(|position| position[0] > 7.0 && position[1] > 0.0));
+    assert!(positions("machines_2d", "ball").iter().all(|position| position[1] > 5.5));
+}
+
+#[test]
+fn the_crane_knocks_every_dummy_off_its_stand() {
+    let torsos = (0..4).flat_map(|dummy| positions("crane_3d", &format!("dummy_{dummy}_torso")));
+    assert_eq!(torsos.filter(|position| (0.15..0.8).contains(&position[1])).count(), 4);
+}

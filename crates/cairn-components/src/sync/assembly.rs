@@ -1,10 +1,13 @@
 //! Builds the definition of a body from the components of an entity and its descendants.
 
+use super::labels::Label;
 use crate::entities::lineage;
+use crate::pose::{narrow, widen};
 use crate::transform::check_scale;
 use crate::{ColliderPart, Dimension, DimensionVisitor, Entities, Fault, Pose, Problem, Rigidbody, Transform};
-use crate::{check_rotation, for_each_dimension, world_pose};
-use cairn_sim::{BodyDef, BodyType, Shape};
+use crate::{Layers, check_rotation, for_each_dimension, world_pose};
+use cairn_sim::{BodyDef, BodyType};
+use glam::{DVec3, Mat3};
 
 /// The entity whose body this one's rigidbody or collider is part of, when active.
 pub(super) fn owner_of<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Option<E::Key> {
@@ -69,39 +72,44 @@ fn check_frame<D: Dimension>(pose: &Pose) -> Result<(), Fault> {
         .map_err(|fault| fault.within(Transform::NAME))
 }
 
-/// The body of an entity that owns one, and its world pose.
+/// A body as its components describe it.
+pub(super) struct Assembly<D: Dimension> {
+    pub(super) definition: BodyDef<D>,
+    /// The world scale of its entity.
+    pub(super) scale: DVec3,
+    pub(super) label: Label,
+}
+
+/// The body of an entity that owns one.
 pub(super) fn assemble<D: Dimension, E: Entities>(
     entities: &E,
     entity: E::Key,
-) -> Result<(BodyDef<D>, Pose), Problem<E::Key>> {
-    let pose = body_pose::<D, E>(entities, entity).map_err(|fault| fault.on(entity))?;
+    layers: &Layers,
+) -> Result<Assembly<D>, Problem<E::Key>> {
+    let Pose { position, rotation, scale } = body_pose::<D, E>(entities, entity).map_err(|fault| fault.on(entity))?;
     let own = entities.rigidbody::<D>(entity);
     let rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
-    let mut gathering = Gathering { entities, rigidbody, takes_children: own.is_some(), shapes: Vec::new() };
-    gathering.add(entity, &Pose { scale: pose.scale, ..Pose::IDENTITY })?;
+    let mirror = Mat3::from_diagonal(scale.signum().as_vec3());
     let definition = BodyDef {
-        body_type: rigidbody.body_type,
-        position: D::lower_point(pose.position),
-        rotation: D::lower_rotation(pose.rotation.as_quat()),
-        velocity: rigidbody.velocity,
-        angular_velocity: rigidbody.angular_velocity,
-        mass: rigidbody.mass,
-        gravity_scale: rigidbody.gravity_scale,
-        linear_damping: rigidbody.linear_damping,
-        angular_damping: rigidbody.angular_damping,
+        position: D::lower_point(position),
+        rotation: D::lower_rotation(rotation.as_quat()),
+        center_of_mass: rigidbody.center_of_mass.map(|center| narrow::<D>(widen::<D>(center) * scale)),
+        inertia: rigidbody.inertia.map(|inertia| D::lower_inertia(mirror * D::lift_inertia(inertia) * mirror)),
         user_data: E::key_to_bits(entity),
-        shapes: gathering.shapes,
-        ..BodyDef::dynamic().lock_rotation(rigidbody.lock_rotation)
+        ..rigidbody.definition()
     };
-    Ok((definition, pose))
+    let body = Assembly { definition, scale, label: Label { body: rigidbody.user_data, shapes: Vec::new() } };
+    let mut gathering = Gathering { entities, layers, takes_children: own.is_some(), body };
+    gathering.add(entity, &Pose { scale, ..Pose::IDENTITY })?;
+    Ok(gathering.body)
 }
 
 struct Gathering<'a, D: Dimension, E> {
     entities: &'a E,
-    rigidbody: Rigidbody<D>,
+    layers: &'a Layers,
     /// The children of a lone collider are static bodies of their own.
     takes_children: bool,
-    shapes: Vec<Shape<D>>,
+    body: Assembly<D>,
 }
 
 impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
@@ -110,8 +118,13 @@ impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
         let entities = self.entities;
         if let Some(collider) = entities.collider::<D>(entity) {
             let add_part = |part: &ColliderPart<D>| {
+                let Assembly { definition: BodyDef { shapes, body_type, .. }, label, .. } = &mut self.body;
                 for piece in part.shape.pieces() {
-                    self.shapes.push(part.to_shape(piece, frame, &self.rigidbody)?.user_data(E::key_to_bits(entity)));
+                    if part.user_data != 0 {
+                        label.shapes.resize(shapes.len(), 0);
+                        label.shapes.push(part.user_data);
+                    }
+                    shapes.push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
                 }
                 Ok(())
             };

@@ -1,17 +1,11 @@
-//! Puts bodies into the world, moves them and takes them out.
+//! Puts bodies into the world, moves and edits them, and takes them out.
 
-use super::Simulation;
-use super::assembly::{assemble, body_component, body_pose};
+use super::assembly::{Assembly, assemble, body_component, body_pose};
+use super::labels::Label;
+use super::{Simulation, Work};
 use crate::{Dimension, Entities, Fault, Problem, Transform, world_pose};
 use cairn_sim::{Body, BodyId, BodyType, Error, World};
 use glam::DVec3;
-
-/// What a body needs. The greater includes the lesser.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum BodyWork {
-    Teleport,
-    Rebuild,
-}
 
 pub(super) struct BodyLink<D: Dimension> {
     /// `None` while the entity is inactive or at fault.
@@ -26,7 +20,7 @@ pub(super) struct BodyLink<D: Dimension> {
 struct Motion<D: Dimension> {
     /// The rigidbody's velocities when the body was built. An edit that leaves them alone keeps the live ones.
     authored: (D::Vector, D::Spin),
-    /// The body's velocities when it last left the world.
+    /// The body's velocities when it was last edited, or left the world.
     live: (D::Vector, D::Spin),
 }
 
@@ -76,35 +70,53 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         Ok(call(&mut self.world, id)?)
     }
 
-    pub(super) fn update_body(&mut self, entities: &E, entity: E::Key, work: BodyWork) -> Result<(), Problem<E::Key>> {
-        if work == BodyWork::Teleport && self.teleport(entities, entity).is_some() {
+    pub(super) fn update_body(&mut self, entities: &E, entity: E::Key, work: Work) -> Result<(), Problem<E::Key>> {
+        if self.owners.get(&entity) != Some(&entity) {
+            self.take_body_out(entity);
             return Ok(());
         }
-        self.take_body_out(entity);
-        if self.owners.get(&entity) == Some(&entity) { self.put_body_in(entities, entity) } else { Ok(()) }
+        if !work.edited && self.place(entities, entity, work.moved).is_some() {
+            return Ok(());
+        }
+        self.build(entities, entity, work.moved).inspect_err(|_| self.take_body_out(entity))
     }
 
-    /// Gives `None` if moving the body is not enough. Building it again then succeeds, or says why not.
-    fn teleport(&mut self, entities: &E, entity: E::Key) -> Option<()> {
+    /// Gives `None` if the body needs more than a new pose. Building it then succeeds, or says why not.
+    fn place(&mut self, entities: &E, entity: E::Key, moved: bool) -> Option<()> {
         let pose = body_pose::<D, E>(entities, entity).ok()?;
         let id = self.bodies.get(&entity).filter(|link| link.scale == pose.scale)?.id?;
-        self.world.set_pose(id, D::lower_point(pose.position), D::lower_rotation(pose.rotation.as_quat())).ok()
+        let (position, rotation) = (D::lower_point(pose.position), D::lower_rotation(pose.rotation.as_quat()));
+        if moved { self.world.set_pose(id, position, rotation).ok() } else { Some(()) }
     }
 
-    fn put_body_in(&mut self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
-        let (mut definition, pose) = assemble::<D, E>(entities, entity)?;
+    /// Adds the entity's body, or edits the one that it has.
+    fn build(&mut self, entities: &E, entity: E::Key, moved: bool) -> Result<(), Problem<E::Key>> {
+        let Assembly { mut definition, scale, label } = assemble::<D, E>(entities, entity, &self.layers)?;
+        self.note_velocities(entity);
         let authored = (definition.velocity, definition.angular_velocity);
         let live = self.resumed(entity, authored);
         (definition.velocity, definition.angular_velocity) = live;
         let motion = (definition.body_type != BodyType::Static).then_some(Motion { authored, live });
-        let id = self.world.add_body(definition).map_err(|error| {
+        let built = match self.body(entity) {
+            Some(body) => {
+                if !moved {
+                    // The transform has only a rounded copy.
+                    (definition.position, definition.rotation) = (body.position(), body.rotation());
+                }
+                let id = body.id();
+                self.world.edit_body(id, |old| *old = definition).map(|()| id)
+            }
+            None => self.world.add_body(definition),
+        };
+        let id = built.map_err(|error| {
             let fault = Fault::from(error);
             let placed = matches!(fault.field, "position" | "rotation");
             fault.within(if placed { Transform::NAME } else { body_component::<D, E>(entities, entity) }).on(entity)
         })?;
-        self.bodies.insert(entity, BodyLink { id: Some(id), scale: pose.scale, motion });
+        self.labels.set(id, label);
+        self.bodies.insert(entity, BodyLink { id: Some(id), scale, motion });
         for &joint in self.joints_at.get(&entity).into_iter().flatten() {
-            self.joint_queue.push(joint, ());
+            self.joint_queue.push(joint, Work::EDIT);
         }
         Ok(())
     }
@@ -112,12 +124,17 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     /// The world drops the body's joints with it. They are built again when it returns.
     pub(super) fn take_body_out(&mut self, entity: E::Key) {
         self.note_joint_angles(entity);
-        let Some(link) = self.bodies.get_mut(&entity) else { return };
-        let Some(id) = link.id.take() else { return };
-        if let Some(motion) = &mut link.motion {
-            motion.live = (self.world[id].velocity(), self.world[id].angular_velocity());
+        self.note_velocities(entity);
+        if let Some(id) = self.bodies.get_mut(&entity).and_then(|link| link.id.take()) {
+            self.labels.set(id, Label::default());
+            self.world.remove_body(id).expect("only this removes a linked body");
         }
-        self.world.remove_body(id).expect("only this removes a linked body");
+    }
+
+    fn note_velocities(&mut self, entity: E::Key) {
+        if let Some(BodyLink { id: Some(id), motion: Some(motion), .. }) = self.bodies.get_mut(&entity) {
+            motion.live = (self.world[*id].velocity(), self.world[*id].angular_velocity());
+        }
     }
 
     /// Makes a later rigidbody on this entity start afresh.

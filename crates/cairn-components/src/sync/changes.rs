@@ -1,7 +1,7 @@
 //! Finds the bodies and joints that a change reaches.
 
 use super::assembly::owner_of;
-use super::{BodyWork, Simulation};
+use super::{Simulation, Work};
 use crate::entities::is_active_in_hierarchy;
 use crate::{Change, Dimension, Entities};
 
@@ -21,15 +21,15 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn queue_noted_changes(&mut self, entities: &E) {
         while let Some((entity, change)) = self.notes.pop() {
             if matches!(change, Change::Placement | Change::Rigidbody(_)) {
-                self.queue_subtree(entities, entity, false);
+                self.queue_subtree(entities, entity, change == Change::Placement, false);
             }
             if matches!(change, Change::Rigidbody(_) | Change::Collider(_))
                 && let Some(owner) = self.refresh_owner(entities, entity)
             {
-                self.body_queue.push(owner, BodyWork::Rebuild);
+                self.body_queue.push(owner, Work::EDIT);
             }
             if matches!(change, Change::Joint(_)) {
-                self.joint_queue.push(entity, ());
+                self.joint_queue.push(entity, Work::EDIT);
             }
             if matches!(change, Change::Rigidbody(_)) && entities.rigidbody::<D>(entity).is_none() {
                 self.drop_motion(entity);
@@ -37,19 +37,19 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         }
     }
 
-    /// Queues what moved with an entity. `carried` says that a rigidbody above it moved too, so that its collider has
-    /// kept its place on that body.
-    fn queue_subtree(&mut self, entities: &E, entity: E::Key, carried: bool) {
+    /// Queues what lies under an entity that has `moved`, or whose rigidbody has changed. `carried` says that this
+    /// reached a rigidbody above it too, so that its collider has kept its place on that body.
+    fn queue_subtree(&mut self, entities: &E, entity: E::Key, moved: bool, carried: bool) {
         match self.refresh_owner(entities, entity) {
-            Some(owner) if owner == entity => self.body_queue.push(owner, BodyWork::Teleport),
-            Some(owner) if !carried => self.body_queue.push(owner, BodyWork::Rebuild),
+            Some(owner) if owner == entity => self.body_queue.push(owner, Work { moved, edited: false }),
+            Some(owner) if !carried => self.body_queue.push(owner, Work::EDIT),
             _ => {}
         }
         if self.joints.get(&entity).is_some_and(|link| link.active != is_active_in_hierarchy(entities, entity)) {
-            self.joint_queue.push(entity, ());
+            self.joint_queue.push(entity, Work::EDIT);
         }
         let carried = carried || entities.rigidbody::<D>(entity).is_some();
-        entities.for_each_child(entity, |child| self.queue_subtree(entities, child, carried));
+        entities.for_each_child(entity, |child| self.queue_subtree(entities, child, moved, carried));
     }
 
     /// Returns the body that an entity is part of now. If that is another than before, both are queued.
@@ -60,7 +60,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             None => self.owners.remove(&entity),
         };
         if former != owner {
-            former.into_iter().chain(owner).for_each(|body| self.body_queue.push(body, BodyWork::Rebuild));
+            former.into_iter().chain(owner).for_each(|body| self.body_queue.push(body, Work::EDIT));
         }
         owner
     }

@@ -7,7 +7,9 @@
 mod assembly;
 mod bodies;
 mod changes;
+mod events;
 mod joint_scale;
+mod labels;
 mod joints;
 mod queue;
 mod validation;
@@ -15,16 +17,19 @@ mod write_back;
 
 pub use bodies::BodyState;
 
-use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Problem};
-use bodies::{BodyLink, BodyWork};
-use cairn_sim::{Executor, JointBroken, Phase, ShapeRef, World};
+use crate::{BrokenJoint, Change, Contact, Dimension, Entities, Fault, Hit, Layers, PhysicsSettings, Problem};
+use bodies::BodyLink;
+use cairn_sim::{Executor, Hooks, World};
 use joints::JointLink;
-use queue::Queue;
+use labels::Labels;
+use queue::{Queue, Work};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 
 pub(crate) struct Simulation<D: Dimension, E: Entities> {
     world: World<D>,
+    layers: Layers,
+    labels: Labels,
     /// Whether any entity has had a component of this dimension. Until then, notes are dropped.
     in_use: bool,
     /// Whether the last step left bodies behind. If they are then all removed, one more step reports their exits.
@@ -32,8 +37,8 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     /// Whether the world ran in the last step, so that its events are fresh.
     stepped: bool,
     notes: Vec<(E::Key, Change)>,
-    body_queue: Queue<E::Key, BodyWork>,
-    joint_queue: Queue<E::Key, ()>,
+    body_queue: Queue<E::Key>,
+    joint_queue: Queue<E::Key>,
     /// For each active entity with a rigidbody or collider, the entity whose body it is part of.
     owners: FxHashMap<E::Key, E::Key>,
     bodies: FxHashMap<E::Key, BodyLink<D>>,
@@ -48,6 +53,8 @@ impl<D: Dimension, E: Entities> Default for Simulation<D, E> {
     fn default() -> Self {
         Self {
             world: World::new(),
+            layers: Layers::default(),
+            labels: Labels::default(),
             in_use: false,
             had_bodies: false,
             stepped: false,
@@ -67,23 +74,57 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(crate) fn world(&self) -> &World<D> {
         &self.world
     }
+
+    pub(crate) fn step_with_hooks(&mut self, entities: &mut E, executor: &Executor, hooks: &Hooks<D>) {
+        self.stepped = self.had_bodies || self.world.body_count() > 0;
+        if self.stepped {
+            self.world.step_with_hooks(executor, hooks);
+            self.finish_steps(entities);
+        }
+    }
+
+    fn finish_steps(&mut self, entities: &mut E) {
+        self.had_bodies = self.world.body_count() > 0;
+        self.labels.age();
+        self.note_broken_joints(entities);
+        self.write_back(entities);
+    }
 }
 
 /// A [`Simulation`] of either dimension. [`Physics`](crate::Physics) documents these methods.
 pub(crate) trait AnySimulation<E: Entities>: Any + Send + Sync {
+    fn check_settings(&self, settings: &PhysicsSettings) -> Result<(), Fault>;
     fn configure(&mut self, settings: &PhysicsSettings) -> Result<(), Fault>;
     fn note(&mut self, entity: E::Key, change: Change);
     fn forget(&mut self, entity: E::Key);
     fn sync(&mut self, entities: &E) -> Result<(), Problem<E::Key>>;
     fn validate(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>>;
     fn step(&mut self, entities: &mut E, executor: &Executor);
-    fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)>;
-    fn joints_broken(&self) -> &[JointBroken];
+    fn advance(&mut self, entities: &mut E, frame_time: f32, executor: &Executor) -> Result<u32, Fault>;
+    fn has_stepped(&self) -> bool;
+    fn contact(&self, index: usize, now: u64) -> Option<Contact<E::Key>>;
+    fn hit(&self, index: usize, now: u64) -> Option<Hit<E::Key>>;
+    fn broken_joint(&self, index: usize, now: u64) -> Option<BrokenJoint<E::Key>>;
     fn state_hash(&self) -> Option<u64>;
 }
 
 impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
+    fn check_settings(&self, settings: &PhysicsSettings) -> Result<(), Fault> {
+        if settings.units_per_meter != self.world.settings().units_per_meter && self.world.body_count() > 0 {
+            return Err(Fault::new("units_per_meter", "cannot change while the scene has bodies"));
+        }
+        World::<D>::with_settings(settings.for_world()).map(drop).map_err(|error| match Fault::from(error) {
+            Fault { field: "gravity", reason, .. } => Fault::new(D::GRAVITY_AND_UP[0], reason),
+            Fault { field: "up", reason, .. } => Fault::new(D::GRAVITY_AND_UP[1], reason),
+            other => other,
+        })
+    }
+
     fn configure(&mut self, settings: &PhysicsSettings) -> Result<(), Fault> {
+        if self.layers != settings.layers {
+            self.layers.clone_from(&settings.layers);
+            self.world.bodies().for_each(|body| self.body_queue.push(E::key_from_bits(body.user_data()), Work::EDIT));
+        }
         Ok(self.world.set_settings(settings.for_world())?)
     }
 
@@ -98,7 +139,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
 
     fn forget(&mut self, entity: E::Key) {
         if let Some(owner) = self.owners.remove(&entity) {
-            self.body_queue.push(owner, BodyWork::Rebuild);
+            self.body_queue.push(owner, Work::EDIT);
         }
         self.unlink_joint(entity);
         self.take_body_out(entity);
@@ -111,7 +152,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         while let Some((entity, work)) = self.body_queue.pop(entities) {
             self.update_body(entities, entity, work)?;
         }
-        while let Some((entity, ())) = self.joint_queue.pop(entities) {
+        while let Some((entity, _)) = self.joint_queue.pop(entities) {
             self.update_joint(entities, entity).map_err(|fault| fault.within(D::JOINT).on(entity))?;
         }
         Ok(())
@@ -122,22 +163,32 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
     }
 
     fn step(&mut self, entities: &mut E, executor: &Executor) {
-        let has_bodies = self.world.body_count() > 0;
-        self.stepped = has_bodies || self.had_bodies;
-        self.had_bodies = has_bodies;
+        self.step_with_hooks(entities, executor, &Hooks::new());
+    }
+
+    fn advance(&mut self, entities: &mut E, frame_time: f32, executor: &Executor) -> Result<u32, Fault> {
+        let steps = self.world.advance_with(frame_time, executor, &Hooks::new(), |_| {})?;
+        self.stepped = steps > 0;
         if self.stepped {
-            self.world.step_with(executor);
-            self.note_broken_joints(entities);
-            self.write_back(entities);
+            self.finish_steps(entities);
         }
+        Ok(steps)
     }
 
-    fn contact(&self, index: usize) -> Option<(Phase, ShapeRef, ShapeRef)> {
-        self.world.events().contacts().get(index).filter(|_| self.stepped).map(|event| (event.phase, event.a, event.b))
+    fn has_stepped(&self) -> bool {
+        self.stepped
     }
 
-    fn joints_broken(&self) -> &[JointBroken] {
-        if self.stepped { self.world.events().joints_broken() } else { &[] }
+    fn contact(&self, index: usize, now: u64) -> Option<Contact<E::Key>> {
+        self.read_contact(index, now)
+    }
+
+    fn hit(&self, index: usize, now: u64) -> Option<Hit<E::Key>> {
+        self.read_hit(index, now)
+    }
+
+    fn broken_joint(&self, index: usize, now: u64) -> Option<BrokenJoint<E::Key>> {
+        self.read_broken_joint(index, now)
     }
 
     fn state_hash(&self) -> Option<u64> {

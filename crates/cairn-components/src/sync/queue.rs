@@ -3,31 +3,47 @@
 use crate::Entities;
 use std::cmp::Reverse;
 
-pub(super) struct Queue<K, W> {
-    arrived: Vec<(K, W)>,
-    /// With each entity's creation order. The next to be served is last.
-    sorted: Vec<(u64, K, W)>,
+/// What has happened to a body or joint.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    /// Its transform or an ancestor's was written.
+    pub(super) moved: bool,
+    /// Its components were.
+    pub(super) edited: bool,
 }
 
-impl<K, W> Default for Queue<K, W> {
+impl Work {
+    pub(super) const EDIT: Self = Self { moved: false, edited: true };
+}
+
+pub(super) struct Queue<K> {
+    arrived: Vec<(K, Work)>,
+    /// With each entity's creation order. The next to be served is last.
+    sorted: Vec<(u64, K, Work)>,
+}
+
+impl<K> Default for Queue<K> {
     fn default() -> Self {
         Self { arrived: Vec::new(), sorted: Vec::new() }
     }
 }
 
-impl<K: Copy, W: Copy + Ord> Queue<K, W> {
-    pub(super) fn push(&mut self, entity: K, work: W) {
+impl<K: Copy> Queue<K> {
+    pub(super) fn push(&mut self, entity: K, work: Work) {
         self.arrived.push((entity, work));
     }
 
-    /// The oldest entity, with the greatest work asked for it. Removed entities are dropped.
-    pub(super) fn pop<E: Entities<Key = K>>(&mut self, entities: &E) -> Option<(K, W)> {
+    /// The oldest entity, with all the work asked for it. Removed entities are dropped.
+    pub(super) fn pop<E: Entities<Key = K>>(&mut self, entities: &E) -> Option<(K, Work)> {
         if !self.arrived.is_empty() {
             let ranked = |(entity, work)| Some((entities.creation_order(entity)?, entity, work));
             self.sorted.extend(self.arrived.drain(..).filter_map(ranked));
-            self.sorted.sort_unstable_by_key(|&(order, _, work)| Reverse((order, work)));
-            self.sorted.dedup_by_key(|&mut (order, ..)| order);
+            self.sorted.sort_unstable_by_key(|&(order, ..)| Reverse(order));
         }
-        self.sorted.pop().map(|(_, entity, work)| (entity, work))
+        let (order, entity, mut work) = self.sorted.pop()?;
+        while let Some((.., more)) = self.sorted.pop_if(|next| next.0 == order) {
+            work = Work { moved: work.moved || more.moved, edited: work.edited || more.edited };
+        }
+        Some((entity, work))
     }
 }

@@ -7,7 +7,7 @@ use crate::{Dimension, Entities, Fault, Problem};
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn validate_entity(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
         if self.body(entity).is_none() && owner_of::<D, E>(entities, entity) == Some(entity) {
-            assemble::<D, E>(entities, entity)?;
+            assemble::<D, E>(entities, entity, &self.layers)?;
         }
         if !is_moving::<D, E>(entities, entity) {
             return Ok(());

@@ -1,6 +1,6 @@
 //! Reads an entity's `components`, whichever dimensions this build has.
 
-use super::value::{Read, Value};
+use super::value::{Read, Value, update};
 use super::{collider, joint, rigidbody, vectors};
 use crate::{Component, Scene, Tracked};
 use cairn_components::{Change, Dimension, DimensionVisitor, Transform, for_each_dimension};
@@ -39,9 +39,11 @@ fn add<T: Component>(builder: &mut EntityBuilder, value: &Value, component: T) -
 fn transform(value: &Value) -> Read<Transform> {
     value.allow_only(&[&["position", "rotation", "scale"]])?;
     let mut transform = Transform::default();
-    value.update("position", &mut transform.position, vectors::position)?;
-    value.update("rotation", &mut transform.rotation, |value| vectors::rotation(value, 3))?;
-    value.update("scale", &mut transform.scale, vectors::scale)?;
+    update! { value => transform:
+        position: vectors::position,
+        rotation: |value| vectors::rotation(value, 3),
+        scale: vectors::scale,
+    }
     Ok(transform)
 }
 
@@ -62,7 +64,7 @@ impl DimensionVisitor for Reader<'_> {
         self.outcome = Some(if self.name == D::RIGIDBODY {
             rigidbody::read::<D>(value).and_then(|rigidbody| add(builder, value, rigidbody))
         } else if self.name == D::COLLIDER {
-            collider::read::<D>(value).and_then(|collider| add(builder, value, collider))
+            collider::read::<D>(value, &self.scene.settings().layers).and_then(|collider| add(builder, value, collider))
         } else if self.name == D::JOINT {
             joint::read::<D>(value, self.scene).and_then(|joint| add(builder, value, joint))
         } else {

@@ -1,11 +1,9 @@
 //! Reads the top of a scene file: its format, its settings and its entities.
 
 use super::value::{Read, Value};
-use super::vectors::floats;
-use super::{LoadError, components, json};
+use super::{LoadError, components, json, settings};
 use crate::error::quote;
 use crate::{Error, Scene};
-use cairn_components::PhysicsSettings;
 use hecs::{Entity, EntityBuilder};
 
 const MOST_ENTITIES: usize = 1_000_000;
@@ -22,7 +20,7 @@ pub(super) fn read(source: &str) -> Read<Scene> {
 
     let mut scene = Scene::new();
     if let Some(physics) = root.get("physics") {
-        scene.physics.set_settings(settings(&physics)?).map_err(|fault| physics.refuse_fault(fault))?;
+        scene.physics.set_settings(settings::read(&physics)?).map_err(|fault| physics.refuse_fault(fault))?;
     }
     let list = root.require("entities")?;
     let values = list.items()?;
@@ -46,16 +44,6 @@ pub(super) fn read(source: &str) -> Read<Scene> {
         locate(&entries().find(at_fault).map_or(list, |(_, value)| value), error)
     })?;
     Ok(scene)
-}
-
-fn settings(value: &Value) -> Read<PhysicsSettings> {
-    value.allow_only(&[&["gravity_2d", "gravity_3d", "fixed_timestep", "allow_sleep"]])?;
-    let mut settings = PhysicsSettings::default();
-    value.update("gravity_2d", &mut settings.gravity_2d, |value| floats(value).map(Into::into))?;
-    value.update("gravity_3d", &mut settings.gravity_3d, |value| floats(value).map(Into::into))?;
-    value.update("fixed_timestep", &mut settings.fixed_timestep, |value| value.float())?;
-    value.update("allow_sleep", &mut settings.allow_sleep, |value| value.flag())?;
-    Ok(settings)
 }
 
 fn spawn(value: &Value, scene: &mut Scene) -> Read<Entity> {

@@ -1,7 +1,7 @@
 //! Reads `Joint2D` and `Joint3D`.
 
 use super::document::reference;
-use super::value::{Read, Value};
+use super::value::{Read, Value, update};
 use super::vectors::{floats, list, point, rotation, spin, vector};
 use crate::Scene;
 use cairn_components::{Dimension, Joint};
@@ -14,22 +14,20 @@ const FIELDS: &[&str] = &[
     "limits", "half_angle", "swing_limits", "linear_axes", "angular_axes", "limit_spring", "spring", "angular_spring",
     "motor", "linear_motor", "angular_motor", "friction", "linear_friction", "length", "rope", "ratio",
     "ground_anchors", "target", "max_force", "path", "break_force", "break_torque", "collide_connected",
+    "user_data",
 ];
 const SPRING_FIELDS: &[&str] = &["frequency", "damping_ratio"];
 
 pub(super) fn read<D: Dimension>(value: &Value, scene: &Scene) -> Read<Joint<D, Entity>> {
     let kinds = JointKind::ALL.into_iter().filter(|kind| kind.exists_in(D::DIMENSIONS));
-    let kind = value.require("type")?.choice(&kinds.map(|kind| (kind.name(), kind)).collect::<Vec<_>>(), &[])?;
+    let kind = value.require("type")?.choice(&kinds.map(|kind| (kind.name(), kind)).collect::<Vec<_>>())?;
     value.allow_only(&[FIELDS])?;
 
     let body = |name| reference(&value.require(name)?, scene);
     let mut joint = Joint::new(kind, body("body_a")?, body("body_b")?);
     let number = |value: &Value| value.float();
     let turn = |value: &Value| rotation(value, D::DIMENSIONS).map(D::lower_rotation);
-    macro_rules! optional {
-        ($($($field:ident)+: $read:expr,)*) => {$($(joint.$field = value.optional(stringify!($field), $read)?;)+)*};
-    }
-    optional! {
+    update! { value => joint:
         anchor_a anchor_b axis axis_b: vector::<D>,
         pivot target: point::<D>,
         frame_a frame_b: turn,
@@ -39,6 +37,10 @@ pub(super) fn read<D: Dimension>(value: &Value, scene: &Scene) -> Read<Joint<D, 
         linear_motor: |value| motor(value, vector::<D>, vector::<D>),
         angular_motor: |value| motor(value, turn, spin::<D>),
         length max_force break_force break_torque: number,
+        start_angle friction linear_friction ratio: number,
+        linear_axes angular_axes: freedoms,
+        rope collide_connected: |value| value.flag(),
+        user_data: |value| value.user_data(),
         ground_anchors: ground_anchors::<D>,
         path: curve::<D>,
     }
@@ -51,22 +53,15 @@ pub(super) fn read<D: Dimension>(value: &Value, scene: &Scene) -> Read<Joint<D, 
             _ => Ok(()),
         })?;
     }
-    value.update("start_angle", &mut joint.start_angle, number)?;
-    value.update("friction", &mut joint.friction, number)?;
-    value.update("linear_friction", &mut joint.linear_friction, number)?;
-    value.update("ratio", &mut joint.ratio, number)?;
-    value.update("linear_axes", &mut joint.linear_axes, freedoms)?;
-    value.update("angular_axes", &mut joint.angular_axes, freedoms)?;
-    value.update("rope", &mut joint.rope, |value| value.flag())?;
-    value.update("collide_connected", &mut joint.collide_connected, |value| value.flag())?;
     Ok(joint)
 }
 
 /// Reads the fields of a spring, from an object that may have others.
 fn spring(value: &Value) -> Read<Spring> {
     let mut spring = Spring::default();
-    value.update("frequency", &mut spring.frequency, |value| value.float())?;
-    value.update("damping_ratio", &mut spring.damping_ratio, |value| value.float())?;
+    update! { value => spring:
+        frequency damping_ratio: |value| value.float(),
+    }
     Ok(spring)
 }
 
@@ -94,7 +89,7 @@ fn freedoms(value: &Value) -> Read<[Freedom; 3]> {
         if value.is_list() {
             floats(value).map(|[low, high]| Freedom::Limited(low, high))
         } else {
-            value.choice(&[("locked", Freedom::Locked), ("free", Freedom::Free)], &[])
+            value.choice(&[("locked", Freedom::Locked), ("free", Freedom::Free)])
         }
     };
     value.allow_only(&[&["x", "y", "z"]])?;

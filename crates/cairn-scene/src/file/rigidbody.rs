@@ -1,58 +1,72 @@
 //! Reads `Rigidbody2D` and `Rigidbody3D`.
 
-use super::value::{Read, Value};
-use super::vectors::{spin, vector};
+use super::value::{Read, Value, update};
+use super::vectors::{floats, list, spin, vector};
 use cairn_components::{Dimension, Rigidbody};
-use cairn_sim::BodyType;
+use cairn_sim::{BodyType, Locks};
+use glam::{Mat3, Vec3};
 
+#[rustfmt::skip]
 const FIELDS: &[&str] = &[
-    "body_type",
-    "mass",
-    "velocity",
-    "angular_velocity",
-    "gravity_scale",
-    "linear_damping",
-    "angular_damping",
-    "lock_rotation",
-    "friction",
-    "restitution",
+    "body_type", "mass", "center_of_mass", "inertia", "velocity", "angular_velocity", "gravity_scale", "linear_damping",
+    "angular_damping", "lock_rotation", "locks", "friction", "restitution", "continuous", "allow_sleep", "enabled",
+    "solver_velocity_steps", "solver_position_steps", "report_contacts", "user_data",
 ];
 const BODY_TYPES: &[(&str, BodyType)] =
     &[("dynamic", BodyType::Dynamic), ("kinematic", BodyType::Kinematic), ("static", BodyType::Static)];
 
-/// Fields of features that are not built, with their defaults, which are all that is accepted.
-const PLANNED_FLAGS: [(&str, bool); 2] = [("continuous", false), ("report_contacts", true)];
-const PLANNED_NUMBERS: [(&str, f32); 5] = [
-    ("buoyancy", 0.0),
-    ("water_drag", 0.5),
-    ("water_angular_drag", 0.01),
-    ("solver_velocity_steps", 0.0),
-    ("solver_position_steps", 0.0),
+/// The first three are those of 2D.
+const LOCKS: &[(&str, Locks)] = &[
+    ("x", Locks::X),
+    ("y", Locks::Y),
+    ("rotation", Locks::ROTATION),
+    ("z", Locks::Z),
+    ("rotation_x", Locks::ROTATION_X),
+    ("rotation_y", Locks::ROTATION_Y),
+    ("rotation_z", Locks::ROTATION_Z),
+    ("plane", Locks::PLANE),
 ];
 
+/// The fields of water, which is not built, with their defaults, which are all that is accepted.
+const PLANNED: [(&str, f32); 3] = [("buoyancy", 0.0), ("water_drag", 0.5), ("water_angular_drag", 0.01)];
+
 pub(super) fn read<D: Dimension>(value: &Value) -> Read<Rigidbody<D>> {
-    value.allow_only(&[FIELDS, &PLANNED_FLAGS.map(|(name, _)| name), &PLANNED_NUMBERS.map(|(name, _)| name)])?;
-    for (name, default) in PLANNED_FLAGS {
-        value.unsupported(name, |value| Ok(value.flag()? == default))?;
-    }
-    for (name, default) in PLANNED_NUMBERS {
-        value.unsupported(name, |value| Ok(value.float()? == default))?;
+    value.allow_only(&[FIELDS, &PLANNED.map(|(name, _)| name)])?;
+    for (name, default) in PLANNED {
+        if value.optional(name, |value| value.float())?.is_some_and(|given| given != default) {
+            return Err(value.refuse_field(name, "is not supported yet: leave it out"));
+        }
     }
 
     let mut body = Rigidbody::<D>::default();
-    value.update("body_type", &mut body.body_type, |value| value.choice(BODY_TYPES, &[]))?;
-    value.update("velocity", &mut body.velocity, vector::<D>)?;
-    value.update("angular_velocity", &mut body.angular_velocity, spin::<D>)?;
-    value.update("lock_rotation", &mut body.lock_rotation, |value| value.flag())?;
-    for (name, slot) in [
-        ("mass", &mut body.mass),
-        ("gravity_scale", &mut body.gravity_scale),
-        ("linear_damping", &mut body.linear_damping),
-        ("angular_damping", &mut body.angular_damping),
-    ] {
-        value.update(name, slot, |value| value.float())?;
+    update! { value => body:
+        body_type: |value| value.choice(BODY_TYPES),
+        velocity center_of_mass: vector::<D>,
+        angular_velocity: spin::<D>,
+        inertia: inertia::<D>,
+        mass gravity_scale linear_damping angular_damping friction restitution: |value| value.float(),
+        lock_rotation continuous allow_sleep enabled report_contacts: |value| value.flag(),
+        locks: locks::<D>,
+        solver_velocity_steps solver_position_steps: |value| value.count(),
+        user_data: |value| value.user_data(),
     }
-    body.friction = value.optional("friction", |value| value.float())?;
-    body.restitution = value.optional("restitution", |value| value.float())?;
     Ok(body)
+}
+
+fn locks<D: Dimension>(value: &Value) -> Read<Locks> {
+    let known = if D::DIMENSIONS == 2 { &LOCKS[..3] } else { LOCKS };
+    if value.is_list() { value.items()?.map(|item| item.choice(known)).collect() } else { value.choice(known) }
+}
+
+/// One number for every axis. In 3D it may also be one for each, or a matrix.
+fn inertia<D: Dimension>(value: &Value) -> Read<D::Inertia> {
+    let matrix = if D::DIMENSIONS == 2 || !value.is_list() {
+        Mat3::from_diagonal(Vec3::splat(value.float()?))
+    } else if value.items()?.any(|row| row.is_list()) {
+        let rows = list(value, floats::<3>)?.try_into().map_err(|_| value.mismatch("a list of 3 rows"))?;
+        Mat3::from_cols_array_2d(&rows)
+    } else {
+        Mat3::from_diagonal(floats(value)?.into())
+    };
+    Ok(D::lower_inertia(matrix))
 }

@@ -48,7 +48,7 @@ const IN_3D: &[(&str, Kind)] = &[
 
 impl Kind {
     pub(super) fn read<D: Dimension>(value: &Value) -> Read<Self> {
-        value.choice(if D::DIMENSIONS == 2 { IN_2D } else { IN_3D }, &[])
+        value.choice(if D::DIMENSIONS == 2 { IN_2D } else { IN_3D })
     }
 
     pub(super) fn fields(self) -> &'static [&'static str] {

@@ -9,6 +9,16 @@ use std::borrow::Cow;
 
 pub(super) type Read<T> = Result<T, LoadError>;
 
+/// Overwrites each named field of a struct with the object's field of that name, if it has one. An `Option` is set.
+macro_rules! update {
+    ($value:ident => $target:ident: $($($field:ident)+: $read:expr,)*) => {$($(
+        if let Some(found) = $value.optional(stringify!($field), $read)? {
+            $target.$field = found.into();
+        }
+    )+)*};
+}
+pub(super) use update;
+
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
     node: &'a Node<'a>,
@@ -31,12 +41,32 @@ impl<'a> Value<'a> {
         matches!(self.node, Node::List(_))
     }
 
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.node, Node::Text(_))
+    }
+
     pub(super) fn number(&self) -> Read<f64> {
         if let Node::Number(number) = *self.node { Ok(number) } else { Err(self.mismatch("a number")) }
     }
 
     pub(super) fn float(&self) -> Read<f32> {
         self.number().map(|number| number as f32)
+    }
+
+    pub(super) fn whole(&self, most: u64) -> Read<u64> {
+        match *self.node {
+            Node::Number(number) if number as u64 as f64 == number && number as u64 <= most => Ok(number as u64),
+            _ => Err(self.mismatch(&format!("a whole number from 0 to {most}"))),
+        }
+    }
+
+    pub(super) fn count(&self) -> Read<u32> {
+        self.whole(u32::MAX.into()).map(|count| count as u32)
+    }
+
+    /// JSON's numbers are exact only below 2⁵³.
+    pub(super) fn user_data(&self) -> Read<u64> {
+        self.whole((1 << 53) - 1)
     }
 
     pub(super) fn flag(&self) -> Read<bool> {
@@ -87,30 +117,13 @@ impl<'a> Value<'a> {
         self.get(name).as_ref().map(read).transpose()
     }
 
-    /// Overwrites a default if the field is there.
-    pub(super) fn update<T>(&self, name: &str, slot: &mut T, read: impl FnOnce(&Value) -> Read<T>) -> Read<()> {
-        if let Some(value) = self.optional(name, read)? {
-            *slot = value;
-        }
-        Ok(())
-    }
-
-    /// Reads a string that names one of `known`. Those in `planned` belong to the format, but are not built.
-    pub(super) fn choice<T: Copy>(&self, known: &[(&str, T)], planned: &[&str]) -> Read<T> {
+    /// Reads a string that names one of `known`.
+    pub(super) fn choice<T: Copy>(&self, known: &[(&str, T)]) -> Read<T> {
         let text = self.text()?;
         known.iter().find(|(name, _)| *name == text).map(|&(_, choice)| choice).ok_or_else(|| {
-            let status = if planned.contains(&text) { "not supported yet" } else { "unknown here" };
             let names = alternatives(known.iter().map(|&(name, _)| name));
-            self.refuse(format!("is {}, which is {status}: expected {names}", quote(text)))
+            self.refuse(format!("is {}, which is unknown here: expected {names}", quote(text)))
         })
-    }
-
-    /// Refuses a field whose feature is not built, unless it has the value that asks for nothing.
-    pub(super) fn unsupported(&self, name: &str, is_inert: impl FnOnce(&Value) -> Read<bool>) -> Read<()> {
-        match self.optional(name, is_inert)? {
-            Some(false) => Err(self.refuse_field(name, "is not supported yet: leave it out")),
-            _ => Ok(()),
-        }
     }
 
     pub(super) fn refuse(&self, reason: impl Into<String>) -> LoadError {
@@ -194,7 +207,8 @@ impl<'a> Value<'a> {
 
 /// Such as "a, b or c".
 fn alternatives<'n>(names: impl Iterator<Item = &'n str>) -> String {
-    match names.collect::<Vec<_>>().as_slice() {
+    // Layers are named by the file.
+    match names.map(|name| quote(name).replace('"', "")).collect::<Vec<_>>().as_slice() {
         [rest @ .., last] if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
         names => names.concat(),
     }

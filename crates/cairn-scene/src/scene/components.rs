@@ -27,8 +27,8 @@ impl Scene {
 
     /// Changes a copy of a component, then puts it back as [`Scene::insert`] does.
     ///
-    /// Editing a [`Transform`](crate::Transform) teleports the bodies at and under the entity. Editing a rigidbody or
-    /// collider builds its body again, with the same pose, velocity and joints; its contacts exit and enter again.
+    /// Editing a [`Transform`](crate::Transform) teleports the bodies at and under the entity. Editing a rigidbody,
+    /// collider or joint changes the live one, which keeps its id, pose, velocity, joints and contacts.
     pub fn edit<T: Component>(&mut self, entity: Entity, change: impl FnOnce(&mut T)) -> Result<(), Error> {
         let mut component = T::clone(&*self.get::<T>(entity).ok_or_else(|| self.missing::<T>(entity))?);
         change(&mut component);

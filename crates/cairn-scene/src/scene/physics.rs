@@ -1,12 +1,12 @@
 //! Stepping a scene, and reaching its bodies by entity.
 
 use crate::{Error, Scene};
-use cairn_components::{BodyState, Contact, Dimension, PhysicsSettings, Problem};
-use cairn_sim::{Body, BodyId, Executor, JointState, World};
+use cairn_components::{BodyState, BrokenJoint, Contact, Dimension, Hit, PhysicsSettings, Problem};
+use cairn_sim::{Body, BodyId, Executor, Hooks, JointState, World};
 use hecs::Entity;
 
 impl Scene {
-    /// Gravity, the fixed step and sleep.
+    /// Gravity, units, the fixed step, sleep and layers.
     pub fn settings(&self) -> &PhysicsSettings {
         self.physics.settings()
     }
@@ -44,18 +44,40 @@ impl Scene {
         self.physics.step(&mut self.store, executor).map_err(|problem| self.refusal(problem))
     }
 
+    /// Runs one fixed step, and asks the game about the contacts of one dimension. The user data that the hooks see are
+    /// the bits of entities.
+    pub fn step_with_hooks<D: Dimension>(&mut self, executor: &Executor, hooks: &Hooks<D>) -> Result<(), Error> {
+        self.physics.step_with_hooks(&mut self.store, executor, hooks).map_err(|problem| self.refusal(problem))
+    }
+
+    /// Runs the whole steps that fit into a frame's time, as [`World::advance`] does, and returns their number.
+    pub fn advance(&mut self, frame_time: f32) -> Result<u32, Error> {
+        self.sync()?;
+        self.physics.advance(&mut self.store, frame_time, &Executor::default()).map_err(Error::Settings)
+    }
+
+    /// Where to draw an entity's body after [`Scene::advance`], in world space. See [`World::drawn_pose`].
+    pub fn drawn_pose<D: Dimension>(&self, entity: Entity) -> Option<(D::Point, D::Rotation)> {
+        self.world::<D>().drawn_pose(self.body::<D>(entity)?.id())
+    }
+
     /// How many steps have run.
     pub fn step_count(&self) -> u64 {
         self.physics.step_count()
     }
 
-    /// The last step's enters and exits, those of 2D first.
+    /// The enters, stays and exits of the last step or frame, those of 2D first.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<Entity>> {
         self.physics.contacts()
     }
 
-    /// The entities whose joints broke in the last step. Each stays broken until its component changes.
-    pub fn joints_broken(&self) -> impl Iterator<Item = Entity> {
+    /// The hits of the last step or frame, those of 2D first.
+    pub fn hits(&self) -> impl Iterator<Item = Hit<Entity>> {
+        self.physics.hits()
+    }
+
+    /// The joints that broke in the last step or frame, those of 2D first.
+    pub fn joints_broken(&self) -> impl Iterator<Item = BrokenJoint<Entity>> {
         self.physics.joints_broken()
     }
 

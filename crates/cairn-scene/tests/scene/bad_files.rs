@@ -67,6 +67,22 @@ fn values_out_of_range_are_refused() {
     assert_field_refused("Transform.scale", json!([1, 0]), "at least");
     assert_field_refused("Transform.rotation", json!([0, 0, 0, 0]), "length 1");
     assert_field_refused("Transform.rotation", json!([0, 1, 0, 0]), "about Z");
+    assert_field_refused("Rigidbody2D.solver_position_steps", json!(129), "from 0 to 128");
+    assert_field_refused("Rigidbody2D.solver_velocity_steps", json!(2.5), "a whole number");
+    assert_field_refused("Rigidbody2D.inertia", json!(0), "above 0");
+    assert_field_refused("Rigidbody3D.inertia", json!([[1, 2, 0], [0, 1, 0], [0, 0, 1]]), "symmetric");
+    assert_field_refused("Rigidbody2D.center_of_mass", json!([1e10, 0]), "within");
+    assert_field_refused("Rigidbody2D.locks", json!("z"), "expected x, y or rotation");
+    assert_field_refused("Rigidbody2D.user_data", json!(u64::MAX), "a whole number");
+    assert_field_refused("Collider2D.group", json!(-1), "a whole number");
+    assert_field_refused("Collider2D.layer", json!(64), "from 0 to 63");
+    assert_field_refused("Collider2D.collides_with", json!("walls"), "not in `physics.layers`");
+    assert_field_refused("Collider2D.one_way", json!([0, 0]), "must not be zero");
+    assert_field_refused("Collider2D.one_way", json!("up"), "true, false or a direction");
+    assert_field_refused("Collider2D.rolling_resistance", json!(-1), "0 or more");
+    assert_field_refused("Joint2D.break_force", json!(-1), "0 or more");
+    assert_field_refused("Joint2D.motor", json!({ "speed": 1, "max_force": -1 }), "`max_force`");
+    assert_field_refused("Joint2D.limit_spring", json!({ "frequency": 0 }), "`frequency`");
     assert_field_refused("Joint2D.limits", json!([1, -1]), "low then high");
     assert_field_refused("Joint2D.axis", json!([1, 0]), "does not apply to a 2D revolute joint");
 }
@@ -96,11 +112,7 @@ fn unknown_and_missing_names_are_refused_with_what_was_expected() {
 #[test]
 fn features_that_are_not_built_are_refused_by_name() {
     for (field, value) in [
-        ("Collider2D.sensor", json!(true)),
-        ("Rigidbody2D.continuous", json!(true)),
-        ("Rigidbody2D.report_contacts", json!(false)),
         ("Rigidbody3D.buoyancy", json!(2)),
-        ("Rigidbody3D.solver_velocity_steps", json!(8)),
         ("Water", json!({})),
         ("LuaScript", json!({ "module": "crate.lua" })),
     ] {
@@ -161,6 +173,26 @@ fn faults_outside_entities_name_their_cause() {
     ] {
         let message = Scene::from_json(contents).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn bad_settings_are_refused_by_name() {
+    for (physics, field) in [
+        (json!({ "units_per_meter": 1e12 }), "units_per_meter"),
+        (json!({ "up_2d": [0, 0] }), "up_2d"),
+        (json!({ "gravity_3d": [0, 1e30, 0] }), "gravity_3d"),
+        (json!({ "substeps": 0 }), "substeps"),
+        (json!({ "sleep_time": 0 }), "sleep_time"),
+        (json!({ "preset": "inches" }), "preset"),
+        (json!({ "preset": "pixels", "units_per_meter": 32 }), "units_per_meter"),
+        (json!({ "layers": ["wall", "wall"] }), "layers[1]"),
+        (json!({ "layers": (0..64).map(|layer| layer.to_string()).collect::<Value>() }), "layers[63]"),
+        (json!({ "collides_with": { "wall": [] } }), "collides_with.wall"),
+        (json!({ "collides_with": { "default": ["wall"] } }), "collides_with.default[0]"),
+    ] {
+        let error = Scene::from_json(json!({ "physics": physics, "entities": [] }).to_string()).unwrap_err();
+        assert_eq!(error.field(), Some(&*format!("physics.{field}")), "{error}");
     }
 }
 

@@ -110,7 +110,7 @@ fn an_inactive_body_waits_and_resumes_with_its_velocity() {
 fn a_bad_value_is_refused_at_the_call_and_changes_nothing() {
     let (mut scene, mut untouched) = (resting_box(), resting_box());
     let cargo = find(&scene, "box");
-    let settings = cairn_scene::PhysicsSettings { fixed_timestep: f32::NAN, ..*scene.settings() };
+    let settings = cairn_scene::PhysicsSettings { fixed_timestep: f32::NAN, ..scene.settings().clone() };
     for (outcome, field) in [
         (scene.edit(cargo, |transform: &mut Transform| transform.position.x = f64::NAN), "`Transform.position`"),
         (scene.edit(cargo, |transform: &mut Transform| transform.rotation.w = f32::NAN), "`Transform.rotation`"),

@@ -3,12 +3,16 @@
 mod bad_files;
 mod cost;
 mod editing;
+mod events;
+mod fields;
 mod files;
 mod hierarchy;
+mod joint_kinds;
 mod joints;
+mod layers;
 mod shapes;
 
-use cairn_scene::{Entity, Scene, Transform};
+use cairn_scene::{Dimension, Entity, Scene, Transform};
 use glam::DVec3;
 use serde_json::{Value, json};
 
@@ -62,4 +66,35 @@ fn position(scene: &Scene, id: &str) -> DVec3 {
 fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
     let actual = actual.into();
     assert!((actual - expected).abs() <= tolerance, "{actual} is not {expected} ± {tolerance}");
+}
+
+/// Defines the tests `d2::name` and `d3::name` of each generic function.
+macro_rules! in_2d_and_3d {
+    ($($name:ident),+ $(,)?) => {
+        mod d2 { $(#[test] fn $name() { super::$name::<cairn_sim::D2>() })+ }
+        mod d3 { $(#[test] fn $name() { super::$name::<cairn_sim::D3>() })+ }
+    };
+}
+use in_2d_and_3d;
+
+/// A vector in the X-Y plane.
+fn xy<D: Dimension>(x: f64, y: f64) -> Value {
+    json!([x, y, 0.0][..D::DIMENSIONS])
+}
+
+/// A box of 1 m with further collider fields, and with a rigidbody unless that is `null`.
+fn block<D: Dimension>(id: &str, [x, y]: [f64; 2], rigidbody: Value, collider: Value) -> Value {
+    let mut shape = json!({ "shape": "box", "half_extents": vec![0.5; D::DIMENSIONS] });
+    collider.as_object().unwrap().iter().for_each(|(key, value)| shape[key] = value.clone());
+    json!({ "id": id, "components": { "Transform": { "position": [x, y] }, D::RIGIDBODY: rigidbody, D::COLLIDER: shape } })
+}
+
+/// A floor whose top is at y = 0, with further collider fields.
+fn ground<D: Dimension>(mut collider: Value) -> Value {
+    collider["half_extents"] = json!([50.0, 0.5, 50.0][..D::DIMENSIONS]);
+    block::<D>("ground", [0.0, -0.5], Value::Null, collider)
+}
+
+fn velocity<D: Dimension>(scene: &Scene, id: &str) -> glam::Vec3 {
+    D::lift_vector(scene.body::<D>(find(scene, id)).unwrap().velocity())
 }

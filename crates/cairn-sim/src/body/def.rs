@@ -145,7 +145,8 @@ impl<D: Dim> BodyDef<D> {
         user_data: u64
     );
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Finds the first field, but for the pose, that a world would refuse.
+    pub fn check(&self) -> Result<(), Error> {
         finite("velocity", D::lift_vector(self.velocity).to_array())?;
         finite("angular_velocity", D::lift_spin(self.angular_velocity).to_array())?;
         finite("gravity_scale", [self.gravity_scale])?;
