@@ -55,3 +55,7 @@ struct Readme;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/shapes.md")]
 struct Shapes;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/joints.md")]
+struct Joints;

@@ -7,6 +7,7 @@
 //! Each tie has a colour that no other tie of its kind has on either dynamic body, so one colour can be solved
 //! in any order. Results therefore depend on colours, and never on groups.
 
+mod joints;
 mod regroup;
 mod schedule;
 
@@ -15,7 +16,7 @@ pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
 
 use crate::lanes::Lanes;
 use crate::storage::{Key, NONE, Slab, put};
-use crate::tuning::{CONTACT_EFFORT, JOINT_EFFORT, TILE_BODIES};
+use crate::tuning::{CONTACT_EFFORT, TILE_BODIES};
 
 /// Ties that find no colour get this one, and are solved one at a time.
 pub(crate) const OVERFLOW: usize = 24;
@@ -194,9 +195,9 @@ impl Islands {
             _ => free.ilog2(),
         };
         let effort = match dynamic {
-            [Some(a), Some(b)] => {
-                let steps = if kind == TieKind::Joint { JOINT_EFFORT } else { CONTACT_EFFORT };
-                let reached = steps.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
+            // A joint's is set before the next step, from all that it carries.
+            [Some(a), Some(b)] if kind == TieKind::Patch => {
+                let reached = CONTACT_EFFORT.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
                 reached.map_or(Effort(0), |step| Effort::of(step.1))
             }
             _ => Effort(0),

@@ -66,8 +66,8 @@ pub struct JointDef<D: Dim, B = BodyId> {
     /// Makes every limit a spring. Default: they are hard.
     pub limit_spring: Option<Spring>,
 
-    /// Makes a fixed or distance joint a spring. It is also a wheel's suspension (default: 2 Hz, damping ratio 0.7)
-    /// and a mouse's pull (default: 5 Hz, 0.7).
+    /// Makes a fixed or distance joint a spring. It is also a mouse's pull (default: 5 Hz, damping ratio 0.7), and
+    /// a wheel's suspension (default: one on which the first body bounces at 2 Hz, with 2 wheels or in 3D with 4).
     pub spring: Option<Spring>,
     /// Takes the place of `spring` for the rotation of a fixed joint. Alone, it lets the joint bend but not part.
     pub angular_spring: Option<Spring>,

@@ -95,6 +95,8 @@ pub(crate) struct Joint<D: Dim> {
     pub tied: bool,
     /// Whether each step must look at it afterwards: it can break, or its motor keeps its bodies awake.
     pub watched: bool,
+    /// Whether joints lead from it to a body that is not dynamic, as of the last step.
+    pub suspended: bool,
     pub hinge: Hinge<D>,
     /// Takes the place of `pin` and `hinge`.
     pub rig: Option<Box<Rig<D>>>,
@@ -112,6 +114,7 @@ impl<D: Dim> Joint<D> {
             cost: Cost::Low,
             tied: false,
             watched: false,
+            suspended: false,
             hinge: Hinge::default(),
             rig: None,
             id,
@@ -125,7 +128,7 @@ impl<D: Dim> Joint<D> {
     /// Derives what the solver reads from the definition and the bodies' masses. What a step changes is kept.
     pub fn build(&mut self, bodies: [&Body<D>; 2]) {
         let def = &*self.def;
-        let mut rig = Rig::new(def, bodies.map(|body| body.local_center));
+        let mut rig = Rig::new(def, bodies);
         self.watched = def.break_force.is_some() || def.break_torque.is_some() || rig.is_engine();
         let cost = cost_of(def, &rig, bodies);
         match &self.rig {
@@ -180,6 +183,28 @@ impl<D: Dim> Joint<D> {
     #[inline(always)]
     pub fn rig_mut(&mut self) -> &mut Rig<D> {
         self.rig.as_mut().expect("only rigs are scheduled as rigs")
+    }
+
+    pub fn other(&self, body: Key) -> Key {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+
+    /// What multiplies its load to give that on one of its bodies, if that is known.
+    pub fn loaded_side(&self, body: Key) -> Option<f32> {
+        match self.def.kind {
+            _ if body == self.bodies[1] => Some(1.0),
+            JointKind::Mouse => Some(0.0),
+            JointKind::Pulley | JointKind::Gear => None,
+            _ => Some(-1.0),
+        }
+    }
+
+    /// Whether it can carry a torque about its Z axis.
+    pub fn holds_angle(&self) -> bool {
+        let twist = D::FREEDOMS - 1;
+        self.rig.as_ref().map_or(self.cost == Cost::High, |rig| {
+            rig.locks.locked[twist] + rig.drives.strengths[0][1] > 0.0 || rig.limits.ends[1][twist] < FAR
+        })
     }
 
     pub fn is_alive(&self) -> bool {

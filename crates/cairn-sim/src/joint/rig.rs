@@ -2,9 +2,9 @@
 
 use super::gauge::{Coordinates, Gauge, Mounts, Progress};
 use super::{Freedom, Goal, JointDef, JointKind, Motor, Spring};
-use crate::Dim;
+use crate::{Body, Dim};
 use crate::lanes::{Lanes, record};
-use crate::math::{Linear, Position, Rotation, Vector, spin_of};
+use crate::math::{Position, Rotation, Vector, spin_of};
 use crate::tuning::FAR;
 use glam::Vec3;
 use std::ops::Range;
@@ -91,9 +91,9 @@ fn within(limits: Option<[f32; 2]>) -> Freedom {
 }
 
 impl<D: Dim> Rig<D> {
-    /// `def` is filled in, and `centers` are its bodies' centres of mass.
-    pub fn new(def: &JointDef<D>, centers: [Linear<D>; 2]) -> Self {
-        let mut rig = Self::default();
+    /// `def` is filled in.
+    pub fn new(def: &JointDef<D>, bodies: [&Body<D>; 2]) -> Self {
+        let (mut rig, centers) = (Self::default(), bodies.map(|body| body.local_center));
         let anchor = |anchor: Option<D::Vector>| Vector::lower(D::lift_vector(anchor.unwrap_or_default()));
         let grounds = def.ground_anchors.unwrap_or([def.target.unwrap_or_default(); 2]);
         rig.mounts = Mounts {
@@ -107,7 +107,7 @@ impl<D: Dim> Rig<D> {
         rig.limits.ends = [Vector::filled(-FAR), Vector::filled(FAR)];
         rig.limits.spring = def.limit_spring.map_or([0.0; 2], pair);
         rig.restrain(def);
-        rig.power(def);
+        rig.power(def, bodies);
         rig
     }
 
@@ -200,7 +200,7 @@ impl<D: Dim> Rig<D> {
     }
 
     /// Sets the motors, springs and friction.
-    fn power(&mut self, def: &JointDef<D>) {
+    fn power(&mut self, def: &JointDef<D>, bodies: [&Body<D>; 2]) {
         let toward = |position, spring| GroupMotor::position(position).spring(spring);
         let single = def.motor.map(|motor| motor.map(Vec3::splat, Vec3::splat));
         let (linear, angular) = match def.kind {
@@ -209,7 +209,7 @@ impl<D: Dim> Rig<D> {
                 (linear.map(|spring| toward(Vec3::ZERO, spring)), angular.map(|spring| toward(Vec3::ZERO, spring)))
             }
             JointKind::Revolute => (None, single),
-            JointKind::Wheel => (Some(toward(Vec3::ZERO, def.spring.unwrap_or(SUSPENSION))), single),
+            JointKind::Wheel => (Some(toward(Vec3::ZERO, def.spring.unwrap_or(suspension(bodies)))), single),
             JointKind::Mouse => {
                 (Some(Motor { max_force: def.max_force, ..toward(Vec3::ZERO, def.spring.unwrap_or(MOUSE_PULL)) }), None)
             }
@@ -273,6 +273,14 @@ impl<D: Dim> Rig<D> {
         let runs = |group| group_of::<D>(group).any(|index| self.drives.goals[index] != 0.0);
         (0..2).any(|group| self.drives.springs[group][0] == 0.0 && runs(group))
     }
+}
+
+/// The spring on which a chassis with two wheels, or four in 3D, bounces as [`SUSPENSION`] says. A spring's own
+/// frequency is that of its two bodies against each other, which is mostly the light wheel's.
+fn suspension<D: Dim>([chassis, wheel]: [&Body<D>; 2]) -> Spring {
+    let share = chassis.mass() / (2 * (D::AXES - 1)) as f32;
+    let factor = (1.0 + share * wheel.dynamics.response.inverse_mass).sqrt();
+    Spring::new(SUSPENSION.frequency * factor, SUSPENSION.damping_ratio * factor)
 }
 
 fn gauge(kind: JointKind) -> Gauge {

@@ -67,7 +67,7 @@ pub(super) fn swing_and_twist<D: Dim>(relative: Rotation<D>) -> Vec3 {
 impl<D: Dim> Joint<D> {
     pub fn state(&self, bodies: [&Body<D>; 2]) -> JointState<D> {
         let (def, poses) = (&*self.def, bodies.map(|body| body.state.pose));
-        let mut mounts = Rig::new(def, bodies.map(|body| body.local_center)).mounts;
+        let mut mounts = Rig::new(def, bodies).mounts;
         // The solver's frame may be turned toward a motor's goal.
         (mounts.frames[1], mounts.twists) = (rotation::<D>(def.frame_b.unwrap_or_default()), 1.0);
         let (mut progress, mut reading) = (self.progress(), Reading::default());

@@ -1,7 +1,7 @@
 //! Adding, changing, breaking and removing joints.
 
 use super::World;
-use crate::islands::TieKind;
+use crate::islands::{Cost, TieKind};
 use crate::joint::Joint;
 use crate::storage::Key;
 use crate::storage::Stores;
@@ -59,7 +59,8 @@ impl<D: Dim> World<D> {
         if def == *before {
             return Ok(());
         }
-        let restart = def.path != before.path || def.start_angle != before.start_angle;
+        let uncounted = self.joints[id.index as usize].cost == Cost::Low;
+        let restart = uncounted || def.path != before.path || def.start_angle != before.start_angle;
         let remute = def.collide_connected != before.collide_connected;
         *Arc::make_mut(&mut self.joints[id.index as usize].def) = def;
         self.rebuild_joint(id.index);
@@ -76,10 +77,10 @@ impl<D: Dim> World<D> {
     /// After its definition or a body's mass changed, which may call for the other layout.
     fn rebuild_joint(&mut self, index: u32) {
         let joint = &mut self.joints[index as usize];
-        let (cost, watched) = (joint.cost, joint.watched);
+        let (cost, watched, held_angle) = (joint.cost, joint.watched, joint.holds_angle());
         joint.build(bodies_of(&self.stores, joint.bodies));
         self.watched_joints = self.watched_joints + usize::from(joint.watched) - usize::from(watched);
-        if joint.tied && joint.cost != cost {
+        if joint.tied && (joint.cost != cost || joint.holds_angle() != held_angle) {
             self.untie_joint(index);
             self.tie_joint(index);
         }
@@ -124,6 +125,7 @@ impl<D: Dim> World<D> {
             let joint = &mut self.joints[index as usize];
             joint.tied = true;
             self.islands.tie(TieKind::Joint, index, bodies, joint.cost);
+            self.rejointed.extend(bodies.into_iter().filter_map(Key::moving));
         }
     }
 
@@ -134,6 +136,7 @@ impl<D: Dim> World<D> {
             let bodies = joint.bodies;
             bodies.into_iter().for_each(|body| self.rouse(body));
             self.islands.untie(TieKind::Joint, index, bodies);
+            self.rejointed.extend(bodies.into_iter().filter_map(Key::moving));
         }
     }
 

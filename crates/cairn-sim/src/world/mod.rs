@@ -6,6 +6,7 @@ mod editing;
 mod entry;
 mod hash;
 mod joint_api;
+mod joint_load;
 mod joints;
 mod motion;
 mod review;
@@ -18,6 +19,7 @@ mod tunnelling;
 mod validate;
 
 pub use entry::Entry;
+pub(crate) use joint_load::LoadSurvey;
 
 use crate::contacts::Contacts;
 use crate::islands::Islands;
@@ -42,6 +44,8 @@ pub struct World<D: Dim> {
     joint_adjacency: Adjacency,
     /// How many joints are watched.
     watched_joints: usize,
+    /// The moving bodies whose joints were tied or untied since the last step.
+    rejointed: Vec<u32>,
     pub(crate) contacts: Contacts<D>,
     islands: Islands,
     events: Events<D>,

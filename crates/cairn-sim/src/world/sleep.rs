@@ -65,15 +65,18 @@ impl<D: Dim> World<D> {
 
     /// Runs when the pairs are exactly those whose boxes overlap, since nothing looks at a sleeper's pairs.
     pub(super) fn regroup(&mut self) {
+        self.survey_joint_loads();
         self.islands.separate_efforts(&mut self.scratch.survey);
         if !self.step_count.is_multiple_of(REGROUP_PERIOD) && self.forced_asleep.is_empty() {
             return;
         }
+        self.find_swinging_bodies();
         let (settings, store, first) = (&self.settings, &self.stores.moving, self.fell_asleep.len());
         self.forced_asleep.retain(|&body| store.bodies[body as usize].sleeping && self.islands.is_awake(body));
         self.forced_asleep.iter().for_each(|&body| self.islands.mark_drowsy(body));
         let rest = |body: u32| match &store.bodies[body as usize] {
             body if body.sleeping => Rest::Forced,
+            _ if self.scratch.joint_loads.swinging.binary_search(&body).is_ok() => Rest::Restless,
             body if settings.allow_sleep && body.state.rest_time >= settings.sleep_time => Rest::Rested,
             // Only a dynamic body may be stopped for another's sake.
             body if body.dynamics.sleepiness > 0.0 && settings.allow_sleep => Rest::Restless,
