@@ -66,15 +66,17 @@ fn a_list_of_colliders_makes_one_body_with_offsets_and_densities() {
 
 #[test]
 fn a_bodys_material_serves_shapes_without_one_and_mixes_with_the_rest() {
-    let scene = load(json!([{ "id": "body", "components": {
-        "Rigidbody3D": { "friction": 0.1, "restitution": 0.5 },
-        "Collider3D": [
-            { "shape": "sphere", "radius": 1 },
-            { "shape": "sphere", "radius": 1, "friction": 0.4, "restitution": 0.25 }] } }]));
-    let body = scene.body::<D3>(find(&scene, "body")).unwrap().id();
-    let shapes: Vec<_> = scene.world::<D3>().shapes(body).collect();
-    assert_eq!((shapes[0].friction, shapes[0].restitution, shapes[1].restitution), (Some(0.1), Some(0.5), Some(0.5)));
-    assert_near(shapes[1].friction.unwrap(), 0.2, 1e-6);
+    for (own, mixed) in [(json!(null), 0.1f64), (json!(0.4), 0.2)] {
+        let rigidbody = json!({ "friction": 0.1, "restitution": 0.5, "velocity": [9, 0, 0] });
+        let mut scene = load(json!([
+            crate::ground::<D3>(json!({ "friction": 1 })),
+            crate::block::<D3>("slider", [0.0, 0.5], rigidbody, json!({ "friction": own })),
+            crate::block::<D3>("bouncer", [-5.0, 2.5], json!({ "restitution": 0.5 }), json!({ "restitution": own })),
+        ]));
+        play(&mut scene, 57);
+        assert_near(crate::velocity::<D3>(&scene, "slider").x, 9.0 - mixed.sqrt() * 9.81 * 0.95, 0.05);
+        assert_near(position(&scene, "bouncer").y, 1.0, 0.05);
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl<D: Dim> World<D> {
         survey.places.resize(self.stores.moving.bodies.len(), NONE);
         for index in 0..self.rejointed.len() {
             let (key, first) = (Key(self.rejointed[index]), survey.bodies.len());
-            if survey.places[key.index()] != NONE || !self.is_awake(key) || !self.islands.can_move([key; 2]) {
+            if survey.places.get(key.0 as usize) != Some(&NONE) || !self.is_awake(key) || !self.islands.can_move([key; 2]) {
                 continue;
             }
             self.gather_structure(key, &mut survey);

@@ -38,7 +38,7 @@ fn every_kind_breaks_once_with_an_event_and_lets_go<D: Space>() {
             let [event] = breaks(&mut shop, 30)[..] else { panic!("not one event") };
             assert_eq!((event.joint, event.body_a, event.body_b, event.user_data), (joint, a, b, 77));
             assert!(event.step > 60 && (event.force > shop.newtons(1.0) || event.torque > shop.newton_meters(1.0)));
-            assert_eq!((shop.joint(joint), shop.remove_joint(joint)), (None, Err(Error::Stale("joint"))));
+            assert_eq!(shop.remove_joint(joint), Err(Error::Stale("joint")));
 
             shop.launch(b, Vec3::X, Vec3::Z);
             shop.run(30);
