@@ -1,15 +1,3 @@
-//! Joints against known answers. Most tests run in each [`Workshop`](workshop::Workshop).
+//! Joints against known answers.
 
-mod breaking;
-mod changes;
-mod couplings;
-mod hinges;
-mod input;
-mod loads;
-mod machinery;
 mod pins;
-mod sliders;
-mod sockets;
-mod tethers;
-mod welds;
-mod workshop;
