@@ -66,8 +66,14 @@ impl EventLog {
             };
             ContactReport { step, phase, a: id(scene, a), b: id(scene, b), sensor }
         };
-        let hit = |Hit { speed, contact: Contact { step, a, b, .. } }| HitReport { step, a: id(scene, a), b: id(scene, b), speed };
-        let broken = |BrokenJoint { step, entity, force, torque }| BreakReport { step, id: id(scene, entity), force, torque };
+        let hit = |Hit { speed, contact: Contact { step, a, b, .. } }| HitReport {
+            step,
+            a: id(scene, a),
+            b: id(scene, b),
+            speed,
+        };
+        let broken =
+            |BrokenJoint { step, entity, force, torque }| BreakReport { step, id: id(scene, entity), force, torque };
         let (stays, events) = self.contacts.into_iter().map(contact).partition(|report| report.phase == "stay");
         let (hits, breaks) = (self.hits.into_iter().map(hit).collect(), self.breaks.into_iter().map(broken).collect());
         EventReports { events, stays, hits, breaks }
@@ -80,7 +86,10 @@ impl EventReports {
         let contacts = self.events.iter().chain(&self.stays).map(|ContactReport { step, phase, a, b, sensor }| {
             (step, format!("{phase} {}{a:?} {b:?}", if *sensor { "sensor " } else { "" }))
         });
-        let hits = self.hits.iter().map(|HitReport { step, a, b, speed }| (step, format!("hit {a:?} {b:?} at speed {speed:.2}")));
+        let hits = self
+            .hits
+            .iter()
+            .map(|HitReport { step, a, b, speed }| (step, format!("hit {a:?} {b:?} at speed {speed:.2}")));
         let breaks = self.breaks.iter().map(|BreakReport { step, id, force, torque }| {
             (step, format!("break {id:?} at force {force:.2} and torque {torque:.2}"))
         });

@@ -44,7 +44,9 @@ fn print_summary(report: &Report, scene: &Scene, executor: &Executor) -> io::Res
     report.events.iter().flat_map(EventReports::lines).try_for_each(|line| terminal::print(&line))?;
     for JointReport { id, position, speed, force, torque } in report.joints.iter().flatten() {
         let torque = torque.numbers();
-        terminal::print(&format!("joint {id:?}: position {position:.3}, speed {speed:.3}, force {force:.2?}, torque {torque:.2?}"))?;
+        terminal::print(&format!(
+            "joint {id:?}: position {position:.3}, speed {speed:.3}, force {force:.2?}, torque {torque:.2?}"
+        ))?;
     }
     let steps = report.step_ms.len();
     let seconds = steps as f32 * scene.settings().fixed_timestep;

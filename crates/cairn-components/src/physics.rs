@@ -99,7 +99,8 @@ impl<E: Entities> Physics<E> {
     /// Call it after `sync`.
     pub fn advance(&mut self, entities: &mut E, frame_time: f32, executor: &Executor) -> Result<u32, Fault> {
         // Empty worlds take part, so that all clocks agree.
-        let steps = self.simulations.iter_mut().try_fold(0, |_, world| world.advance(entities, frame_time, executor))?;
+        let steps =
+            self.simulations.iter_mut().try_fold(0, |_, world| world.advance(entities, frame_time, executor))?;
         self.step_count += u64::from(steps);
         Ok(steps)
     }

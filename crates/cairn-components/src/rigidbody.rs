@@ -88,9 +88,10 @@ impl<D: Dimension> Rigidbody<D> {
     }
 
     fn check_fields(&self) -> Result<(), Fault> {
-        for (field, steps) in
-            [("solver_velocity_steps", self.solver_velocity_steps), ("solver_position_steps", self.solver_position_steps)]
-        {
+        for (field, steps) in [
+            ("solver_velocity_steps", self.solver_velocity_steps),
+            ("solver_position_steps", self.solver_position_steps),
+        ] {
             require(steps <= 128, field, || format!("must be from 0 to 128, but is {steps}"))?;
         }
         Ok(self.definition().check()?)

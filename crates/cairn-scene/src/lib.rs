@@ -28,8 +28,8 @@ mod scene;
 mod store;
 
 pub use cairn_components::{
-    BodyState, BrokenJoint, Hit, Layers, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Dimension, Fault, Joint,
-    PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
+    BodyState, BrokenJoint, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Dimension, Fault, Hit,
+    Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{Collider2D, Joint2D, Rigidbody2D};

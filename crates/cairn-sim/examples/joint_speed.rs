@@ -32,7 +32,8 @@ fn time<D: Dim>(count: usize, kinds: &[JointKind], finish: fn(JointDef<D>) -> Jo
     let mut above = ground;
     for i in 0..count {
         let place = vec3((i / 2 % 100) as f32, -((i % 2) as f32), 0.0);
-        let body = BodyDef::dynamic().at(D::lower_point(place.as_dvec3())).velocity(D::lower_vector(vec3(1.0, 0.0, 0.5)));
+        let body =
+            BodyDef::dynamic().at(D::lower_point(place.as_dvec3())).velocity(D::lower_vector(vec3(1.0, 0.0, 0.5)));
         let body = world.add_body(body)?;
         if !kinds.is_empty() {
             world.add_joint(finish(joint(kinds[i / 2 % kinds.len()], [above, body], place)?))?;

@@ -85,7 +85,8 @@ const EVENTFUL: &str = r#"{ "entities": [
 #[test]
 fn sensors_are_marked_and_other_events_have_lists_of_their_own() {
     let report = report(folder_with(EVENTFUL), "scene.json --steps 70 --events --joints");
-    let column = |list: &str, key: &str| report[list].as_array().unwrap().iter().map(|it| it[key].clone()).collect::<Value>();
+    let column =
+        |list: &str, key: &str| report[list].as_array().unwrap().iter().map(|it| it[key].clone()).collect::<Value>();
     assert_eq!(column("events", "phase"), json!(["enter", "exit", "enter"]));
     assert_eq!(column("events", "a"), json!(["gate", "gate", "floor"]));
     assert_eq!(column("events", "sensor"), json!([true, true, false]));

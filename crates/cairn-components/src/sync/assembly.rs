@@ -124,7 +124,8 @@ impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
                         label.shapes.resize(shapes.len(), 0);
                         label.shapes.push(part.user_data);
                     }
-                    shapes.push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
+                    shapes
+                        .push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
                 }
                 Ok(())
             };

@@ -15,9 +15,13 @@ fn contacts(scene: &mut Scene, steps: u32) -> Vec<Contact<Entity>> {
 }
 
 fn a_sensor_reports_what_falls_through_it<D: Dimension>() {
-    let mut scene = load(json!([block::<D>("box", [0.0, 1.0], json!({}), json!({})), ground::<D>(json!({ "sensor": true }))]));
+    let mut scene =
+        load(json!([block::<D>("box", [0.0, 1.0], json!({}), json!({})), ground::<D>(json!({ "sensor": true }))]));
     let seen: Vec<_> = contacts(&mut scene, 60).iter().map(|it| (it.phase, it.sensor, it.a, it.b, it.point)).collect();
-    assert_eq!(seen, [Phase::Enter, Phase::Exit].map(|phase| (phase, true, find(&scene, "ground"), find(&scene, "box"), None)));
+    assert_eq!(
+        seen,
+        [Phase::Enter, Phase::Exit].map(|phase| (phase, true, find(&scene, "ground"), find(&scene, "box"), None))
+    );
     assert_near(velocity::<D>(&scene, "box").y, -9.81, 1e-3);
 }
 
@@ -25,7 +29,8 @@ fn stays_and_hits_come_on_request<D: Dimension>() {
     for asks in [false, true] {
         let cargo = block::<D>("box", [2.0, 2.5], json!({}), json!({ "stay_events": asks, "hit_events": asks }));
         let mut scene = load(json!([ground::<D>(json!({})), cargo]));
-        let hits: Vec<_> = (0..50).flat_map(|_| scene.step().map(|()| scene.hits().collect::<Vec<_>>()).unwrap()).collect();
+        let hits: Vec<_> =
+            (0..50).flat_map(|_| scene.step().map(|()| scene.hits().collect::<Vec<_>>()).unwrap()).collect();
         let stays = contacts(&mut scene, 5);
         assert_eq!([hits.len(), stays.len()], if asks { [1, 5] } else { [0, 0] });
         for (hit, stay) in hits.iter().zip(stays) {

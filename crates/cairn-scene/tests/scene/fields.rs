@@ -49,7 +49,10 @@ fn every_setting_reaches_the_world<D: Dimension>() {
 
     let refused = scene.set_settings(PhysicsSettings::default()).unwrap_err();
     assert!(refused.to_string().contains("`units_per_meter`"), "{refused}");
-    assert_eq!([scene.world::<cairn_sim::D2>().settings().substeps, scene.world::<cairn_sim::D3>().settings().substeps], [6; 2]);
+    assert_eq!(
+        [scene.world::<cairn_sim::D2>().settings().substeps, scene.world::<cairn_sim::D3>().settings().substeps],
+        [6; 2]
+    );
 }
 
 fn defaults_follow_the_unit_and_the_up_direction<D: Dimension>() {
@@ -60,7 +63,10 @@ fn defaults_follow_the_unit_and_the_up_direction<D: Dimension>() {
     assert_eq!(settings(sideways), Settings::in_units(100.0, D::lower_vector(2.0 * Vec3::X)));
 
     let tile = json!({ "half_extents": vec![32; D::DIMENSIONS] });
-    let entities = json!([block::<D>("tile", [0.0, 300.0], Value::Null, tile.clone()), block::<D>("box", [0.0, 0.0], json!({}), tile)]);
+    let entities = json!([
+        block::<D>("tile", [0.0, 300.0], Value::Null, tile.clone()),
+        block::<D>("box", [0.0, 0.0], json!({}), tile)
+    ]);
     let mut scene = load_with(json!({ "preset": "pixels" }), entities);
     play(&mut scene, 150);
     assert_near(position(&scene, "box").y, 236.0, 0.5);
@@ -69,7 +75,8 @@ fn defaults_follow_the_unit_and_the_up_direction<D: Dimension>() {
 
 fn a_frame_runs_whole_steps_and_is_drawn_between_them<D: Dimension>() {
     for (interpolate, drawn) in [(true, 0.15), (false, 0.2)] {
-        let moving = block::<D>("box", [0.0, 0.0], json!({ "velocity": xy::<D>(1.0, 0.0), "gravity_scale": 0 }), json!({}));
+        let moving =
+            block::<D>("box", [0.0, 0.0], json!({ "velocity": xy::<D>(1.0, 0.0), "gravity_scale": 0 }), json!({}));
         let physics = json!({ "fixed_timestep": 0.1, "max_steps_per_frame": 3, "interpolate": interpolate });
         let mut scene = load_with(physics, json!([moving]));
         assert_eq!(scene.advance(0.25), Ok(2));
@@ -96,7 +103,8 @@ fn locks_deny_their_motion<D: Dimension>() {
 
 fn a_centre_of_mass_scales_with_its_entity_and_an_inertia_does_not<D: Dimension>() {
     let rigidbody = json!({ "mass": 4, "center_of_mass": xy::<D>(0.75, 0.0), "inertia": 3 });
-    let lopsided = with(block::<D>("box", [0.0, 1.0], rigidbody, json!({})), "components/Transform/scale", json!([-2, 2, 2]));
+    let lopsided =
+        with(block::<D>("box", [0.0, 1.0], rigidbody, json!({})), "components/Transform/scale", json!([-2, 2, 2]));
     let mut scene = load(json!([ground::<D>(json!({})), lopsided]));
     let body = scene.body::<D>(find(&scene, "box")).unwrap();
     assert_eq!(D::lift_point(body.center_of_mass()), DVec3::new(-1.5, 1.0, 0.0));
@@ -126,7 +134,9 @@ fn a_body_can_be_disabled_or_kept_awake<D: Dimension>() {
     let [frozen, alert] = ["frozen", "alert"].map(|id| find(&scene, id));
     play(&mut scene, 120);
     assert_eq!(position(&scene, "frozen").y, 3.0);
-    assert!(!scene.body::<D>(alert).unwrap().is_sleeping() && !scene.get::<Rigidbody<D>>(alert).unwrap().report_contacts);
+    assert!(
+        !scene.body::<D>(alert).unwrap().is_sleeping() && !scene.get::<Rigidbody<D>>(alert).unwrap().report_contacts
+    );
     scene.edit(frozen, |body: &mut Rigidbody<D>| body.enabled = true).unwrap();
     play(&mut scene, 120);
     assert_near(position(&scene, "frozen").y, 0.5, 0.01);
@@ -146,7 +156,14 @@ fn a_continuous_body_hits_a_thin_moving_one<D: Dimension>() {
 
 fn solver_steps_stiffen_a_stack<D: Dimension>() {
     let sag = |rigidbody: Value| {
-        let level = |i| block::<D>(&format!("{i}"), [0.0, f64::from(i) + 0.5], if i == 0 { rigidbody.clone() } else { json!({}) }, json!({}));
+        let level = |i| {
+            block::<D>(
+                &format!("{i}"),
+                [0.0, f64::from(i) + 0.5],
+                if i == 0 { rigidbody.clone() } else { json!({}) },
+                json!({}),
+            )
+        };
         let mut scene = load((0..10).map(level).chain([ground::<D>(json!({}))]).collect());
         play(&mut scene, 120);
         9.5 - position(&scene, "9").y
@@ -158,7 +175,11 @@ fn solver_steps_stiffen_a_stack<D: Dimension>() {
 
 fn a_conveyor_carries_and_a_mirror_reverses_it<D: Dimension>() {
     for side in [1.0, -1.0] {
-        let belt = with(ground::<D>(json!({ "surface_velocity": xy::<D>(2.0, 0.0) })), "components/Transform/scale", json!([side, 1]));
+        let belt = with(
+            ground::<D>(json!({ "surface_velocity": xy::<D>(2.0, 0.0) })),
+            "components/Transform/scale",
+            json!([side, 1]),
+        );
         let mut scene = load(json!([belt, block::<D>("box", [0.0, 0.5], json!({}), json!({}))]));
         play(&mut scene, 90);
         assert_near(velocity::<D>(&scene, "box").x, 2.0 * side, 0.02);
@@ -177,7 +198,9 @@ fn rolling_resistance_stops_a_ball<D: Dimension>() {
 }
 
 fn a_one_way_platform_blocks_from_its_side_alone<D: Dimension>() {
-    for (one_way, lands) in [(json!(true), true), (xy::<D>(0.0, 1.0), true), (xy::<D>(0.0, -1.0), false), (json!(false), false)] {
+    for (one_way, lands) in
+        [(json!(true), true), (xy::<D>(0.0, 1.0), true), (xy::<D>(0.0, -1.0), false), (json!(false), false)]
+    {
         let jumper = block::<D>("box", [0.0, -2.0], json!({ "velocity": xy::<D>(0.0, 9.0) }), json!({}));
         let mut scene = load(json!([ground::<D>(json!({ "one_way": one_way })), jumper]));
         play(&mut scene, 180);

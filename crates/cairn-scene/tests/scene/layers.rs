@@ -2,13 +2,13 @@
 
 use crate::*;
 
-in_2d_and_3d!(
-    layers_and_groups_say_what_lands_on_the_ground,
-    a_new_rule_for_a_layer_reaches_its_sleeping_bodies,
-);
+in_2d_and_3d!(layers_and_groups_say_what_lands_on_the_ground, a_new_rule_for_a_layer_reaches_its_sleeping_bodies,);
 
 fn scene<D: Dimension>(rules: Value, collider: Value) -> Scene {
-    let entities = json!([ground::<D>(json!({ "layer": "terrain", "group": 7 })), block::<D>("box", [0.0, 0.6], json!({}), collider)]);
+    let entities = json!([
+        ground::<D>(json!({ "layer": "terrain", "group": 7 })),
+        block::<D>("box", [0.0, 0.6], json!({}), collider)
+    ]);
     load_with(json!({ "layers": ["terrain", "player", "ghost"], "collides_with": rules }), entities)
 }
 

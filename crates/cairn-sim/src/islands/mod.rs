@@ -197,7 +197,8 @@ impl Islands {
         let effort = match dynamic {
             // A joint's is set before the next step, from all that it carries.
             [Some(a), Some(b)] if kind == TieKind::Patch => {
-                let reached = CONTACT_EFFORT.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
+                let reached =
+                    CONTACT_EFFORT.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
                 reached.map_or(Effort(0), |step| Effort::of(step.1))
             }
             _ => Effort(0),

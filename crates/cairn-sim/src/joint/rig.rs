@@ -2,10 +2,10 @@
 
 use super::gauge::{Coordinates, Gauge, Mounts, Progress};
 use super::{Freedom, Goal, JointDef, JointKind, Motor, Spring};
-use crate::{Body, Dim};
 use crate::lanes::{Lanes, record};
 use crate::math::{Position, Rotation, Vector, spin_of};
 use crate::tuning::FAR;
+use crate::{Body, Dim};
 use glam::Vec3;
 use std::ops::Range;
 

@@ -53,7 +53,10 @@ impl<D: Dim> World<D> {
         survey.places.resize(self.stores.moving.bodies.len(), NONE);
         for index in 0..self.rejointed.len() {
             let (key, first) = (Key(self.rejointed[index]), survey.bodies.len());
-            if survey.places.get(key.0 as usize) != Some(&NONE) || !self.is_awake(key) || !self.islands.can_move([key; 2]) {
+            if survey.places.get(key.0 as usize) != Some(&NONE)
+                || !self.is_awake(key)
+                || !self.islands.can_move([key; 2])
+            {
                 continue;
             }
             self.gather_structure(key, &mut survey);
@@ -108,7 +111,9 @@ impl<D: Dim> World<D> {
         while let Some(&place) = order.get(next) {
             for (joint, other) in self.ties_of(bodies[place as usize].key) {
                 let place = places.get(other.0 as usize).copied().unwrap_or(NONE);
-                if let Some(body) = bodies.get_mut(place as usize).filter(|body| body.joint == NONE && place != order[0]) {
+                if let Some(body) =
+                    bodies.get_mut(place as usize).filter(|body| body.joint == NONE && place != order[0])
+                {
                     body.joint = joint;
                     order.push(place);
                 }
