@@ -31,8 +31,16 @@ pub(crate) const LARGEST: f64 = 1e9;
 
 /// Refuses NaN, infinity and numbers past [`LARGEST`].
 pub(crate) fn finite<T: Into<f64>>(field: &'static str, values: impl IntoIterator<Item = T>) -> Result<(), Error> {
-    match values.into_iter().map(Into::into).find(|value| value.is_nan() || value.abs() > LARGEST) {
-        Some(value) => Err(Error::invalid(field, format!("must be a number within ±{LARGEST:e}, but has {value:e}"))),
+    within(LARGEST, field, values)
+}
+
+pub(crate) fn within<T: Into<f64>>(
+    most: f64,
+    field: &'static str,
+    values: impl IntoIterator<Item = T>,
+) -> Result<(), Error> {
+    match values.into_iter().map(Into::into).find(|value| value.is_nan() || value.abs() > most) {
+        Some(value) => Err(Error::invalid(field, format!("must be a number within ±{most:e}, but has {value:e}"))),
         None => Ok(()),
     }
 }
@@ -60,3 +68,13 @@ pub(crate) fn direction(field: &'static str, vector: glam::Vec3) -> Result<glam:
         .map(|unit| unit.as_vec3())
         .ok_or_else(|| Error::invalid(field, "must not be zero"))
 }
+
+/// Returns the broken rule from a check of a world's inner structure.
+macro_rules! ensure {
+    ($holds:expr, $($rule:tt)*) => {
+        if !$holds {
+            return Err(format!($($rule)*));
+        }
+    };
+}
+pub(crate) use ensure;

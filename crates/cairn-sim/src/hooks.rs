@@ -8,6 +8,15 @@ type PreSolve<'a, D> = &'a dyn Fn(&Contact<D>) -> bool;
 /// Functions that a step asks about contacts. They may borrow the game's state, and run on the calling thread.
 ///
 /// They are asked about awake bodies only. If an answer changes for a body that sleeps, wake it.
+///
+/// ```
+/// use cairn_sim::*;
+///
+/// let mut world = World::<D2>::new();
+/// let teams = [0, 0, 1]; // By user data.
+/// let foes = |a: &ShapeRef, b: &ShapeRef| teams[a.body_user_data as usize] != teams[b.body_user_data as usize];
+/// world.step_with_hooks(&Executor::default(), &Hooks::new().should_collide(&foes));
+/// ```
 #[derive(Clone, Copy, Default)]
 pub struct Hooks<'a, D: Dim> {
     pub(crate) should_collide: Option<ShouldCollide<'a>>,

@@ -8,6 +8,14 @@ use crate::{Dim, Error};
 use glam::Vec3;
 
 /// A world's settings, in seconds and its units of length.
+///
+/// ```
+/// use cairn_sim::*;
+///
+/// let world = World::<D2>::with_settings(Settings { fixed_timestep: 1.0 / 120.0, ..Settings::pixels() })?;
+/// assert_eq!(world.gravity().y, 980.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 pub struct Settings<D: Dim> {
@@ -16,6 +24,7 @@ pub struct Settings<D: Dim> {
     /// How many of the game's units of length make a metre, from 0.001 to 10,000. Default: 1.
     ///
     /// All lengths and speeds in the API are in those units, and the engine's own tolerances scale with them.
+    /// Start from [`in_units`](Self::in_units), which scales gravity and the speeds below to match.
     /// Density stays per square or cubic metre. It can change only while the world is empty.
     pub units_per_meter: f32,
     /// The side of one-way platforms that is solid, unless they name another. Default: +Y.
@@ -48,7 +57,8 @@ impl<D: Dim> Default for Settings<D> {
 
 impl<D: Dim> Settings<D> {
     /// The defaults for another unit of length, with gravity against `up`.
-    pub fn in_units(units_per_meter: f32, up: D::Vector) -> Self {
+    pub fn in_units(units_per_meter: f32, up: impl Into<D::Vector>) -> Self {
+        let up = up.into();
         let unit_up = D::lift_vector(up).as_dvec3().normalize_or_zero().as_vec3();
         Self {
             gravity: D::lower_vector(Vec3::ZERO - unit_up * (9.81 * units_per_meter)),

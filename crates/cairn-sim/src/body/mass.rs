@@ -68,7 +68,7 @@ impl Mass {
             return Err(Error::invalid(field, format!("must give a body from 1e-12 to 1e18 kg, but gives {mass:e}")));
         }
         if found.mass == 0.0 {
-            found = even_spread(&def.shapes);
+            found = even_spread(&def.shapes, unit);
         }
         let center = def.center_of_mass.map_or(found.center, |center| D::lift_vector(center).as_dvec3());
         let inertia =

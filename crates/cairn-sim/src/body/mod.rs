@@ -113,6 +113,8 @@ pub struct Body<D: Dim> {
     pub(crate) key: Key,
     inertia: Symmetric<f32, D::Spins>,
     options: Options<D>,
+    pub(crate) last_collider: u32,
+    pub(crate) shape_count: u32,
 }
 
 impl<D: Dim> Body<D> {
@@ -141,6 +143,8 @@ impl<D: Dim> Body<D> {
             local_center: Vector::zero(),
             user_data: def.user_data,
             first_collider: NONE,
+            last_collider: NONE,
+            shape_count: 0,
             dynamics: Dynamics { sleepiness, ..Dynamics::default() },
             sleeping: false,
             locks: Locks::empty(),
@@ -363,6 +367,43 @@ impl<D: Dim> Body<D> {
     pub fn velocity_at(&self, point: impl IntoPoint<D>) -> D::Vector {
         let arm = Position::new(D::lift_point(point.into_point())).minus(&self.state.pose.position);
         D::lower_vector(self.state.velocity.at(arm).lift())
+    }
+
+    /// Where a point of its own frame is in the world.
+    pub fn world_point(&self, local: impl Into<D::Vector>) -> D::Point {
+        let arm = Vector::lower(D::lift_vector(local.into())) - self.local_center;
+        D::lower_point(self.state.pose.position.moved(self.state.pose.rotation.apply(arm)).point())
+    }
+
+    /// Where a point of the world is in its own frame.
+    pub fn local_point(&self, point: impl IntoPoint<D>) -> D::Vector {
+        let arm = Position::new(D::lift_point(point.into_point())).minus(&self.state.pose.position);
+        D::lower_vector((self.state.pose.rotation.inverse().apply(arm) + self.local_center).lift())
+    }
+
+    /// What multiplies its gravity.
+    pub fn gravity_scale(&self) -> f32 {
+        self.options.gravity_scale
+    }
+
+    /// How fast it loses speed.
+    pub fn linear_damping(&self) -> f32 {
+        self.options.damping[0]
+    }
+
+    /// How fast it loses spin.
+    pub fn angular_damping(&self) -> f32 {
+        self.options.damping[1]
+    }
+
+    /// The motion that it is denied while it is dynamic.
+    pub fn locks(&self) -> Locks {
+        self.options.locks
+    }
+
+    /// How many shapes it has.
+    pub fn shape_count(&self) -> u32 {
+        self.shape_count
     }
 
     /// Whether it takes part in the world.

@@ -1,6 +1,10 @@
 //! Forces and impulses.
 
-use crate::{Dim, IntoPoint};
+use super::Response;
+use crate::math::{Twist, spin_vector};
+use crate::tuning::MAX_TURN;
+use crate::{Body, Dim, IntoPoint, Settings};
+use glam::Vec3;
 
 /// A force, torque or impulse for [`World::push`](crate::World::push), which has shorter forms for the usual ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,5 +45,24 @@ impl<D: Dim> Push<D> {
     /// A sleeping body ignores it, and it does not keep a resting one awake. For wind and the like.
     pub fn without_waking(self) -> Self {
         Self { wakes: false, ..self }
+    }
+}
+
+impl<D: Dim> Body<D> {
+    /// Weakens a push that would take the body far past the limits on speed and spin in `duration`. The limits
+    /// would cut it anyway, but only after it had overflowed.
+    pub(crate) fn bearable(&self, push: &Twist<D>, settings: &Settings<D>, duration: f32) -> Twist<D> {
+        /// Room for a light body to pass a force on to a heavy one.
+        const EXCESS: f64 = 1e3;
+        let share = |push: Vec3, response: f32, limit: f32| {
+            let change = f64::from(push.abs().max_element()) * f64::from(response) * f64::from(duration);
+            (EXCESS * f64::from(limit) / change).min(1.0) as f32
+        };
+        let Response { inverse_mass, inverse_inertia } = self.dynamics.response;
+        let trace = (0..D::SPINS).map(|axis| inverse_inertia[[axis, axis]]).sum();
+        Twist::new(
+            push.linear * share(push.linear.lift(), inverse_mass, settings.max_speed),
+            push.angular * share(spin_vector::<D>(push.angular), trace, MAX_TURN / settings.fixed_timestep),
+        )
     }
 }

@@ -3,6 +3,7 @@
 //! A pair is not tested in every step. Each test leaves it a budget: how far its shapes can move against each
 //! other before they may touch, or before its patches are out of date. Steps spend that budget.
 
+mod check;
 mod mesh;
 mod patch;
 mod seams;
@@ -11,6 +12,7 @@ mod update;
 
 pub(crate) use patch::{APART, Patch, PatchState, Stored, Surface, spin_of_tilt, tilt_of_spin};
 pub(crate) use seams::Buffers as SeamBuffers;
+pub(crate) use touches::Touch;
 pub(crate) use update::{Changes, Workspace};
 
 use crate::Dim;
@@ -119,9 +121,8 @@ impl<D: Dim> Contacts<D> {
         Some(index)
     }
 
-    /// One of the colliders is on a moving body.
     pub fn find_pair(&self, stores: &Stores<D>, [a, b]: [Key; 2]) -> Option<u32> {
-        let mut pairs = self.adjacency.edges(stores.collider(a.min(b)).body);
+        let mut pairs = self.adjacency.edges_near([a, b].map(|collider| stores.collider(collider).body));
         pairs.find(|&pair| [[a, b], [b, a]].contains(&self.pairs[pair as usize].colliders))
     }
 

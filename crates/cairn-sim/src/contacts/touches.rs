@@ -1,8 +1,16 @@
 //! Turns the state of pairs into events.
 
 use super::{Contacts, Pair, Patch};
+use crate::islands::Islands;
 use crate::storage::{Stores, Traits};
 use crate::{Contact, Dim, Events, Phase};
+
+/// A reported touch, while one of its bodies is being rebuilt.
+pub(crate) struct Touch<D: Dim> {
+    pub contact: Contact<D>,
+    pub pair: Pair,
+    pub patches: Vec<Patch<D>>,
+}
 
 impl Pair {
     /// With the sensor first, or else the older body.
@@ -64,21 +72,31 @@ impl<D: Dim> Contacts<D> {
     }
 
     /// Takes over the duty to report the exit of a pair that is about to be removed, if it has had its enter.
-    pub fn retract(&mut self, index: u32, stores: &Stores<D>) -> Option<Contact<D>> {
+    pub fn retract(&mut self, index: u32, stores: &Stores<D>) -> Option<Touch<D>> {
         self.pairs[index as usize].reported.then(|| {
             self.set_reported(index, false);
-            self.pairs[index as usize].describe(None, stores)
+            let (pair, patches) = (self.pairs[index as usize].clone(), self.patches_of(index));
+            let patches = patches.map(|id| self.patches[id as usize].0).collect();
+            Touch { contact: pair.describe(None, stores), pair, patches }
         })
     }
 
-    /// Hands that duty to a new pair, if it is between the same shapes.
-    pub fn resume(&mut self, index: u32, before: &Contact<D>, stores: &Stores<D>) -> bool {
-        let same = self.describe(index, stores) == *before;
-        if same {
-            self.set_reported(index, true);
-            self.pairs[index as usize].touching = before.sensor.into();
-            self.unreported.push(index);
+    /// Hands that duty to a new, watched pair, if it is between the same shapes. Its patches start from the old.
+    pub fn resume(&mut self, index: u32, touch: &Touch<D>, stores: &Stores<D>, islands: &mut Islands) -> bool {
+        if self.describe(index, stores) != touch.contact {
+            return false;
         }
-        same
+        self.set_reported(index, true);
+        self.unreported.push(index);
+        let (pair, old) = (&mut self.pairs[index as usize], &touch.pair);
+        pair.touching = touch.contact.sensor.into();
+        let same_order = (0..2).any(|side| pair.bodies[side] == old.bodies[side]);
+        if same_order && pair.kinds == old.kinds && !pair.muted {
+            for patch in touch.patches.iter().rev() {
+                self.add_patch(index, &Patch { surfaced: 0.0, ..*patch }, stores, islands);
+                self.pairs[index as usize].touching += u32::from(patch.is_touching());
+            }
+        }
+        true
     }
 }

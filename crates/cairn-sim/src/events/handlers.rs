@@ -56,6 +56,23 @@ pub struct HandlerId(u64);
 type Handler<'a, D> = Box<dyn FnMut(&mut World<D>, &ContactEvent<D>) + 'a>;
 
 /// Functions to call for a world's contact events. They run after the step, and may change the world in any way.
+///
+/// ```
+/// use cairn_sim::*;
+///
+/// let mut world = World::<D2>::new();
+/// let lava = world.add_body(BodyDef::fixed().shape(Shape::rect(9.0, 1.0).sensor(true)))?;
+/// world.add_body(BodyDef::dynamic().shape(Shape::ball(0.2)))?;
+///
+/// let mut handlers = Handlers::new();
+/// handlers.subscribe(Topic::triggers().phase(Phase::Enter).of(lava), |world, event| {
+///     world.remove_body(event.b.body).ok(); // An earlier event may have removed it.
+/// });
+/// world.step();
+/// handlers.dispatch(&mut world);
+/// assert_eq!(world.body_count(), 1);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Default)]
 pub struct Handlers<'a, D: Dim> {
     subscribed: Vec<(HandlerId, Topic, Handler<'a, D>)>,

@@ -130,7 +130,7 @@ impl<D: Dim> Events<D> {
         &self.hits
     }
 
-    /// The bodies that fell asleep or woke, the oldest first.
+    /// The bodies that fell asleep or woke, the oldest first. A body that was removed before the step has none.
     pub fn sleep_changes(&self) -> &[SleepEvent] {
         &self.sleep
     }
@@ -166,7 +166,7 @@ impl<D: Dim> Events<D> {
     }
 
     /// Appends the pending events. It sorts small keys, since events are large.
-    pub(crate) fn publish(&mut self, step: u64) {
+    pub(crate) fn publish(&mut self, step: u64, exists: impl Fn(BodyId) -> bool) {
         // Enough for a busy step of a small world, which would otherwise grow the lists one day.
         const ROOM: usize = 64;
         let Self { contacts, pending: Pending { contacts: pending, .. }, order, .. } = self;
@@ -184,6 +184,7 @@ impl<D: Dim> Events<D> {
         self.pending_hits.sort_unstable_by_key(|hit| hit.rank());
         self.hits.extend(self.pending_hits.drain(..).map(|hit| HitEvent { step, ..hit }));
 
+        self.pending.sleep.retain(|event| exists(event.body));
         // A body's changes alternate, so an even number of them is none, and of an odd number the majority is the last.
         self.pending.sleep.sort_unstable_by_key(|event| (event.body, event.asleep));
         for changes in self.pending.sleep.chunk_by(|a, b| a.body == b.body).filter(|changes| changes.len() % 2 == 1) {

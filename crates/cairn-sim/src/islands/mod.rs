@@ -8,6 +8,7 @@
 //! in any order. Results therefore depend on colours, and never on groups.
 
 mod joints;
+mod check;
 mod regroup;
 mod schedule;
 

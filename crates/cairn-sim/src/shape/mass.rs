@@ -34,8 +34,8 @@ pub(crate) fn mass_properties<D: Dim>(shapes: &[Shape<D>]) -> MassProperties {
 
 /// How a body whose shapes have no mass spreads the mass that it is given. The result always has mass.
 ///
-/// That is evenly through its solids, or else along its segments, or else as in a ball of radius 0.5.
-pub(crate) fn even_spread<D: Dim>(shapes: &[Shape<D>]) -> MassProperties {
+/// That is evenly through its solids, or else along its segments, or else as in a ball of radius 0.5 m.
+pub(crate) fn even_spread<D: Dim>(shapes: &[Shape<D>], unit: f32) -> MassProperties {
     let rod = |geometry: &Geometry<D>| match geometry {
         Geometry::Hull(hull) if hull.is_segment() => {
             let ends = [0, 1].map(|end| D::lift_vector(hull.points()[end]).as_dvec3());
@@ -47,7 +47,7 @@ pub(crate) fn even_spread<D: Dim>(shapes: &[Shape<D>]) -> MassProperties {
         let found = sum(shapes.iter().filter(|shape| !shape.sensor).map(|s| placed(s, own(&s.geometry), 1.0)));
         (found.mass > 0.0).then_some(found)
     };
-    spread(&own_moments).or_else(|| spread(&rod)).unwrap_or_else(|| mass_properties(&[Shape::<D>::ball(0.5)]))
+    spread(&own_moments).or_else(|| spread(&rod)).unwrap_or_else(|| mass_properties(&[Shape::<D>::ball(0.5 * unit)]))
 }
 
 fn sum(parts: impl Iterator<Item = Moments>) -> MassProperties {

@@ -1,6 +1,7 @@
 //! For each body, the pairs or the joints that it is part of.
 
 use super::{Key, NONE, chain, put};
+use crate::error::ensure;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
@@ -55,6 +56,32 @@ impl Adjacency {
                 next.previous = previous;
             }
         }
+    }
+
+    /// Checks that the lists hold both ends of each edge that is `used`, and nothing else.
+    pub fn check(&self, moving: usize, used: &[bool], bodies_of: impl Fn(usize) -> [Key; 2]) -> Result<(), String> {
+        ensure!(self.of_moving.len() == moving && self.ends.len() == 2 * used.len(), "a list of edges is missing");
+        ensure!(self.of_static.keys().all(|body| body.is_static()), "a list of edges is misplaced");
+        let mut count = 0;
+        for (body, &first) in
+            (0..).map(Key).zip(&self.of_moving).chain(self.of_static.iter().map(|(&body, end)| (body, end)))
+        {
+            let (mut previous, mut end) = (NONE, first);
+            while end != NONE {
+                let (edge, side) = (end as usize / 2, end as usize % 2);
+                let belongs = used.get(edge) == Some(&true) && bodies_of(edge)[side] == body;
+                ensure!(belongs && self.ends[end as usize].previous == previous, "edge {edge} is wrongly linked");
+                (previous, end, count) = (end, self.ends[end as usize].next, count + 1);
+            }
+        }
+        ensure!(count == 2 * used.iter().filter(|&&used| used).count(), "an edge is in no list");
+        Ok(())
+    }
+
+    /// The edges of whichever body has fewer, among which are all that join the two.
+    pub fn edges_near(&self, [a, b]: [Key; 2]) -> impl Iterator<Item = u32> {
+        let mut of_b = self.edges(b);
+        self.edges(if self.edges(a).all(|_| of_b.next().is_some()) { a } else { b })
     }
 
     pub fn edges(&self, body: Key) -> impl Iterator<Item = u32> {

@@ -1,6 +1,7 @@
 //! Where bodies and their shapes are kept.
 
 mod adjacency;
+mod check;
 mod collider;
 mod slab;
 

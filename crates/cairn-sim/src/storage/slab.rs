@@ -1,5 +1,6 @@
 //! An array whose elements keep their index.
 
+use crate::error::ensure;
 use std::ops::{Deref, DerefMut};
 
 /// A released element stays in place until its index is used again, so its type says whether it is alive.
@@ -39,6 +40,15 @@ impl<T> Slab<T> {
 
     pub fn release(&mut self, index: u32) {
         self.free.push(index);
+    }
+
+    /// By index: whether it is in use. Fails unless each free index exists, and is free once.
+    pub fn occupancy(&self) -> Result<Vec<bool>, String> {
+        let mut used = vec![true; self.elements.len()];
+        for &index in &self.free {
+            ensure!(used.get_mut(index as usize).is_some_and(std::mem::take), "place {index} is wrongly free");
+        }
+        Ok(used)
     }
 
     pub fn count(&self) -> usize {

@@ -2,12 +2,20 @@
 
 use super::World;
 use crate::broad_phase::{Aabb, Placer};
+use crate::contacts::{Pair, Touch};
 use crate::lanes::Lanes;
+use crate::math::Twist;
 use crate::storage::{Collider, Key, NONE, Track, put};
-use crate::{Body, BodyDef, BodyId, BodyType, Contact, Dim, Error, Phase, Shape};
+use crate::{Body, BodyDef, BodyId, BodyType, Dim, Error, Phase, Shape};
 
-/// A touch that was reported before a body was rebuilt, with the other body's collider.
-type Touch<D> = (Contact<D>, Key);
+/// From the centre of mass to the shape's furthest point, unless it is a sensor.
+fn solid_reach<D: Dim>(collider: &Collider<D>) -> Option<f32> {
+    (!collider.shape.sensor).then_some(collider.mount.swing_radius + collider.solid.form.radius)
+}
+
+fn unplaced<D: Dim>() -> Track<D> {
+    Track { bounds: Aabb::EMPTY.bounds(), ..Track::default() }
+}
 
 impl<D: Dim> World<D> {
     pub(super) fn create_body(&mut self, def: BodyDef<D>) -> Result<BodyId, Error> {
@@ -25,7 +33,7 @@ impl<D: Dim> World<D> {
         while let Some(joint) = self.first_joint(key) {
             self.destroy_joint(self.joints[joint as usize].id)?;
         }
-        self.detach(key).into_iter().for_each(|(contact, _)| self.events.push(Phase::Exit, contact));
+        self.detach(key).into_iter().for_each(|touch| self.events.push(Phase::Exit, touch.contact));
         self.vacate(key);
         self.stores.relocated.remove(&id.serial);
         self.targets.remove(&id);
@@ -41,19 +49,27 @@ impl<D: Dim> World<D> {
         let old = self.live(id)?.clone();
         let same_store = old.key.is_static() == (def.body_type == BodyType::Static);
         let key = if same_store { old.key } else { self.free_key(def.body_type) };
-        let (stays, keeps_velocity) =
-            ((def.position, def.rotation) == (old.position(), old.rotation()), def.velocity == old.velocity());
+        let stays = (def.position, def.rotation) == (old.position(), old.rotation());
+        let (keeps_velocity, keeps_spin) =
+            (def.velocity == old.velocity(), def.angular_velocity == old.angular_velocity());
         let (mut body, colliders) = self.assemble(def, id, key)?;
         if stays {
             body.take_place_of(&old, keeps_velocity);
         }
-        if body.body_type() != BodyType::Kinematic || !keeps_velocity {
+        let keeps_center = (body.local_center - old.local_center).abs().sum() == 0.0;
+        if body.body_type() != BodyType::Kinematic || !keeps_velocity || !keeps_spin {
             self.targets.remove(&id);
+        } else if !stays && self.targets.remove(&id).is_some() {
+            body.state.velocity = Twist::default();
         }
 
         self.rouse_jointed(old.key);
         self.untie_joints(old.key);
-        let touches = self.detach(old.key);
+        let mut touches = self.detach(old.key);
+        if body.mass() != old.mass() {
+            // What carried a heavier body would throw this one.
+            touches.iter_mut().flat_map(|touch| &mut touch.patches).for_each(|patch| patch.state.scale_impulses(0.0));
+        }
         if same_store {
             self.stores.edit(key.is_static()).bodies[key.index()] = body;
         } else {
@@ -65,10 +81,53 @@ impl<D: Dim> World<D> {
         self.attach(key, colliders);
         self.rebase_joints(key);
         self.retie_joints(key);
-        if !stays {
+        if !(stays && keeps_center) {
             self.clock.forget_pose(key);
         }
-        self.resume_touches(key, touches);
+        let colliders: Vec<u32> = self.stores.of(key).colliders_of(key.index()).collect();
+        self.resume_touches([old.key, key], touches, |index| colliders.get(index as usize).copied());
+        Ok(())
+    }
+
+    /// Replaces the shape with this index, or adds one if that is the number of shapes.
+    ///
+    /// Only a change of mass reaches the other shapes. So a level can be one body with any number of them.
+    pub(super) fn put_shape(&mut self, id: BodyId, index: u32, shape: Shape<D>) -> Result<(), Error> {
+        let body = self.live(id)?;
+        if body.body_type() == BodyType::Dynamic {
+            let mut def = BodyDef { shapes: self.shapes(id).cloned().collect(), ..body.definition() };
+            put(&mut def.shapes, index, shape);
+            return self.rebuild_body(id, def);
+        }
+        shape.check()?;
+        let (key, enabled) = (body.key, body.is_enabled());
+        let mut collider = Collider::new(&body.definition().shape(shape), 0, body, self.settings.units_per_meter)?;
+        collider.name.index = index;
+        let old = (index < body.shape_count).then(|| self.stores.of(key).colliders_of(key.index()).nth(index as usize));
+
+        self.rouse(key);
+        let body = &mut self.stores.edit(key.is_static()).bodies[key.index()];
+        body.dynamics.reach = body.dynamics.reach.greater(solid_reach(&collider).unwrap_or(0.0));
+        let (slot, touches) = match old.flatten() {
+            None => (self.append_collider(key, collider), Vec::new()),
+            Some(slot) => {
+                let own_key = Key::new(key.is_static(), slot);
+                let touches = self.drop_pairs(key, |pair| pair.colliders.contains(&own_key));
+                let store = self.stores.edit(key.is_static());
+                if enabled {
+                    store.tree.remove(slot);
+                }
+                let next = store.colliders[slot as usize].next;
+                store.colliders[slot as usize] = Collider { next, key: own_key, ..collider };
+                store.tracks[slot as usize] = unplaced();
+                (slot, touches)
+            }
+        };
+        if enabled {
+            self.scratch.colliders.push(slot);
+            self.place_listed_colliders(key.is_static());
+        }
+        self.resume_touches([key; 2], touches, |_| Some(slot));
         Ok(())
     }
 
@@ -88,8 +147,7 @@ impl<D: Dim> World<D> {
         body.state.velocity = self.settings.limited(&body.state.velocity);
         let colliders = (0..def.shapes.len()).map(|index| Collider::new(&def, index, &body, unit));
         let colliders = colliders.collect::<Result<Vec<_>, _>>()?;
-        let solid = colliders.iter().filter(|collider| !collider.shape.sensor);
-        let reach = solid.map(|collider| collider.mount.swing_radius + collider.solid.form.radius).reduce(f32::greater);
+        let reach = colliders.iter().filter_map(solid_reach).reduce(f32::greater);
         // A body without shapes still counts as turning.
         body.dynamics.reach = reach.unwrap_or(unit);
         Ok((body, colliders))
@@ -114,15 +172,23 @@ impl<D: Dim> World<D> {
         self.clock.forget_pose(key);
     }
 
-    fn attach(&mut self, key: Key, colliders: Vec<Collider<D>>) {
-        let (store, mut first) = (self.stores.edit(key.is_static()), NONE);
-        for collider in colliders.into_iter().rev() {
-            let own_key = Key::new(key.is_static(), store.colliders.next_index());
-            first = store.colliders.insert(Collider { next: first, key: own_key, ..collider });
-            put(&mut store.tracks, first, Track { bounds: Aabb::EMPTY.bounds(), ..Track::default() });
-        }
+    fn append_collider(&mut self, key: Key, collider: Collider<D>) -> u32 {
+        let store = self.stores.edit(key.is_static());
+        let own_key = Key::new(key.is_static(), store.colliders.next_index());
+        let slot = store.colliders.insert(Collider { next: NONE, key: own_key, ..collider });
+        put(&mut store.tracks, slot, unplaced());
         let body = &mut store.bodies[key.index()];
-        body.first_collider = first;
+        match std::mem::replace(&mut body.last_collider, slot) {
+            NONE => body.first_collider = slot,
+            last => store.colliders[last as usize].next = slot,
+        }
+        body.shape_count += 1;
+        slot
+    }
+
+    fn attach(&mut self, key: Key, colliders: Vec<Collider<D>>) {
+        colliders.into_iter().for_each(|collider| _ = self.append_collider(key, collider));
+        let body = &self.stores.of(key).bodies[key.index()];
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
             self.locked_bodies += usize::from(body.has_locks_to_apply());
             self.islands.enter(index, body.mass(), body.substeps());
@@ -130,20 +196,27 @@ impl<D: Dim> World<D> {
         self.place_shapes(key);
     }
 
-    /// Wakes what the body touched. Its joints are untied.
-    fn detach(&mut self, key: Key) -> Vec<Touch<D>> {
+    /// Removes those of a body's pairs that are `chosen`, and wakes what they touched.
+    fn drop_pairs(&mut self, key: Key, chosen: impl Fn(&Pair) -> bool) -> Vec<Touch<D>> {
         let mut touches = Vec::new();
-        self.rouse(key);
         self.for_each_pair(key, |world, index| {
             let pair = world.contacts.pairs[index as usize].clone();
+            if !chosen(&pair) {
+                return;
+            }
             if world.contacts.patches_of(index).next().is_some() {
                 pair.bodies.into_iter().for_each(|body| world.rouse(body));
             }
-            if let Some(contact) = world.contacts.retract(index, &world.stores) {
-                touches.push((contact, pair.colliders[usize::from(pair.bodies[0] == key)]));
-            }
+            touches.extend(world.contacts.retract(index, &world.stores));
             world.contacts.remove_pair(index, &world.stores, &mut world.islands, &mut world.events);
         });
+        touches
+    }
+
+    /// Takes a body's shapes out of the world. Its joints are untied.
+    fn detach(&mut self, key: Key) -> Vec<Touch<D>> {
+        self.rouse(key);
+        let touches = self.drop_pairs(key, |_| true);
         let store = self.stores.edit(key.is_static());
         let (enabled, locked) =
             (store.bodies[key.index()].is_enabled(), store.bodies[key.index()].has_locks_to_apply());
@@ -165,15 +238,22 @@ impl<D: Dim> World<D> {
     }
 
     /// A touch goes on without an event if its shapes can still touch, unless the next step finds that they do not.
-    fn resume_touches(&mut self, key: Key, touches: Vec<Touch<D>>) {
-        let (id, own): (_, Vec<_>) =
-            (self.stores.of(key).bodies[key.index()].id, self.stores.of(key).colliders_of(key.index()).collect());
-        for (before, other) in touches {
+    fn resume_touches(
+        &mut self,
+        [old_key, key]: [Key; 2],
+        touches: Vec<Touch<D>>,
+        collider_of_shape: impl Fn(u32) -> Option<u32>,
+    ) {
+        let id = self.stores.of(key).bodies[key.index()].id;
+        for touch in touches {
+            let before = touch.contact;
+            let leads = touch.pair.bodies[0] == old_key;
+            let other = touch.pair.colliders[usize::from(leads)];
             let name = if before.a.body == id { before.a } else { before.b };
-            let collider = own.get(name.index as usize).map(|&collider| Key::new(key.is_static(), collider));
+            let collider = collider_of_shape(name.index).map(|collider| Key::new(key.is_static(), collider));
             let collider = collider.filter(|_| self.is_enabled(key) && !(key.is_static() && other.is_static()));
-            let pair = collider.and_then(|collider| self.add_pair([collider, other]));
-            if !pair.is_some_and(|pair| self.contacts.resume(pair, &before, &self.stores)) {
+            let pair = collider.and_then(|collider| self.add_pair(if leads { [collider, other] } else { [other, collider] }));
+            if !pair.is_some_and(|pair| self.contacts.resume(pair, &touch, &self.stores, &mut self.islands)) {
                 self.events.push(Phase::Exit, before);
             }
             self.contacts.ahead_of_search |= pair.is_some();
@@ -187,13 +267,17 @@ impl<D: Dim> World<D> {
     }
 
     pub(super) fn place_shapes(&mut self, body: Key) {
-        if !self.is_enabled(body) {
-            return;
+        if self.is_enabled(body) {
+            self.scratch.colliders.extend(self.stores.of(body).colliders_of(body.index()));
+            self.place_listed_colliders(body.is_static());
         }
+    }
+
+    /// Those in the scratch list, which it empties.
+    fn place_listed_colliders(&mut self, is_static: bool) {
         self.scratch.make_room_for(1);
-        let (store, colliders) = (self.stores.edit(body.is_static()), &mut self.scratch.colliders);
+        let (store, colliders) = (self.stores.edit(is_static), &mut self.scratch.colliders);
         let placed = &mut self.scratch.reports[0].placed;
-        colliders.extend(store.colliders_of(body.index()));
         Placer::new(store, &self.settings).place::<f32>(colliders, placed);
         for collider in colliders.drain(..) {
             let track = &mut store.tracks[collider as usize];

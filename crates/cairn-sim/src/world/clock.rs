@@ -98,7 +98,7 @@ impl<D: Dim> World<D> {
         not_negative("frame_time", frame_time)?;
         let (step, time) = (f64::from(self.settings.fixed_timestep), self.clock.remainder + f64::from(frame_time));
         // The allowance lets 0.05 s be three steps of 1/60 s, though both are rounded.
-        let fitting = (time / step + 1e-4).floor();
+        let fitting = (time / step + 1e-4).floor().max(0.0);
         let steps = (fitting as u32).min(self.settings.max_steps_per_frame);
         self.clock.dropped += (fitting - f64::from(steps)) * step;
         self.clock.remainder = time - fitting * step;

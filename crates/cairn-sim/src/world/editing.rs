@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::{finite, not_negative};
-use crate::{BodyDef, BodyId, BodyType, Dim, Error, Filter, Shape};
+use crate::{BodyDef, BodyId, BodyType, Dim, Error, Filter, Locks, Shape};
 
 impl<D: Dim> World<D> {
     /// The definition that would make a body as it is now, for another world or to change and add again.
@@ -27,16 +27,9 @@ impl<D: Dim> World<D> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn edit_body(&mut self, id: BodyId, edit: impl FnOnce(&mut BodyDef<D>)) -> Result<(), Error> {
-        self.try_edit(id, |def| {
-            edit(def);
-            Ok(())
-        })
-    }
-
-    fn try_edit<T>(&mut self, id: BodyId, edit: impl FnOnce(&mut BodyDef<D>) -> Result<T, Error>) -> Result<T, Error> {
         let mut def = self.body_def(id).ok_or(Error::Stale("body"))?;
-        let result = edit(&mut def)?;
-        (D::entry().rebuild_body)(self, id, def).map(|()| result)
+        edit(&mut def);
+        (D::entry().rebuild_body)(self, id, def)
     }
 
     /// Changes what moves a body.
@@ -68,17 +61,38 @@ impl<D: Dim> World<D> {
         self.edit_body(id, |def| def.shapes.iter_mut().for_each(|shape| shape.filter = filter))
     }
 
+    /// Replaces the motion that a body is denied.
+    pub fn set_locks(&mut self, id: BodyId, locks: Locks) -> Result<(), Error> {
+        self.edit_body(id, |def| def.locks = locks)
+    }
+
+    /// Replaces a body's user data. Its touches exit under the old number, and enter under the new.
+    pub fn set_user_data(&mut self, id: BodyId, user_data: u64) -> Result<(), Error> {
+        self.edit_body(id, |def| def.user_data = user_data)
+    }
+
     /// Adds a shape to a body, and returns its index.
     pub fn add_shape(&mut self, id: BodyId, shape: Shape<D>) -> Result<u32, Error> {
-        self.try_edit(id, |def| {
-            def.shapes.push(shape);
-            Ok(def.shapes.len() as u32 - 1)
-        })
+        let index = self.live(id)?.shape_count();
+        (D::entry().put_shape)(self, id, index, shape).map(|()| index)
     }
 
     /// Changes one shape of a body. What `edit` leaves alone stays as it was.
+    ///
+    /// ```
+    /// use cairn_sim::*;
+    ///
+    /// let mut world = World::<D2>::new();
+    /// let door = world.add_body(BodyDef::fixed().shape(Shape::rect(0.2, 2.0)))?;
+    /// world.edit_shape(door, 0, |shape| shape.sensor = true)?;
+    /// assert!(world.shape(door, 0).unwrap().sensor);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn edit_shape<T>(&mut self, id: BodyId, index: u32, edit: impl FnOnce(&mut Shape<D>) -> T) -> Result<T, Error> {
-        self.try_edit(id, |def| shape_index(def, index).map(|index| edit(&mut def.shapes[index])))
+        let count = self.live(id)?.shape_count();
+        let mut shape = self.shape(id, index).ok_or_else(|| no_such_shape(index, count))?.clone();
+        let result = edit(&mut shape);
+        (D::entry().put_shape)(self, id, index, shape).map(|()| result)
     }
 
     /// Replaces one shape of a body.
@@ -88,7 +102,9 @@ impl<D: Dim> World<D> {
 
     /// Removes a shape from a body. The later ones move up, and so exit and enter again under their new index.
     pub fn remove_shape(&mut self, id: BodyId, index: u32) -> Result<Shape<D>, Error> {
-        self.try_edit(id, |def| shape_index(def, index).map(|index| def.shapes.remove(index)))
+        let count = self.live(id)?.shape_count();
+        let shape = self.shape(id, index).ok_or_else(|| no_such_shape(index, count))?.clone();
+        self.edit_body(id, |def| _ = def.shapes.remove(index as usize)).map(|()| shape)
     }
 
     /// Sets what multiplies a body's gravity, and wakes it. Cheap enough for every step.
@@ -112,8 +128,6 @@ impl<D: Dim> World<D> {
     }
 }
 
-fn shape_index<D: Dim>(def: &BodyDef<D>, index: u32) -> Result<usize, Error> {
-    let count = def.shapes.len();
-    let refusal = || Error::invalid("index", format!("must be below the body's {count} shapes, but is {index}"));
-    Some(index as usize).filter(|&index| index < count).ok_or_else(refusal)
+fn no_such_shape(index: u32, count: u32) -> Error {
+    Error::invalid("index", format!("must be below the body's {count} shapes, but is {index}"))
 }

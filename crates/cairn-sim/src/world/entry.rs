@@ -9,7 +9,7 @@ use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
-use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings};
+use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings, Shape};
 
 type Outcome<T = ()> = Result<T, Error>;
 
@@ -23,6 +23,7 @@ pub struct Entry<D: Dim> {
     pub(super) remove_body: fn(&mut World<D>, BodyId) -> Outcome,
     pub(super) definition: fn(&World<D>, BodyId) -> Option<BodyDef<D>>,
     pub(super) rebuild_body: fn(&mut World<D>, BodyId, BodyDef<D>) -> Outcome,
+    pub(super) put_shape: fn(&mut World<D>, BodyId, u32, Shape<D>) -> Outcome,
     pub(super) set_pose: fn(&mut World<D>, BodyId, D::Point, Option<D::Rotation>) -> Outcome,
     pub(super) move_kinematic: fn(&mut World<D>, BodyId, D::Point, D::Rotation, f32) -> Outcome,
     pub(super) set_velocities: fn(&mut World<D>, BodyId, Option<D::Vector>, Option<D::Spin>) -> Outcome,
@@ -49,6 +50,7 @@ impl<D: Dim> Entry<D> {
         remove_body: World::destroy_body,
         definition: World::definition,
         rebuild_body: World::rebuild_body,
+        put_shape: World::put_shape,
         set_pose: World::teleport,
         move_kinematic: World::set_target,
         set_velocities: World::replace_velocities,

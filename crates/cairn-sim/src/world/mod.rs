@@ -33,6 +33,19 @@ use std::collections::BTreeMap;
 ///
 /// A world is plain data. A clone continues bit for bit like the original, and shares its static bodies and
 /// geometry with it. A call that returns an error has changed nothing.
+///
+/// Units are metres, kilograms, seconds and radians, and Y is up, unless the [`Settings`] say otherwise.
+///
+/// ```
+/// use cairn_sim::*;
+///
+/// let mut world = World::<D2>::new();
+/// world.add_body(BodyDef::fixed().shape(Shape::rect(20.0, 1.0)))?;
+/// let ball = world.add_body(BodyDef::dynamic().at([0.0, 4.0]).shape(Shape::ball(0.5)))?;
+/// (0..120).for_each(|_| world.step());
+/// assert!((world[ball].position().y - 1.0).abs() < 0.01);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct World<D: Dim> {
     pub(crate) settings: Settings<D>,
@@ -105,6 +118,11 @@ impl<D: Dim> World<D> {
         &self.stats
     }
 
+    /// The acceleration of a free body.
+    pub fn gravity(&self) -> D::Vector {
+        self.settings.gravity
+    }
+
     /// Changes gravity from the next step on. That wakes nothing; [`wake_all`](Self::wake_all) does.
     pub fn set_gravity(&mut self, gravity: impl Into<D::Vector>) -> Result<(), Error> {
         self.set_settings(Settings { gravity: gravity.into(), ..self.settings })
@@ -116,11 +134,32 @@ impl<D: Dim> World<D> {
     }
 
     /// What happened in the last step, or in the steps of the last [`advance`](Self::advance).
+    ///
+    /// ```
+    /// use cairn_sim::*;
+    ///
+    /// let mut world = World::<D2>::new();
+    /// let goal = world.add_body(BodyDef::fixed().shape(Shape::rect(2.0, 2.0).sensor(true)))?;
+    /// let ball = world.add_body(BodyDef::dynamic().shape(Shape::ball(0.2)))?;
+    /// world.step();
+    /// let enter = world.events().contacts_started().next().unwrap();
+    /// assert_eq!((enter.a.body, enter.b.body), (goal, ball));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn events(&self) -> &Events<D> {
         &self.events
     }
 
-    /// Adds a body with its shapes.
+    /// Adds a body with its shapes. It takes forces, impulses and joints at once, and queries see it.
+    ///
+    /// ```
+    /// use cairn_sim::*;
+    ///
+    /// let mut world = World::<D3>::new();
+    /// let cargo = world.add_body(BodyDef::dynamic().at([0.0, 4.0, 0.0]).shape(Shape::cuboid(1.0, 1.0, 2.0)))?;
+    /// assert_eq!(world[cargo].mass(), 2.0);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn add_body(&mut self, def: BodyDef<D>) -> Result<BodyId, Error> {
         (D::entry().add_body)(self, def)
     }
@@ -165,6 +204,11 @@ impl<D: Dim> World<D> {
             let store = self.stores.of(body.key);
             store.colliders_of(body.key.index()).map(|collider| &store.colliders[collider as usize].shape)
         })
+    }
+
+    /// One shape of a body, unless the body has been removed or has no such shape.
+    pub fn shape(&self, id: BodyId, index: u32) -> Option<&Shape<D>> {
+        self.shapes(id).nth(index as usize)
     }
 
     /// Wakes a body and all that it touches or is jointed to.

@@ -1,11 +1,14 @@
 //! The calls that move bodies between steps.
 
 use super::World;
-use crate::error::{finite, positive};
+use crate::error::{finite, positive, within};
 use crate::lanes::Lanes;
 use crate::math::{Position, Twist, Vector, cross, spin_of};
 use crate::storage::Key;
 use crate::{BodyId, BodyType, Dim, Error, IntoPoint, Push};
+
+/// The largest force, torque or impulse. A heavy body in small units needs far more than other numbers may be.
+const STRONGEST: f64 = 1e18;
 
 /// The forces and torques for the next step.
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
@@ -32,6 +35,10 @@ impl<D: Dim> Forces<D> {
         *sum = Twist::new(sum.linear + force.linear, sum.angular + force.angular);
     }
 
+    pub fn is_sound(&self) -> bool {
+        self.pushed.iter().all(|&body| (body as usize) < self.by_body.len())
+    }
+
     pub fn forget(&mut self, body: Key) {
         if let Some(force) = self.by_body.get_mut(body.0 as usize) {
             *force = Twist::default();
@@ -54,8 +61,24 @@ impl<D: Dim> World<D> {
         (D::entry().set_pose)(self, id, position.into_point(), None)
     }
 
+    /// Turns a body about its origin at once.
+    pub fn set_rotation(&mut self, id: BodyId, rotation: D::Rotation) -> Result<(), Error> {
+        self.set_pose(id, self.live(id)?.position(), rotation)
+    }
+
     /// Gives a kinematic body the velocities that take it to a pose in `duration` seconds, or in one step if that is
     /// longer. It carries riders, pushes what is in its way, and stops there unless it is moved again.
+    ///
+    /// ```
+    /// use cairn_sim::*;
+    ///
+    /// let mut world = World::<D2>::new();
+    /// let lift = world.add_body(BodyDef::kinematic().shape(Shape::rect(2.0, 0.2)))?;
+    /// world.move_kinematic(lift, [0.0, 3.0], 0.0, 1.5)?;
+    /// (0..120).for_each(|_| world.step());
+    /// assert!((world[lift].position().y - 3.0).abs() < 1e-4);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn move_kinematic(
         &mut self,
         id: BodyId,
@@ -83,7 +106,20 @@ impl<D: Dim> World<D> {
         (D::entry().push)(self, id, push)
     }
 
-    /// Pushes a body's centre of mass throughout the next step.
+    /// Pushes a body's centre of mass throughout the next step, and no longer.
+    ///
+    /// ```
+    /// use cairn_sim::*;
+    ///
+    /// let mut world = World::<D2>::new();
+    /// let drone = world.add_body(BodyDef::dynamic().shape(Shape::ball(0.2)).mass(2.0))?;
+    /// for _ in 0..60 {
+    ///     world.apply_force(drone, [0.0, 2.0 * 9.81])?;
+    ///     world.step();
+    /// }
+    /// assert!(world[drone].position().y.abs() < 1e-4);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn apply_force(&mut self, id: BodyId, force: impl Into<D::Vector>) -> Result<(), Error> {
         self.push(id, Push::force(force))
     }
@@ -171,8 +207,8 @@ impl<D: Dim> World<D> {
 
     pub(super) fn add_push(&mut self, id: BodyId, push: Push<D>) -> Result<(), Error> {
         let (linear, angular) = (D::lift_vector(push.linear), D::lift_spin(push.angular));
-        finite(if push.instant { "impulse" } else { "force" }, linear.to_array())?;
-        finite(if push.instant { "impulse" } else { "torque" }, angular.to_array())?;
+        within(STRONGEST, if push.instant { "impulse" } else { "force" }, linear.to_array())?;
+        within(STRONGEST, if push.instant { "impulse" } else { "torque" }, angular.to_array())?;
         finite("point", D::lift_point(push.point.unwrap_or_default()).to_array())?;
         let body = self.live(id)?;
         let (key, mut wrench) = (body.key, Twist::<D>::new(Vector::lower(linear), spin_of::<D>(angular)));
@@ -187,6 +223,8 @@ impl<D: Dim> World<D> {
             let arm = Position::new(D::lift_point(point)).minus(&body.state.pose.position);
             wrench.angular += cross::<D, f32>(arm, wrench.linear);
         }
+        let duration = if push.instant { 1.0 } else { self.settings.fixed_timestep };
+        let wrench = body.bearable(&wrench, &self.settings, duration);
         if push.instant {
             self.change_velocity(key, &body.velocity_after(&wrench), push.wakes);
         } else {

@@ -3,10 +3,26 @@
 use super::World;
 use crate::contacts::Patch;
 use crate::lanes::Lanes;
-use crate::math::{Linear, Vector};
+use crate::math::{Linear, Twist, Vector};
 use crate::storage::{Collider, NONE, Traits};
 use crate::tuning::MARGIN;
-use crate::{Dim, Hooks};
+use crate::{Dim, Hooks, Settings};
+
+/// The speed of the fastest point that strikes in this step, if one does.
+fn impact_speed<D: Dim>(patch: &Patch<D>, [a, b]: [&Twist<D>; 2], settings: &Settings<D>) -> Option<f32> {
+    let (mut fastest, mut braked) = (0.0, 0.0);
+    for (index, (offset, gap)) in patch.points().enumerate() {
+        let speed = (a.at(patch.arms[0] + offset) - b.at(patch.arms[1] + offset)).dot(patch.normal);
+        if patch.state.impulses[index] > 0.0 {
+            // What is left of an impact that began in the last step is no new one.
+            braked = speed.greater(braked);
+        } else if gap < 1.5 * speed * settings.fixed_timestep {
+            // Gravity may close a gap that the speed alone would not.
+            fastest = speed.greater(fastest);
+        }
+    }
+    (fastest - braked > settings.hit_speed).then_some(fastest)
+}
 
 impl<D: Dim> World<D> {
     /// The watched pairs with patches and one of `traits`, or all with patches.
@@ -85,12 +101,11 @@ impl<D: Dim> World<D> {
                     self.contacts.surfaces[id as usize].velocity = of_b - of_a;
                 }
                 let patch = &self.contacts.patches[id as usize].0;
-                for (offset, gap) in patch.points().filter(|_| traits.contains(Traits::HIT_EVENTS)) {
-                    let speed = (a.at(patch.arms[0] + offset) - b.at(patch.arms[1] + offset)).dot(patch.normal);
-                    // Gravity may close a gap that the speed alone would not.
-                    if speed > fastest.0 && gap.greater(0.0) < 1.5 * speed * self.settings.fixed_timestep {
-                        fastest = (speed, id);
-                    }
+                if traits.contains(Traits::HIT_EVENTS)
+                    && let Some(speed) = impact_speed(patch, [&a, &b], &self.settings)
+                    && speed > fastest.0
+                {
+                    fastest = (speed, id);
                 }
             }
             self.scratch.approaches.extend((fastest.1 != NONE).then_some(fastest));

@@ -1,7 +1,7 @@
 //! Sensors. A sensor's pair has a budget like any other, but is tested after the bodies have moved.
 
 use super::World;
-use crate::storage::{NONE, Traits};
+use crate::storage::{Key, Traits};
 use crate::{Dim, Hooks};
 
 impl<D: Dim> World<D> {
@@ -31,10 +31,15 @@ impl<D: Dim> World<D> {
             let (gap, path) = (sweeper.gap(a, b), b.solid.offset_from(&a.solid) - before);
             // What passed right through enters now, and exits in the next step.
             let passed = gap > 0.0 && !was_inside && path.length() > gap && sweeper.passed_through(a, b, path);
-            let inside = (gap <= 0.0 || passed) && hooks.allow(&a.name, &b.name);
-            if pair.place != NONE {
+            let met = gap <= 0.0 || passed;
+            let inside = met && hooks.allow(&a.name, &b.name);
+            if !pair.bodies.into_iter().filter_map(Key::moving).any(|body| self.islands.is_awake(body)) {
+                self.contacts.unwatch(index);
+            } else if passed || met != inside {
+                self.contacts.set_budget(index, -1.0);
+            } else {
                 // Half, since a depth of overlap can be overestimated.
-                self.contacts.set_budget(index, if passed { -1.0 } else { gap.abs() * if inside { 0.5 } else { 1.0 } });
+                self.contacts.set_budget(index, gap.abs() * if inside { 0.5 } else { 1.0 });
             }
             if inside != was_inside {
                 self.contacts.count_touch(index, inside);

@@ -90,6 +90,11 @@ impl<D: Dim> World<D> {
         for index in first..self.fell_asleep.len() {
             self.put_to_sleep(self.fell_asleep[index]);
         }
+        if (1..self.fell_asleep.len()).contains(&first) {
+            // A body can fall asleep twice in one frame.
+            self.fell_asleep.sort_unstable();
+            self.fell_asleep.dedup();
+        }
         while let Some(body) = self.forced_asleep.pop() {
             self.set_sleeping(body, self.islands.is_asleep(body));
         }

@@ -146,6 +146,6 @@ impl<D: Dim> World<D> {
         }
         self.report_hits();
         self.contacts.report_touches(&self.stores, &mut self.events);
-        self.events.publish(self.step_count);
+        self.events.publish(self.step_count, |body| self.stores.find(body).is_some());
     }
 }

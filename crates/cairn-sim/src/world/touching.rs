@@ -19,7 +19,8 @@ impl<D: Dim> World<D> {
     /// Whether two bodies touch, or one overlaps a sensor of the other, as of the last step.
     pub fn are_touching(&self, a: BodyId, b: BodyId) -> bool {
         let (Some(a), Some(b)) = (self.body(a), self.body(b)) else { return false };
-        let mut pairs = self.contacts.adjacency.edges(a.key.min(b.key)).map(|pair| &self.contacts.pairs[pair as usize]);
+        let mut pairs =
+            self.contacts.adjacency.edges_near([a.key, b.key]).map(|pair| &self.contacts.pairs[pair as usize]);
         pairs.any(|pair| pair.reported && (pair.bodies == [a.key, b.key] || pair.bodies == [b.key, a.key]))
     }
 

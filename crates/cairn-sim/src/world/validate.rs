@@ -1,30 +1,71 @@
 //! Every rule that the world's structures keep between steps.
 
 use super::World;
-use crate::Dim;
 use crate::broad_phase::Aabb;
-use crate::islands::{OVERFLOW, TieKind};
+use crate::error::ensure;
+use crate::islands::{Cost, OVERFLOW, TieKind};
 use crate::lanes::as_floats;
 use crate::storage::{Key, NONE};
+use crate::{Body, BodyType, Dim};
 use std::collections::BTreeSet;
-
-macro_rules! ensure {
-    ($holds:expr, $($rule:tt)*) => {
-        if !$holds {
-            return Err(format!($($rule)*));
-        }
-    };
-}
 
 impl<D: Dim> World<D> {
     pub(super) fn check_invariants(&self) -> Result<(), String> {
+        self.check_indices()?;
         self.check_bodies()?;
         self.check_groups()?;
         self.check_pairs()
     }
 
+    /// Loaded bytes can hold any index. These checks follow none before they have tested it, so that the rest can.
+    fn check_indices(&self) -> Result<(), String> {
+        self.settings.check().map_err(|error| error.to_string())?;
+        ensure!(self.step_count.max(self.serial) < 1 << 62, "a counter is about to overflow");
+        let (stores, moving) = (&self.stores, self.stores.moving.bodies.len());
+        stores.moving.check(false)?;
+        stores.statics.check(true)?;
+        let is_named = |body: &Body<D>| {
+            body.id.serial <= self.serial && self.body(body.id).is_some_and(|found| found.key == body.key)
+        };
+        ensure!(self.bodies().all(is_named), "a body cannot be found by its id");
+        let locked = self.bodies().filter(|body| body.is_enabled() && body.has_locks_to_apply()).count();
+        ensure!(locked == self.locked_bodies, "the locked bodies are miscounted");
+        let mut listed = self.fell_asleep.iter().chain(&self.forced_asleep);
+        ensure!(listed.all(|&body| (body as usize) < moving) && self.forces.is_sound(), "a listed body does not exist");
+        let is_kinematic = |&id| self.body(id).is_some_and(|body| body.body_type() == BodyType::Kinematic);
+        ensure!(self.targets.keys().all(is_kinematic), "a target has no kinematic body");
+
+        let joints = self.joints.occupancy()?;
+        for (index, joint) in self.joints.iter().enumerate() {
+            ensure!(
+                joint.is_alive() == joints[index] && joint.id.index as usize == index,
+                "joint {index} is misplaced"
+            );
+            let keys = [joint.def.body_a, joint.def.body_b].map(|id| self.body(id).map(|body| body.key));
+            let whole = keys == joint.bodies.map(Some) && joint.rig.is_some() == (joint.cost == Cost::Rig);
+            ensure!(if joints[index] { whole } else { !joint.tied }, "joint {index} lacks a body or its rig");
+        }
+        let watched = self.joints.iter().filter(|joint| joint.is_alive() && joint.watched).count();
+        ensure!(watched == self.watched_joints, "the watched joints are miscounted");
+        self.joint_adjacency.check(moving, &joints, |joint| self.joints[joint].bodies)?;
+
+        let patches = self.contacts.check(stores)?;
+        let role =
+            |body: &Body<D>| (body.is_alive() && body.is_enabled()).then(|| body.body_type() == BodyType::Dynamic);
+        self.islands.check(stores.moving.bodies.iter().map(role), |kind, tie| match (kind, tie.id as usize) {
+            (TieKind::Joint, id) => self
+                .joints
+                .get(id)
+                .is_some_and(|joint| joint.tied && (joint.bodies, joint.cost) == (tie.bodies, tie.cost)),
+            (TieKind::Patch, id) => {
+                let pair = || &self.contacts.pairs[self.contacts.links[id].pair as usize];
+                patches.get(id) == Some(&true) && tie.cost != Cost::Rig && pair().bodies == tie.bodies
+            }
+        })
+    }
+
     fn check_bodies(&self) -> Result<(), String> {
-        let (mut bodies, mut colliders) = (0, 0);
+        let (mut bodies, mut colliders, forced) = (0, 0, BTreeSet::from_iter(&self.forced_asleep));
         for body in self.bodies() {
             let (id, store) = (body.id, self.stores.of(body.key));
             ensure!(as_floats(&[body.state]).iter().all(|value| value.is_finite()), "{id:?} is not finite");
@@ -41,9 +82,8 @@ impl<D: Dim> World<D> {
                 let group = &self.islands.groups[self.islands.members[index as usize].group as usize];
                 let place = self.islands.places[index as usize] as usize;
                 ensure!(group.bodies.get(place) == Some(&index), "{id:?} is not in its place");
-                let forced = self.forced_asleep.contains(&index);
                 ensure!(
-                    body.sleeping == self.islands.is_asleep(index) || forced,
+                    body.sleeping == self.islands.is_asleep(index) || forced.contains(&index),
                     "{id:?} and its group differ on sleep"
                 );
             }
@@ -102,7 +142,8 @@ impl<D: Dim> World<D> {
                 }
                 let [a, b] = pair.colliders;
                 ensure!(seen.insert((a.min(b), a.max(b))), "pair {index} exists twice");
-                ensure!(pair.muted == self.joint_forbids_contact(pair.bodies), "pair {index} ignores its joints");
+                let heeds_joints = pair.is_sensor() || pair.muted == self.joint_forbids_contact(pair.bodies);
+                ensure!(heeds_joints, "pair {index} ignores its joints");
                 let awake = pair.bodies.into_iter().any(|body| self.is_awake(body));
                 ensure!(pair.place != NONE || !awake, "pair {index} is awake but not watched");
                 if pair.place != NONE {

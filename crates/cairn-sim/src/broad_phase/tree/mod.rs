@@ -219,7 +219,7 @@ impl Tree {
 
     /// Checks that `item` is held with these bounds, and that the tree leads to it.
     pub fn holds(&self, item: u32, bounds: Aabb) -> bool {
-        let mut home = self.homes[item as usize];
+        let mut home = self.homes.get(item as usize).copied().unwrap_or(NONE);
         if home >= ARRIVING {
             return self
                 .arrivals

@@ -8,6 +8,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// An item's box, and its earlier one if that differs.
 type Item = Option<(Aabb, Option<Aabb>)>;
 
+impl Tree {
+    pub fn has_size(&self, axes: usize, items: usize) -> bool {
+        (self.axes, self.count) == (axes, items)
+    }
+}
+
 impl Serialize for Tree {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let item = |&home: &u32| {
