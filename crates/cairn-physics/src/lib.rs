@@ -44,13 +44,29 @@ pub mod prelude {
         Body, BodyDef, BodyId, BodyType, ContactEvent, Curve, Dim, Executor, Filter, Freedom, Handlers, Hooks,
         JointDef, JointId, JointKind, Locks, Motor, OneWay, Phase, Push, Settings, Shape, Spring, Topic, World,
     };
+    pub use cairn_sim::{Contact, KnownGeometry, ShapeRef, Snapshot};
     pub use cairn_sim::{Geometry, MeshPart, Tilemap};
-    pub use cairn_sim::{KnownGeometry, Snapshot};
 }
 
 #[cfg(all(doctest, feature = "2d"))]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/world.md")]
+struct Worlds;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/bodies.md")]
+struct Bodies;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/events.md")]
+struct EventsAndSensors;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/snapshots.md")]
+struct Snapshots;
 
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/shapes.md")]

@@ -7,8 +7,8 @@
 //! Each tie has a colour that no other tie of its kind has on either dynamic body, so one colour can be solved
 //! in any order. Results therefore depend on colours, and never on groups.
 
-mod joints;
 mod check;
+mod joints;
 mod regroup;
 mod schedule;
 

@@ -252,7 +252,8 @@ impl<D: Dim> World<D> {
             let name = if before.a.body == id { before.a } else { before.b };
             let collider = collider_of_shape(name.index).map(|collider| Key::new(key.is_static(), collider));
             let collider = collider.filter(|_| self.is_enabled(key) && !(key.is_static() && other.is_static()));
-            let pair = collider.and_then(|collider| self.add_pair(if leads { [collider, other] } else { [other, collider] }));
+            let pair =
+                collider.and_then(|collider| self.add_pair(if leads { [collider, other] } else { [other, collider] }));
             if !pair.is_some_and(|pair| self.contacts.resume(pair, &touch, &self.stores, &mut self.islands)) {
                 self.events.push(Phase::Exit, before);
             }

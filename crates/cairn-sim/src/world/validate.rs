@@ -30,7 +30,7 @@ impl<D: Dim> World<D> {
         ensure!(self.bodies().all(is_named), "a body cannot be found by its id");
         let locked = self.bodies().filter(|body| body.is_enabled() && body.has_locks_to_apply()).count();
         ensure!(locked == self.locked_bodies, "the locked bodies are miscounted");
-        let mut listed = self.fell_asleep.iter().chain(&self.forced_asleep);
+        let mut listed = self.fell_asleep.iter().chain(&self.forced_asleep).chain(&self.rejointed);
         ensure!(listed.all(|&body| (body as usize) < moving) && self.forces.is_sound(), "a listed body does not exist");
         let is_kinematic = |&id| self.body(id).is_some_and(|body| body.body_type() == BodyType::Kinematic);
         ensure!(self.targets.keys().all(is_kinematic), "a target has no kinematic body");

@@ -8,8 +8,8 @@
 mod support;
 
 mod bad_input;
-mod brute_force;
 mod body_edits;
+mod brute_force;
 mod clock;
 mod collisions;
 mod determinism;

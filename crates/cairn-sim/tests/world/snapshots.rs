@@ -7,6 +7,7 @@ in_2d_and_3d!(
     rollback_in_every_step_changes_nothing,
     the_bytes_are_the_same_on_every_executor,
     a_restore_fires_no_events_and_keeps_what_waits,
+    the_very_next_query_sees_a_restore,
     geometry_is_shared_in_memory_and_written_once,
     known_geometry_is_left_out,
     broken_bytes_are_refused_with_their_cause,
@@ -114,6 +115,31 @@ fn a_restore_fires_no_events_and_keeps_what_waits<D: Space>() {
         assert!(scene.events().contacts().is_empty());
         assert_near!(scene.velocity(ball), Vec3::X, 1e-5);
         assert_near!(scene.position(lift).y, 6.0, 1e-5);
+    }
+}
+
+fn the_very_next_query_sees_a_restore<D: Space>() {
+    let (down, all) = (Ray::new(5.0 * Vec3::Y, -Vec3::Y, 10.0).unwrap(), QueryFilter::new());
+    let see = |world: &World<D>| {
+        let hits = [world.cast_ray(down, all), world.cast_ball(0.25, down, all).unwrap()];
+        let inside = world.overlap_point(D::point(0.0, 0.4, 0.0), all).unwrap().len();
+        (hits.map(|hit| hit.map(|hit| (1000.0 * hit.distance).round())), inside)
+    };
+    for def in [BodyDef::fixed(), BodyDef::dynamic()] {
+        let mut world = World::<D>::new();
+        let empty = world.snapshot();
+        let body = world.add_body(def.shape(D::cube(1.0))).unwrap();
+        let placed = world.snapshot();
+        for snapshot in [Snapshot::from_bytes(&placed.to_bytes()).unwrap(), placed] {
+            world.set_shape(body, 0, D::cube(0.5)).unwrap();
+            assert_eq!(see(&world), ([Some(4750.0), Some(4500.0)], 0));
+            world.set_enabled(body, false).unwrap();
+            assert_eq!(see(&world), ([None; 2], 0));
+            world.restore(&snapshot);
+            assert_eq!(see(&world), ([Some(4500.0), Some(4250.0)], 1));
+        }
+        world.restore(&empty);
+        assert_eq!(see(&world), ([None; 2], 0));
     }
 }
 

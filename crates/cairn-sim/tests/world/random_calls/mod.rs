@@ -19,6 +19,8 @@ struct Game<D: Space> {
     /// The pairs that have had an enter and no exit.
     touching: HashSet<String>,
     sleeping: HashSet<BodyId>,
+    /// Whether it is free of hooks and extreme numbers, so that geometry alone says what a sensor sees.
+    plain: bool,
 }
 
 fn name<D: Space>(contact: &Contact<D>) -> String {
@@ -26,10 +28,17 @@ fn name<D: Space>(contact: &Contact<D>) -> String {
 }
 
 impl<D: Space> Game<D> {
-    fn new() -> Self {
+    fn new(plain: bool) -> Self {
         let mut world = World::new();
         let floor = world.add_body(BodyDef::fixed().shape(D::floor())).unwrap();
-        Self { world, bodies: vec![floor], joints: Vec::new(), touching: HashSet::new(), sleeping: HashSet::new() }
+        Self {
+            world,
+            bodies: vec![floor],
+            joints: Vec::new(),
+            touching: HashSet::new(),
+            sleeping: HashSet::new(),
+            plain,
+        }
     }
 
     /// Now and then a stale one. The floor, which is the first, is mostly spared.
@@ -43,7 +52,7 @@ impl<D: Space> Game<D> {
         let (body, other, index) = (self.any_body(dice), self.any_body(dice), dice.pick(&[0, 0, 0, 1, 2]));
         let joint = self.joints.get(self.joints.len().wrapping_sub(dice.rng.usize(1..6))).copied();
         let surface = dice.one_in(3);
-        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..44) };
+        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..47) };
         let world = &mut self.world;
         match (roll, joint) {
             (0..2, _) => self.bodies.push(world.add_body(dice.body()?)?),
@@ -88,9 +97,55 @@ impl<D: Space> Game<D> {
                 let steps = world.advance_with(dice.number(0.0, 0.06), executor, &Hooks::new(), |_| {})?;
                 return Ok(self.take_events(steps > 0));
             }
+            (38..41, _) => return self.query(dice),
             _ => return Ok(self.run(dice, executor)),
         }
         Ok(format!("{:?} {:?}", self.bodies.last(), self.joints.last()))
+    }
+
+    fn query(&self, dice: &mut Dice) -> Result<String, Error> {
+        let (world, filter) = (&self.world, QueryFilter::new().sensors(dice.rng.bool()));
+        let (start, rotation) = (dice.point::<D>(), dice.rotation::<D>());
+        let ray = Ray::between(D::lift_point(start), D::lift_point(dice.point::<D>()))?;
+        let shape = dice.shape(false)?;
+        let (mut hits, near) = (world.cast_ray_all(ray, filter), world.overlap_shape(&shape, start, rotation, filter)?);
+        hits.extend(world.cast_shape(&shape, rotation, ray, filter)?);
+        for found in hits.iter().map(|hit| &hit.shape).chain(&near) {
+            assert!(world[found.body].is_enabled() && world.shape(found.body, found.index).is_some());
+        }
+        assert!(hits.iter().all(|hit| D::lift_point(hit.point).is_finite() && D::lift_vector(hit.normal).is_finite()));
+        Ok(format!("{hits:?} {near:?}"))
+    }
+
+    /// Against the distance between each two convex shapes.
+    fn check_sensors(&self) {
+        let (world, contacts) = (&self.world, self.world.contacts());
+        let enabled = world.bodies().filter(|body| body.is_enabled());
+        let shapes =
+            enabled.flat_map(|body| world.shapes(body.id()).zip(0..).map(move |(shape, index)| (body, shape, index)));
+        let (sensors, solids): (Vec<_>, Vec<_>) = shapes.partition(|(_, shape, _)| shape.sensor);
+        for (&(a, sensor, i), &(b, solid, j)) in sensors.iter().flat_map(|a| solids.iter().map(move |b| (a, b))) {
+            let Ok(gap) = distance(sensor, (a.position(), a.rotation()), solid, (b.position(), b.rotation())) else {
+                continue;
+            };
+            let is_pair = |found: &Contact<D>| {
+                (found.a.body, found.a.index, found.b.body, found.b.index) == (a.id(), i, b.id(), j)
+            };
+            let one_moves = [a, b].iter().any(|body| body.body_type() != BodyType::Static);
+            let may_see = a.id() != b.id() && one_moves && sensor.filter.allows(&solid.filter);
+            let sound = match contacts.iter().any(is_pair) {
+                // What passed through within the step has only just entered.
+                true => {
+                    may_see && (gap.distance < 0.01 || world.events().contacts_started().any(|enter| is_pair(enter)))
+                }
+                false => !may_see || gap.distance > -0.01,
+            };
+            assert!(
+                sound,
+                "{a:?} is wrong about {b:?} at {}: {:?} and {:?}",
+                gap.distance, sensor.geometry, solid.geometry
+            );
+        }
     }
 
     fn run(&mut self, dice: &mut Dice, executor: &Executor) -> String {
@@ -98,7 +153,7 @@ impl<D: Space> Game<D> {
         let allow = |a: &ShapeRef, b: &ShapeRef| !(a.body_user_data ^ b.body_user_data ^ salt).is_multiple_of(4);
         let pre_solve = |contact: &Contact<D>| allow(&contact.a, &contact.b);
         let hooks = [Hooks::new().should_collide(&allow), Hooks::new().pre_solve(&pre_solve)];
-        let hooks = hooks.get(dice.rng.usize(..8)).copied().unwrap_or_default();
+        let hooks = hooks.get(dice.rng.usize(..4)).filter(|_| !self.plain).copied().unwrap_or_default();
         let step = |_| {
             self.world.step_with_hooks(executor, &hooks);
             self.take_events(true)
@@ -123,6 +178,9 @@ impl<D: Space> Game<D> {
                 if change.asleep { self.sleeping.insert(change.body) } else { self.sleeping.remove(&change.body) };
             assert!(in_turn, "{change:?} is out of turn");
         }
+        if stepped && self.plain {
+            self.check_sensors();
+        }
         if stepped {
             assert_eq!(self.touching, self.world.contacts().iter().map(name).collect());
             assert!(self.world.bodies().all(|body| body.is_sleeping() == self.sleeping.contains(&body.id())));
@@ -132,7 +190,7 @@ impl<D: Space> Game<D> {
 }
 
 fn play<D: Space>(seed: u64, calls: usize) {
-    let (mut rng, mut game) = (Rng::with_seed(seed), Game::<D>::new());
+    let (mut rng, mut game) = (Rng::with_seed(seed), Game::<D>::new(seed.is_multiple_of(2)));
     // The twin makes the same calls on narrower lanes, from a restored world.
     let (mut twin, narrow) = (game.clone(), Executor::single().with_simd(Simd::Sse));
     let (mut saved, mut bytes) = ((game.clone(), game.world.snapshot()), game.world.snapshot().to_bytes());
