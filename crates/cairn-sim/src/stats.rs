@@ -45,7 +45,7 @@ impl Stats {
     pub(crate) fn lap(&mut self, stage: Stage, since: &mut Option<Instant>) {
         if let Some(since) = since {
             let now = Instant::now();
-            self.times[stage as usize] = now - std::mem::replace(since, now);
+            self.times[stage as usize] += now - std::mem::replace(since, now);
         }
     }
 }

@@ -93,7 +93,7 @@ pub(crate) struct Contacts<D: Dim> {
     staying: BTreeSet<u32>,
     /// How many pairs have one of [`Traits::SPECIAL`].
     pub special_pairs: usize,
-    /// Whether an edit has added pairs that the next search will find too.
+    /// Whether there may be pairs that the next search will find too, or whose boxes do not overlap.
     pub ahead_of_search: bool,
 }
 
@@ -158,6 +158,12 @@ impl<D: Dim> Contacts<D> {
     /// The pair is watched.
     pub fn set_budget(&mut self, index: u32, budget: f32) {
         self.budgets[self.pairs[index as usize].place as usize] = budget;
+    }
+
+    /// At least this much of a watched pair's budget is left, though its shapes moved otherwise than was foreseen.
+    pub fn spare_budget(&self, place: usize, stores: &Stores<D>) -> f32 {
+        let [a, b] = self.watched_colliders[place].map(|key| key.pick(&stores.tracks()).motion.wander);
+        self.budgets[place] - (a + b)
     }
 
     pub fn unwatch(&mut self, index: u32) {

@@ -29,6 +29,8 @@ impl<D: Dim> Store<D> {
             }
             ensure!((last, next) == (body.last_collider, NONE), "{id:?} miscounts its shapes");
         }
+        let sensors = self.colliders.iter().zip(colliders).filter(|(collider, used)| *used && collider.shape.sensor);
+        ensure!(sensors.count() == self.sensors, "the sensors are miscounted");
         ensure!(self.tree.has_size(D::AXES, placed), "the tree does not hold the {placed} enabled colliders");
         Ok(())
     }

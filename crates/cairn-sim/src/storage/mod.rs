@@ -61,11 +61,19 @@ pub(crate) struct Store<D: Dim> {
     /// By collider.
     pub tracks: Vec<Track<D>>,
     pub tree: Tree,
+    /// How many of the colliders are sensors.
+    pub sensors: usize,
 }
 
 impl<D: Dim> Default for Store<D> {
     fn default() -> Self {
-        Self { bodies: Slab::default(), colliders: Slab::default(), tracks: Vec::new(), tree: Tree::new(D::AXES) }
+        Self {
+            bodies: Slab::default(),
+            colliders: Slab::default(),
+            tracks: Vec::new(),
+            tree: Tree::new(D::AXES),
+            sensors: 0,
+        }
     }
 }
 

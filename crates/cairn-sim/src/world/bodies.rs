@@ -117,7 +117,8 @@ impl<D: Dim> World<D> {
                 if enabled {
                     store.tree.remove(slot);
                 }
-                let next = store.colliders[slot as usize].next;
+                let Collider { next, shape: Shape { sensor, .. }, .. } = store.colliders[slot as usize];
+                store.sensors = store.sensors + usize::from(collider.shape.sensor) - usize::from(sensor);
                 store.colliders[slot as usize] = Collider { next, key: own_key, ..collider };
                 store.tracks[slot as usize] = unplaced();
                 (slot, touches)
@@ -175,6 +176,7 @@ impl<D: Dim> World<D> {
     fn append_collider(&mut self, key: Key, collider: Collider<D>) -> u32 {
         let store = self.stores.edit(key.is_static());
         let own_key = Key::new(key.is_static(), store.colliders.next_index());
+        store.sensors += usize::from(collider.shape.sensor);
         let slot = store.colliders.insert(Collider { next: NONE, key: own_key, ..collider });
         put(&mut store.tracks, slot, unplaced());
         let body = &mut store.bodies[key.index()];
@@ -229,6 +231,7 @@ impl<D: Dim> World<D> {
             if enabled {
                 store.tree.remove(collider);
             }
+            store.sensors -= usize::from(store.colliders[collider as usize].shape.sensor);
             // Lets go of shared geometry.
             store.colliders[collider as usize].shape = Shape::ball(1.0);
             store.colliders.release(collider);

@@ -1,7 +1,7 @@
 //! Sensors. A sensor's pair has a budget like any other, but is tested after the bodies have moved.
 
 use super::World;
-use crate::storage::{Key, Traits};
+use crate::storage::{Key, NONE, Traits};
 use crate::{Dim, Hooks};
 
 impl<D: Dim> World<D> {
@@ -17,6 +17,26 @@ impl<D: Dim> World<D> {
         for place in 0..self.contacts.watched.len() {
             if self.contacts.watched[place].traits.contains(Traits::SENSOR) {
                 self.queue_sensor(self.contacts.watched[place].pair);
+            }
+        }
+    }
+
+    pub(super) fn has_sensors(&self) -> bool {
+        self.stores.moving.sensors + self.stores.statics.sensors > 0
+    }
+
+    /// After the solver: the new pairs, and those whose shapes went further than their velocities had promised.
+    pub(super) fn queue_surprised_sensors(&mut self) {
+        for &(pair, _) in &self.scratch.sensing {
+            if self.contacts.pairs[pair as usize].place != NONE {
+                // It is queued already, and its test will set a new budget.
+                self.contacts.set_budget(pair, f32::MAX);
+            }
+        }
+        for place in 0..self.contacts.watched.len() {
+            let watch = &self.contacts.watched[place];
+            if watch.traits.contains(Traits::SENSOR) && self.contacts.spare_budget(place, &self.stores) < 0.0 {
+                self.queue_sensor(watch.pair);
             }
         }
     }

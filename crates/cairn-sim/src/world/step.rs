@@ -44,6 +44,11 @@ impl<D: Dim> World<D> {
             self.stats.lap(Stage::Solve, clock);
             self.stop_tunnelling_bodies(hooks);
             self.stats.lap(Stage::Sweep, clock);
+            if self.has_sensors() {
+                self.find_pairs_early(crew);
+                self.stats.lap(Stage::FindPairs, clock);
+                self.queue_surprised_sensors();
+            }
             self.update_sensors(hooks);
             self.stop_at_targets();
             self.watch_joints();
@@ -52,11 +57,17 @@ impl<D: Dim> World<D> {
         });
     }
 
+    /// Does the next step's search now, so that a sensor sees a body that was thrown into it within this one.
+    fn find_pairs_early(&mut self, crew: Crew) {
+        // The pairs that have parted stay until the next step, and an edit may bring their boxes together again.
+        self.contacts.ahead_of_search = self.find_pairs(crew);
+    }
+
     /// Says whether any shape's box had changed.
     fn find_pairs(&mut self, crew: Crew) -> bool {
         let may_exist = std::mem::take(&mut self.contacts.ahead_of_search);
         if self.stores.moving.tree.is_settled() && self.stores.statics.tree.is_settled() {
-            return false;
+            return may_exist;
         }
         find_new_pairs(&mut self.stores, crew, &mut self.scratch.new_pairs);
         for index in 0..self.scratch.new_pairs[0].len() {

@@ -4,6 +4,7 @@ use crate::support::*;
 
 in_2d_and_3d!(
     a_sensor_reports_the_steps_of_overlap_and_pushes_nothing,
+    a_sensor_sees_at_once_what_is_thrown_into_it,
     a_sensor_sees_what_its_type_allows,
     sensors_ignore_each_other_and_their_own_body,
     a_sleeper_is_seen_and_not_woken,
@@ -30,6 +31,17 @@ fn a_sensor_reports_the_steps_of_overlap_and_pushes_nothing<D: Space>() {
         assert!(scene.log.iter().all(|event| event.sensor && event.point().is_none()));
         assert_eq!(scene.velocity(body), -3.0 * Vec3::Y);
     }
+}
+
+fn a_sensor_sees_at_once_what_is_thrown_into_it<D: Space>() {
+    let mut scene = Scene::<D>::weightless();
+    let [left, entered] = [0.0, 1.0].map(|x| scene.add(fixed(D::cube(0.5).sensor(true), x, 0.0)));
+    let ball = scene.add(dynamic(Shape::ball(0.1), 0.0, 0.0).mass(1.0));
+    scene.run(2);
+    scene.apply_force(ball, D::vector(5760.0, 0.0, 0.0)).unwrap();
+    scene.run(1);
+    assert_near!(scene.position(ball).x, 1.0, 0.2);
+    assert!(scene.are_touching(entered, ball) && !scene.are_touching(left, ball));
 }
 
 fn a_sensor_sees_what_its_type_allows<D: Space>() {

@@ -140,11 +140,7 @@ impl<D: Space> Game<D> {
                 }
                 false => !may_see || gap.distance > -0.01,
             };
-            assert!(
-                sound,
-                "{a:?} is wrong about {b:?} at {}: {:?} and {:?}",
-                gap.distance, sensor.geometry, solid.geometry
-            );
+            assert!(sound, "at a distance of {}, {a:?} is wrong about {b:?}", gap.distance);
         }
     }
 
