@@ -2,15 +2,15 @@
 
 use crate::bounds::Bounds;
 use crate::colours::{self, INK, PIN};
-use crate::figure::{Figure, Form, Pin};
+use crate::figure::{Figure, Pin};
+use cairn_sim::{Dim, Geometry, MeshSource};
 use glam::{DVec2, DVec3, Vec2, Vec3};
-use std::f64::consts::FRAC_PI_2;
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 /// The share of the picture that its subject may fill.
 const FILL: f64 = 0.88;
 
-pub(crate) fn paint(pixmap: &mut Pixmap, subject: &Bounds, figures: &[Figure], pins: &[Pin]) {
+pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, figures: &[Figure<D>], pins: &[Pin]) {
     let size = DVec2::new(pixmap.width().into(), pixmap.height().into());
     let pixels_per_metre = FILL * (size / subject.size().truncate().max(DVec2::splat(1e-6))).min_element();
     // Spare height goes mostly above the subject, where the sky is.
@@ -43,21 +43,25 @@ impl Canvas<'_> {
         }
     }
 
-    fn figure(&mut self, figure: &Figure) {
-        let outline: Vec<DVec3> = match figure.form {
-            Form::Box { half_extents: DVec3 { x, y, .. } } => {
-                [(-x, -y), (x, -y), (x, y), (-x, y)].map(|(x, y)| DVec3::new(x, y, 0.0)).into()
+    fn figure<D: Dim>(&mut self, figure: &Figure<D>) {
+        // Sides short enough to look round at this size.
+        let sides = (2.0 * (figure.roundness() * self.pixels_per_metre).sqrt()).clamp(2.0, 100.0) as u32;
+        let (mut path, mut edges) = (PathBuilder::new(), Vec::new());
+        figure.for_each_face(sides, |face| match *face {
+            [start, end] => edges.push([start, end].map(|end| self.project(end))),
+            _ => {
+                trace(&mut path, face.iter().map(|&corner| self.project(corner)));
+                path.close();
             }
-            Form::Round { radius, half_height } => self.rounded(DVec3::Y * half_height, radius),
-            Form::RoundedBox { half_extents, radius } => self.rounded(half_extents, radius),
-            Form::Region { ref edges } => return self.region(figure, edges),
-            Form::Tapered { .. } | Form::Cylinder { .. } => unreachable!("only 3D has them"),
-            Form::Hull { ref faces } => faces.concat(),
-            Form::Surface { ref facets } => return self.chain(figure, facets),
-        };
-        let mut path = PathBuilder::new();
-        trace(&mut path, outline.into_iter().map(|point| self.project(figure.to_world(point))));
-        path.close();
+        });
+        if !edges.is_empty() {
+            // A chain whose every edge faces up is ground.
+            let is_filled = match figure.geometry.source() {
+                Some(MeshSource::Tilemap(_)) => true,
+                source => source.is_some() && edges.iter().all(|[start, end]| start.x >= end.x),
+            };
+            return self.edges(&edges, figure.colour, is_filled);
+        }
         let Some(path) = path.finish() else { return };
         // An outline must not swallow a small shape.
         let width = (path.bounds().width().min(path.bounds().height()) / 10.0).min(self.line_width());
@@ -66,51 +70,25 @@ impl Canvas<'_> {
         self.stroke(Some(path), edge, width);
 
         // A spoke shows how a ball has turned.
-        if let Form::Round { radius, half_height: 0.0 } = figure.form {
+        if let Geometry::Ball { radius } = figure.geometry {
             let mut spoke = PathBuilder::new();
-            trace(&mut spoke, [0.0, radius].map(|along| self.project(figure.to_world(DVec3::X * along))));
+            trace(&mut spoke, [0.0, f64::from(radius)].map(|along| self.project(figure.to_world(DVec3::X * along))));
             self.stroke(spoke.finish(), edge, width);
         }
     }
 
-    /// The outline at `radius` from a rectangle, with sides short enough to look round at this size.
-    fn rounded(&self, half_extents: DVec3, radius: f64) -> Vec<DVec3> {
-        let sides = (2.0 * (radius * self.pixels_per_metre).sqrt()).clamp(2.0, 100.0) as u32;
-        let corner = (0..=sides).map(|side| {
-            let (sin, cos) = libm::sincos(FRAC_PI_2 * f64::from(side) / f64::from(sides));
-            half_extents + DVec3::new(radius * cos, radius * sin, 0.0)
-        });
-        let top = corner.clone().chain(corner.rev().map(|point| point.with_x(-point.x)));
-        top.clone().chain(top.map(|point| -point)).collect()
-    }
-
     /// Each edge adds or takes away the strip between it and the bottom of the picture, which leaves the inside.
-    fn region(&mut self, figure: &Figure, edges: &[[DVec3; 2]]) {
+    fn edges(&mut self, edges: &[[Vec2; 2]], colour: Vec3, is_filled: bool) {
         let (mut line, mut inside) = (PathBuilder::new(), PathBuilder::new());
-        for [start, end] in edges.iter().map(|edge| edge.map(|end| self.project(figure.to_world(end)))) {
+        let below = |point: Vec2| point.with_y(point.y.max(self.size.y as f32));
+        for &[start, end] in edges {
             trace(&mut line, [start, end]);
-            trace(&mut inside, [start, end, end.with_y(self.size.y as f32), start.with_y(self.size.y as f32)]);
+            trace(&mut inside, [start, end, below(end), below(start)]);
         }
-        if let Some(inside) = inside.finish().filter(|_| edges.len() > 1) {
-            self.fill(&inside, figure.colour);
+        if let Some(inside) = inside.finish().filter(|_| is_filled) {
+            self.fill(&inside, colour);
         }
-        self.stroke(line.finish(), figure.colour * 0.4 + INK * 0.5, 1.5 * self.line_width());
-    }
-
-    /// A chain whose every edge faces up is ground, and is filled below.
-    fn chain(&mut self, figure: &Figure, facets: &[[DVec3; 3]]) {
-        let edges: Vec<_> =
-            facets.iter().map(|&[a, b, _]| [a, b].map(|end| self.project(figure.to_world(end)))).collect();
-        let (mut line, mut ground) = (PathBuilder::new(), PathBuilder::new());
-        let bottom = self.size.y as f32;
-        for &[start, end] in &edges {
-            trace(&mut line, [start, end]);
-            trace(&mut ground, [start, end, end.with_y(end.y.max(bottom)), start.with_y(start.y.max(bottom))]);
-        }
-        if let Some(ground) = ground.finish().filter(|_| edges.iter().all(|[start, end]| start.x >= end.x)) {
-            self.fill(&ground, figure.colour);
-        }
-        self.stroke(line.finish(), figure.colour * 0.4 + INK * 0.5, 1.5 * self.line_width());
+        self.stroke(line.finish(), colour * 0.4 + INK * 0.5, 1.5 * self.line_width());
     }
 
     fn pin(&mut self, pin: &Pin) {

@@ -2,15 +2,16 @@
 
 use crate::bounds::Bounds;
 use crate::figure::Figure;
-use cairn_sim::BodyType;
+use cairn_sim::{BodyType, Dim};
 use glam::DVec3;
 
 /// Points that should be in view.
-pub(crate) fn points_of_interest(figures: &[Figure]) -> Vec<DVec3> {
-    let is_loose = |figure: &Figure| figure.body_type == BodyType::Dynamic && !figure.jointed;
+pub(crate) fn points_of_interest<D: Dim>(figures: &[Figure<D>]) -> Vec<DVec3> {
+    let is_loose = |figure: &Figure<D>| figure.body_type == BodyType::Dynamic && !figure.jointed;
     // A body that has fallen past everything that could hold it would drag the camera down for ever.
     let supports: Bounds = figures.iter().filter(|figure| !is_loose(figure)).flat_map(Figure::corners).collect();
-    let is_lost = |figure: &Figure| is_loose(figure) && !supports.is_empty() && figure.bounds().high.y < supports.low.y;
+    let is_lost =
+        |figure: &Figure<D>| is_loose(figure) && !supports.is_empty() && figure.bounds().high.y < supports.low.y;
     let (scenery, moving): (Vec<_>, Vec<_>) = figures.iter().partition(|figure| figure.body_type == BodyType::Static);
     let actors: Vec<_> = moving.iter().filter(|figure| !is_lost(figure)).collect();
     if actors.is_empty() {

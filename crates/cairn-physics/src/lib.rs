@@ -39,7 +39,7 @@ pub mod prelude {
     #[cfg(feature = "3d")]
     pub use cairn_sim::D3;
     pub use cairn_sim::glam::{DVec2, DVec3, Quat, Vec2, Vec3};
-    pub use cairn_sim::{Among, Hit, Platforms, QueryFilter, Ray};
+    pub use cairn_sim::{Among, DebugDrawing, DebugOptions, Explosion, Hit, Platforms, QueryFilter, Ray};
     pub use cairn_sim::{
         Body, BodyDef, BodyId, BodyType, ContactEvent, Curve, Dim, Executor, Filter, Freedom, Handlers, Hooks,
         JointDef, JointId, JointKind, Locks, Motor, OneWay, Phase, Push, Settings, Shape, Spring, Topic, World,

@@ -14,11 +14,13 @@ mod contacts;
 mod d2;
 #[cfg(feature = "3d")]
 mod d3;
+mod debug;
 mod dim;
 mod engine;
 mod error;
 mod events;
 mod exec;
+mod explosion;
 mod filter;
 mod hooks;
 mod islands;
@@ -45,10 +47,12 @@ pub use body::{Body, BodyDef, BodyId, BodyType, Locks, Push};
 pub use d2::D2;
 #[cfg(feature = "3d")]
 pub use d3::D3;
+pub use debug::*;
 pub use dim::{Dim, IntoPoint, Value};
 pub use error::Error;
 pub use events::*;
 pub use exec::Executor;
+pub use explosion::{Blast, Explosion};
 pub use filter::Filter;
 pub use glam;
 pub use hooks::Hooks;

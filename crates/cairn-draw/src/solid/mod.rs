@@ -9,8 +9,8 @@ mod sun;
 pub(crate) use lens::Lens;
 
 use crate::bounds::Bounds;
-use crate::figure::{Figure, Form};
-use cairn_sim::BodyType;
+use crate::figure::Figure;
+use cairn_sim::{BodyType, Dim, Geometry};
 use glam::{DVec3, Vec3};
 use lens::View;
 use raster::Raster;
@@ -20,31 +20,31 @@ use tiny_skia::Pixmap;
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
 
-struct Face<'a> {
-    figure: &'a Figure,
+struct Face<'a, D: Dim> {
+    figure: &'a Figure<D>,
     /// On the side that the eye sees.
     normal: DVec3,
 }
 
-struct Stage<'a> {
+struct Stage<'a, D: Dim> {
     subject: Bounds,
     /// The side of a floor's squares: a power of two, in metres.
     chequer: f64,
     view: View,
     raster: Raster,
     sun: Sun,
-    faces: Vec<Face<'a>>,
+    faces: Vec<Face<'a, D>>,
 }
 
-pub(crate) fn paint(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure]) {
+pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure<D>]) {
     let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
     let raster = Raster::new(width * SAMPLES, height * SAMPLES);
     let view = lens.view(raster.size());
     let (mut solids, mut frames) = (Vec::new(), Vec::new());
     for figure in figures {
-        match figure.form {
-            Form::Box { half_extents } if hides_subject(figure, half_extents, subject, view.eye) => {
-                frames.extend(faces::frame_of(figure, half_extents, subject.radius() / 400.0));
+        match figure.geometry {
+            Geometry::Box { .. } if hides_subject(figure, subject, view.eye) => {
+                frames.extend(faces::frame_of(figure, subject.radius() as f32 / 400.0));
             }
             _ => solids.push(figure),
         }
@@ -63,7 +63,8 @@ pub(crate) fn paint(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures:
 }
 
 /// Whether a box is a wall or lid between the eye and the middle of the subject.
-fn hides_subject(figure: &Figure, half_extents: DVec3, subject: &Bounds, eye: DVec3) -> bool {
+fn hides_subject<D: Dim>(figure: &Figure<D>, subject: &Bounds, eye: DVec3) -> bool {
+    let half_extents = figure.extent.high;
     let (from, to) = (figure.to_local(subject.centre()), figure.to_local(eye));
     let (low, high) = ((-half_extents - from) / (to - from), (half_extents - from) / (to - from));
     let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
@@ -74,19 +75,15 @@ fn hides_subject(figure: &Figure, half_extents: DVec3, subject: &Bounds, eye: DV
         && enters < leaves.min(1.0)
 }
 
-impl<'a> Stage<'a> {
-    fn add(&mut self, figure: &'a Figure) {
+impl<'a, D: Dim> Stage<'a, D> {
+    fn add(&mut self, figure: &'a Figure<D>) {
         let nearest = self.subject.radius() / 100.0;
-        let radius = match figure.form {
-            Form::Round { radius, .. } | Form::Cylinder { radius, .. } => radius,
-            Form::Tapered { top, bottom, .. } => top.max(bottom),
-            _ => 0.0,
-        };
+        let radius = figure.roundness();
         let on_screen = 2.0 * self.raster.size().y * radius / self.view.depth(figure.position).max(nearest);
         let quarter = on_screen.sqrt().clamp(2.0, 24.0) as u32;
-        let two_sided = matches!(figure.form, Form::Surface { .. });
+        let two_sided = matches!(figure.geometry, Geometry::Mesh(_));
         let mut projected = Vec::new();
-        faces::for_each_face(figure, quarter, |corners| {
+        figure.for_each_face(quarter, |corners| {
             let normal = faces::normal_of(corners);
             if two_sided || normal.dot(self.sun.direction()) > 0.0 {
                 projected.clear();

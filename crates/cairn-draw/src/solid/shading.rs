@@ -1,9 +1,8 @@
 //! The colour of one sample: paint, light, outline and haze.
 
-use super::{Face, Stage, faces};
+use super::{Face, Stage};
 use crate::colours;
-use crate::figure::Form;
-use cairn_sim::BodyType;
+use cairn_sim::{BodyType, Dim, Geometry};
 use glam::{DVec2, DVec3, Vec3};
 
 /// Light is linear, and multiplies the square of an sRGB colour.
@@ -13,7 +12,7 @@ const GROUNDLIGHT: Vec3 = Vec3::new(0.3, 0.27, 0.26);
 /// Tints meshes, which are mostly terrain.
 const SOIL: Vec3 = Vec3::new(1.0, 0.92, 0.66);
 
-impl Stage<'_> {
+impl<D: Dim> Stage<'_, D> {
     pub(super) fn shade(&self, column: usize, row: usize) -> Vec3 {
         let sky = colours::sky(row as f32 / self.raster.size().y as f32);
         let Some(sample) = self.raster.get(column, row) else { return sky };
@@ -35,29 +34,32 @@ impl Stage<'_> {
 
     /// The paint and the normal at a point. Balls and cylinders are quartered so that their turning shows, and floors are chequered
     /// so that distance does. Meshes darken with their slope.
-    fn surface(&self, face: &Face, point: DVec3) -> (Vec3, DVec3) {
+    fn surface(&self, face: &Face<D>, point: DVec3) -> (Vec3, DVec3) {
         let figure = face.figure;
-        let (marked, mark, normal) = match figure.form {
-            Form::Round { half_height, .. } => {
+        let (marked, mark, normal) = match figure.geometry {
+            Geometry::Ball { .. } => {
                 let local = figure.to_local(point);
-                let outward = local.with_y(local.y - local.y.clamp(-half_height, half_height)).normalize_or_zero();
-                (half_height == 0.0 && local.x * local.y > 0.0, Vec3::splat(0.95), figure.rotation * outward)
+                (local.x * local.y > 0.0, Vec3::splat(0.95), figure.rotation * local.normalize_or_zero())
             }
-            Form::Tapered { top, bottom, half_height } => {
+            Geometry::Capsule { half_height, .. } => {
+                let (local, half_height) = (figure.to_local(point), f64::from(half_height));
+                let outward = local.with_y(local.y - local.y.clamp(-half_height, half_height));
+                (false, figure.colour, figure.rotation * outward.normalize_or_zero())
+            }
+            Geometry::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                let (taper, half_height) = (f64::from(bottom_radius - top_radius), f64::from(half_height));
                 // The normal leads from the centre of the inner ball that touches here.
-                let (local, rise) = (figure.to_local(point), faces::rise(top, bottom, half_height));
+                let (local, rise) = (figure.to_local(point), (taper / (2.0 * half_height).max(1e-20)).clamp(-1.0, 1.0));
                 let drop = local.with_y(0.0).length() * rise / (1.0 - rise * rise).sqrt().max(1e-9);
                 let outward = local - DVec3::Y * (local.y - drop).clamp(-half_height, half_height);
                 (false, figure.colour, figure.rotation * outward.normalize_or_zero())
             }
-            Form::Cylinder { .. } => {
+            Geometry::Cylinder { .. } => {
                 let (local, is_cap) = (figure.to_local(point), face.normal.dot(figure.rotation * DVec3::Y).abs() > 0.5);
                 let normal = if is_cap { face.normal } else { figure.rotation * local.with_y(0.0).normalize_or_zero() };
                 (is_cap && local.x * local.z > 0.0, Vec3::splat(0.95), normal)
             }
-            Form::Surface { .. } => {
-                (true, figure.colour * (0.7 + 0.3 * face.normal.y.abs() as f32) * SOIL, face.normal)
-            }
+            Geometry::Mesh(_) => (true, figure.colour * (0.7 + 0.3 * face.normal.y.abs() as f32) * SOIL, face.normal),
             _ => {
                 let square = |along: f64| (along / self.chequer) as i64 - i64::from(along < 0.0);
                 let odd = (square(point.x) ^ square(point.z)) & 1 == 1;
@@ -69,8 +71,9 @@ impl Stage<'_> {
     }
 
     /// Whether the next sample across or down is on another figure, or past a crease of this one.
-    fn is_on_edge(&self, face: &Face, column: usize, row: usize) -> bool {
-        let has_creases = matches!(face.figure.form, Form::Box { .. } | Form::Hull { .. } | Form::Cylinder { .. });
+    fn is_on_edge(&self, face: &Face<D>, column: usize, row: usize) -> bool {
+        let has_creases =
+            matches!(face.figure.geometry, Geometry::Box { .. } | Geometry::Hull(_) | Geometry::Cylinder { .. });
         [(column + 1, row), (column, row + 1)].into_iter().any(|(column, row)| {
             self.raster.get(column, row).is_none_or(|sample| {
                 let other = &self.faces[sample.face as usize];

@@ -12,7 +12,7 @@ use crate::math::{Bounds, Linear, Rotation, Vector, tangents};
 use crate::narrow_phase::{self, Detail, Hint, Outcomes, Probe, measure};
 use crate::shape::Facet;
 use crate::storage::{Collider, Kind, Placement, Solid, Stores, Traits};
-use crate::tuning::SEAM_HEIGHT;
+use crate::tuning::{MARGIN, SEAM_HEIGHT};
 
 /// The cosine of the angle within which two faces are level with each other.
 const LEVEL: f32 = 0.999_999;
@@ -186,8 +186,10 @@ impl<D: Dim> Contacts<D> {
                 continue;
             }
             let Some(top) = suspect.face_toward(up, band[0] + height, &mut buffers.facets) else { continue };
+            // A body that is deep in its support has a wide band, in which any ground at all would pass for a seam.
+            let least_level = if sunk > MARGIN * unit { LEVEL } else { 0.1 };
             if top.normal.dot(suspect.normal) >= LEVEL
-                || top.normal.dot(up) < 0.1
+                || top.normal.dot(up) < least_level
                 || !suspect.lies_in(&top, [band[0] + height, height])
             {
                 continue;

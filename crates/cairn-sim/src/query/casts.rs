@@ -128,7 +128,7 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
                     collider,
                     &frame,
                     index,
-                    pair.cast_at_facet(facet, side, &Cast { direction, length, limit }),
+                    pair.cast_at_facet(facet, side, search.filter.may_leave, &Cast { direction, length, limit }),
                 );
             });
         });

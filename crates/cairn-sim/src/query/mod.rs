@@ -16,11 +16,13 @@ pub(crate) use api::QueryEntry;
 pub use api::distance;
 pub use camera::{Projection, Viewpoint};
 pub use filter::{Among, Platforms, QueryFilter};
+pub(crate) use nearness::bounds_of;
 pub use primitives::RayHit;
-pub(crate) use probe::Posed;
+pub(crate) use probe::{Posed, Probe};
+pub(crate) use ray::check_reach;
 pub use ray::{Coordinates, Ray};
 pub use results::{Hit, Proximity};
-pub(crate) use search::{Candidates, frame_of};
+pub(crate) use search::{Candidates, Search, frame_of};
 
 /// A shape that is no deeper than this in another only touches it, in metres.
 const TOUCH: f64 = 2.5e-4;

@@ -1,16 +1,17 @@
 //! Overlaps and distances in a world.
 
-use super::geometry::{Convex, FacetGap, Frame, Gap};
+use super::geometry::{Convex, FacetGap, Frame, Gap, Standing};
 use super::primitives::corners;
 use super::probe::{Posed, Probe};
 use super::ray::check_reach;
 use super::search::Search;
-use super::{Among, Proximity, QueryFilter, frame_of};
+use super::{Proximity, QueryFilter, frame_of};
 use crate::broad_phase::Around;
 use crate::lanes::Lanes;
 use crate::storage::{Collider, NONE};
-use crate::{BodyId, Dim, Error, ShapeRef, World};
-use glam::DVec3;
+use crate::{BodyId, Dim, Error, ShapeRef, Simd, World};
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 /// What a query is about.
 #[derive(Clone, Copy)]
@@ -35,8 +36,7 @@ struct Find<'a, D: Dim> {
     collider: &'a Collider<D>,
     facet: u32,
     behind: bool,
-    /// Whether the surface is nearer on a neighbouring facet.
-    is_inner: bool,
+    standing: Standing,
 }
 
 impl<D: Dim> Find<'_, D> {
@@ -70,41 +70,44 @@ impl Gap {
 
 impl<'a, D: Dim> Search<'a, D> {
     /// Visits the shapes and facets within the limit.
-    fn measure(&self, probe: &Probe, mut visit: impl FnMut(Find<'a, D>)) {
+    fn measure_all(&self, probe: &Probe, visit: &mut dyn FnMut(Find<'a, D>)) {
         self.colliders(&Around::new(probe.frame.origin, probe.reach()), |collider| {
-            let frame = frame_of(collider);
-            let (probe, limit) = (probe.within(&frame), || f64::from(self.limit.get()));
-            let mut offer = |gap: Gap, facet, behind, is_inner| {
-                let gap = gap.out_of(&frame);
-                if self.blocks(collider, gap.normal, -gap.distance) {
-                    visit(Find { gap, collider, facet, behind, is_inner });
-                }
-            };
-            if let Some(convex) = Convex::of(&collider.shape.geometry) {
-                return probe.against(convex).gap(limit()).into_iter().for_each(|gap| offer(gap, NONE, false, false));
-            }
-            if let Some((gap, index)) = self.way_out_of_tiles(collider.mesh(), &probe) {
-                return offer(gap, index, false, false);
-            }
-            let is_solid = collider.mesh().has_inside();
-            self.facets(collider.mesh(), &Around::new(probe.frame.origin, probe.reach()), |index, facet| {
-                let pair = probe.against(Convex::facet(facet, D::AXES == 2));
-                if let Some(FacetGap { gap, behind, is_inner }) = pair.facet_gap(facet, limit())
-                    && !(behind && is_solid)
-                {
-                    offer(gap, index, behind, is_inner);
-                }
-            });
+            self.measure(probe, collider, visit)
         });
     }
 
-    fn closest(&self, probe: &Probe, best: &mut Option<Find<'a, D>>) {
-        self.measure(probe, |find| {
-            if best.is_none_or(|best| find.rank() < best.rank()) {
-                *best = Some(find);
-                self.limit.update(|limit| (find.gap.distance as f32).greater(0.0).next_up().lesser(limit));
+    fn measure(&self, probe: &Probe, collider: &'a Collider<D>, visit: &mut dyn FnMut(Find<'a, D>)) {
+        let frame = frame_of(collider);
+        let (probe, limit) = (probe.within(&frame), || f64::from(self.limit.get()));
+        let mut offer = |FacetGap { gap, behind, standing }, facet| {
+            let gap = gap.out_of(&frame);
+            if self.blocks(collider, gap.normal, -gap.distance) {
+                visit(Find { gap, collider, facet, behind, standing });
             }
+        };
+        let sound = |gap| FacetGap { gap, behind: false, standing: Standing::Sound };
+        if let Some(convex) = Convex::of(&collider.shape.geometry) {
+            return probe.against(convex).gap(limit()).into_iter().for_each(|gap| offer(sound(gap), NONE));
+        }
+        let mesh = collider.mesh();
+        if let Some((gap, index)) = self.way_out_of_tiles(mesh, &probe) {
+            return offer(sound(gap), index);
+        }
+        self.facets(mesh, &Around::new(probe.frame.origin, probe.reach()), |index, facet| {
+            let found = probe.against(Convex::facet(facet, D::AXES == 2)).facet_gap(facet, limit());
+            found
+                .into_iter()
+                .filter(|found| !(found.behind && mesh.has_inside()))
+                .for_each(|found| offer(found, index));
         });
+    }
+
+    /// Keeps the nearer, and looks no further than that.
+    fn keep_closest(&self, best: &mut Option<Find<'a, D>>, find: Find<'a, D>) {
+        if best.is_none_or(|best| find.rank() < best.rank()) {
+            *best = Some(find);
+            self.limit.update(|limit| (find.gap.distance as f32).greater(0.0).next_up().lesser(limit));
+        }
     }
 
     fn overlaps(&self, probe: &Probe, collider: &Collider<D>) -> bool {
@@ -188,7 +191,7 @@ pub(super) fn closest<D: Dim>(
     check_reach(max_distance)?;
     Search::run(world, filter, |search| {
         search.limit.set(max_distance);
-        search.closest(&probe, &mut best);
+        search.measure_all(&probe, &mut |find| search.keep_closest(&mut best, find));
         Ok(best.map(|find| find.proximity()))
     })
 }
@@ -203,39 +206,63 @@ pub(super) fn nearby<D: Dim>(
     check_reach(max_distance)?;
     Search::run(world, filter, |search| {
         search.limit.set(max_distance);
-        search.measure(&probe, |find| all.extend((!find.is_inner).then_some(find)));
+        search.measure_all(&probe, &mut |find| all.push(find));
+        drop_inner_edges(&mut all, probe.touch);
         all.sort_unstable_by(|a, b| a.rank().partial_cmp(&b.rank()).expect("distances are numbers"));
         Ok(all.iter().map(Find::proximity).collect())
     })
 }
 
+/// A doubtful gap at a corner stands unless another facet with that corner is nearer.
+fn drop_inner_edges<D: Dim>(all: &mut Vec<Find<D>>, touch: f64) {
+    let corners = |find: &Find<D>| find.collider.mesh().facet(find.facet).positions();
+    let name = |find: &Find<D>, corner: Vec3| (find.collider.key, (corner + 0.0).to_array().map(f32::to_bits));
+    let own_corner = |find: &Find<D>| {
+        let point = frame_of(find.collider).point_in(find.gap.point);
+        let away = |corner: &Vec3| corner.as_dvec3().distance_squared(point);
+        name(find, corners(find).into_iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default())
+    };
+    let doubtful = all.iter().filter(|find| find.standing == Standing::Doubtful);
+    let mut least: FxHashMap<_, _> = doubtful.map(|find| (own_corner(find), f64::MAX)).collect();
+    for find in all.iter().filter(|find| find.facet != NONE) {
+        for corner in corners(find) {
+            if let Some(least) = least.get_mut(&name(find, corner)).filter(|least| find.gap.distance < **least) {
+                *least = find.gap.distance;
+            }
+        }
+    }
+    all.retain(|find| match find.standing {
+        Standing::Sound => true,
+        Standing::Doubtful => find.gap.distance <= least[&own_corner(find)] + 1e-4 * touch,
+        Standing::Inner => false,
+    });
+}
+
 pub(super) fn between_bodies<D: Dim>(world: &World<D>, [own, other]: [BodyId; 2]) -> Option<Proximity<D>> {
-    let solids = world.enabled_colliders(own).filter(|collider| !collider.shape.sensor && own != other);
-    let found = solids.filter_map(|collider| world.gap_to(collider, &QueryFilter::new().among(Among::Body(other))));
-    found.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    let solids = |id| world.enabled_colliders(id).filter(move |collider| !collider.shape.sensor && own != other);
+    let pairs = solids(own).flat_map(|own| solids(other).map(move |other| [own, other]));
+    pairs.fold(None, |best: Option<Proximity<D>>, pair| {
+        let limit = best.map_or(f32::MAX, |best| best.distance.greater(0.0));
+        world.gap_between(pair, limit).filter(|gap| best.is_none_or(|best| gap.distance < best.distance)).or(best)
+    })
 }
 
 impl<D: Dim> World<D> {
-    /// How a collider lies against the nearest that `filter` admits. Two meshes are never measured.
-    pub(crate) fn gap_to(&self, own: &Collider<D>, filter: &QueryFilter) -> Option<Proximity<D>> {
-        let unit = self.settings.units_per_meter;
-        Search::run(self, filter, |search| {
-            let mut best = None;
-            search.limit.set(f32::MAX);
-            if let Some(probe) = Probe::of(own, unit) {
-                search.closest(&probe, &mut best);
-                return best.map(|find| find.proximity());
-            }
-            let mesh_alone = QueryFilter::new().sensors(true).among(Among::Shape(own.name.body, own.name.index));
-            let mut reversed = Vec::new();
-            search.colliders(&Around::new(frame_of(own).origin, DVec3::ZERO), |other| {
-                let Some(seen) = Probe::of(other, unit).and_then(|_| self.gap_to(other, &mesh_alone)) else { return };
-                let (point, own_point) = (seen.own_point, seen.point);
-                let normal = D::lower_vector(glam::Vec3::ZERO - D::lift_vector(seen.normal));
-                reversed.push(Proximity { shape: other.name, part: None, normal, point, own_point, ..seen });
-            });
-            reversed.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
-        })
+    /// How one collider lies against another, if that is within `limit`. Two meshes are never measured.
+    pub(crate) fn gap_between(&self, [own, other]: [&Collider<D>; 2], limit: f32) -> Option<Proximity<D>> {
+        let filter = QueryFilter::new();
+        let (search, mut best) = (Search::new(self, &filter, Simd::best()), None);
+        search.limit.set(limit);
+        let probe = |collider| Probe::of(collider, search.unit());
+        let (probe, target) = probe(own).map(|probe| (probe, other)).or_else(|| Some((probe(other)?, own)))?;
+        search.measure(&probe, target, &mut |find| search.keep_closest(&mut best, find));
+        let mut find = best?;
+        if target.key == own.key {
+            let Gap { distance, normal, point } = find.gap;
+            let gap = Gap { distance, normal: -normal, point: point + normal * distance };
+            find = Find { gap, collider: other, facet: NONE, ..find };
+        }
+        Some(find.proximity())
     }
 }
 

@@ -12,7 +12,7 @@ use glam::{DVec3, Quat};
 pub(crate) type Posed<'a, D> = (&'a Shape<D>, (<D as Dim>::Point, <D as Dim>::Rotation));
 
 #[derive(Clone, Copy)]
-pub(super) struct Probe<'a> {
+pub(crate) struct Probe<'a> {
     pub convex: Convex<'a>,
     pub frame: Frame,
     /// Of a box around the core.

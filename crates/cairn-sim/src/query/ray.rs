@@ -41,7 +41,7 @@ pub(super) fn checked(field: &'static str, value: impl Coordinates) -> Result<DV
 
 /// Refuses what is no distance. `f32::MAX` is one, and stands for no limit.
 #[inline]
-pub(super) fn check_reach(max_distance: f32) -> Result<(), Error> {
+pub(crate) fn check_reach(max_distance: f32) -> Result<(), Error> {
     require((0.0..=f32::MAX).contains(&max_distance), "max_distance", "must be finite and 0 or more", max_distance)
 }
 

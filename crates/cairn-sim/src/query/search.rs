@@ -36,7 +36,7 @@ pub(crate) fn frame_of<D: Dim>(collider: &Collider<D>) -> Frame {
     Frame::new(placement.center_of_mass.point() + placement.offset.lift().as_dvec3(), placement.rotation.quaternion())
 }
 
-pub(super) struct Search<'a, D: Dim> {
+pub(crate) struct Search<'a, D: Dim> {
     pub world: &'a World<D>,
     pub filter: &'a QueryFilter<'a>,
     simd: Simd,

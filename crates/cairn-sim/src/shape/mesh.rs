@@ -168,7 +168,7 @@ impl Facet {
         Aabb { low: a.min(b).min(c).to_array(), high: a.max(b).max(c).to_array() }
     }
 
-    fn positions(&self) -> [Vec3; 3] {
+    pub fn positions(&self) -> [Vec3; 3] {
         self.corners.map(|[x, y, z, _]| Vec3::new(x, y, z))
     }
 }

@@ -9,6 +9,7 @@ mod d2;
 mod d3;
 #[cfg(feature = "decomposition")]
 mod decomposition;
+mod drawing;
 mod extent;
 mod height_field;
 mod hull;
@@ -21,6 +22,7 @@ mod tilemap;
 mod triangles;
 
 pub(crate) use check::{check_material, unit_rotation};
+pub(crate) use drawing::edges_of;
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
 pub use hull::Hull;

@@ -10,6 +10,7 @@ use crate::separation::measure;
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
 use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings, Shape};
+use crate::{Blast, DebugDrawing, DebugOptions, Explanation, Explosion, debug, explosion};
 
 type Outcome<T = ()> = Result<T, Error>;
 
@@ -36,6 +37,9 @@ pub struct Entry<D: Dim> {
     pub(crate) snapshots: SnapshotEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
     pub(super) validate: fn(&World<D>) -> Result<(), String>,
+    pub(crate) explode: fn(&mut World<D>, &Explosion<D>) -> Outcome<Vec<Blast<D>>>,
+    pub(crate) explain: fn(&World<D>, [BodyId; 2]) -> Explanation,
+    pub(crate) debug_draw: fn(&World<D>, &DebugOptions<D>, &mut DebugDrawing) -> Outcome,
     pub(crate) queries: QueryEntry<D>,
     pub(crate) separation: fn([Posed<D>; 2]) -> Outcome<Separation<D>>,
 }
@@ -63,6 +67,9 @@ impl<D: Dim> Entry<D> {
         snapshots: SnapshotEntry::NEW,
         state_hash: World::hash_state,
         validate: World::check_invariants,
+        explode: explosion::explode,
+        explain: debug::explain,
+        debug_draw: debug::draw,
         queries: QueryEntry::NEW,
         separation: measure,
     };

@@ -52,6 +52,17 @@ fn a_box_slides_over_a_height_field_with_one_contact_event() {
 }
 
 #[test]
+fn a_sleeper_falls_when_its_tile_is_dug_out_and_lands_on_one_that_is_laid() {
+    let mut scene = Scene::<D2>::new();
+    let level = scene.add(fixed(tiles(5, 6, [1.0, -1.0], |_, row| row == 0), -2.5, 0.0));
+    let id = scene.add(dynamic(D2::cube(0.8), 0.0, 0.4));
+    scene.run_until_asleep();
+    scene.edit_shape(level, 0, |map| map.set_tile(2, 0, false).and(map.set_tile(2, 4, true))).unwrap().unwrap();
+    scene.run_until_asleep();
+    assert_near!(scene.position(id), vec3(0.0, -3.6, 0.0), 0.01);
+}
+
+#[test]
 fn a_tilemap_has_one_facet_for_each_open_side_through_any_edits() {
     let mut rng = Rng::with_seed(1);
     for size in [[0.5, 2.0], [1.0, -1.0], [-1.0, -3.0]] {

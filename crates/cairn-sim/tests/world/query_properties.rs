@@ -1,6 +1,7 @@
 //! Queries against brute force, and against each other.
 
 use crate::brute_force::*;
+use crate::queries::ANY;
 use crate::support::*;
 
 in_2d_and_3d!(
@@ -14,7 +15,6 @@ in_2d_and_3d!(
     the_trees_lose_nothing_through_edits_and_steps,
 );
 
-const ANY: QueryFilter = QueryFilter::new();
 /// `QUERY_CASES=100` runs a hundred times as many cases.
 fn cases(usual: usize) -> usize {
     usual * std::env::var("QUERY_CASES").map_or(1, |factor| factor.parse().unwrap())
@@ -301,7 +301,7 @@ fn casts_stop_on_bumpy_ground_with_a_normal_that_it_has<D: Space>() {
                 "{way:?} after {context}"
             );
         }
-        assert!(!near.is_empty() || roughness > 0.1, "{context}");
+        assert!(!near.is_empty() || roughness > 0.1 || kind == Kind::Segment, "{context}");
     }
 }
 

@@ -7,6 +7,7 @@ in_2d_and_3d!(
     a_turned_hull_is_stretched_exactly,
     a_mirror_image_is_as_far_from_a_mirrored_point,
     mirrored_ground_keeps_its_solid_side,
+    a_body_takes_the_size_and_mass_of_its_rescaled_shapes,
     bad_factors_are_refused,
 );
 
@@ -41,6 +42,16 @@ fn a_mirrored_wedge_has_the_slope_and_mass_of_its_image<D: Space>() {
     let id = scene.add(BodyDef::dynamic().shape(wedge));
     assert_near!(scene[id].mass(), if D::DIMENSIONS == 2 { 2.0 } else { 4.0 }, 1e-3);
     assert_near!(D::lift_point(scene[id].center_of_mass()).x as f32, -2.667, 1e-3);
+}
+
+fn a_body_takes_the_size_and_mass_of_its_rescaled_shapes<D: Space>() {
+    let mut scene = Scene::<D>::with_floor();
+    let id = scene.add(dynamic(D::cube(1.0).offset(D::vector(1.0, 0.0, 0.0)), 0.0, 0.5));
+    scene.run_until_asleep();
+    scene.edit_shape(id, 0, |shape| *shape = shape.scaled(D::vector(-3.0, 0.5, 1.0)).unwrap()).unwrap();
+    scene.run_until_asleep();
+    assert_near!(scene[id].mass(), 1.5, 1e-5);
+    assert_near!(D::lift_point(scene[id].center_of_mass()).as_vec3(), vec3(-3.0, 0.25, 0.0), 0.01);
 }
 
 fn a_turned_hull_is_stretched_exactly<D: Space>() {

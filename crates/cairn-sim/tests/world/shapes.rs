@@ -80,6 +80,41 @@ fn a_tapered_capsule_has_the_mass_of_the_balls_between_its_ends() {
 }
 
 #[test]
+fn sizes_are_full_for_boxes_and_halves_along_y_for_what_has_an_axis() {
+    fn size<D: Space>(shape: Shape<D>) -> Vec3 {
+        let mut scene = Scene::<D>::new();
+        let id = scene.add(BodyDef::fixed().shape(shape));
+        let [low, high] = scene.bounds(id).unwrap().map(D::lift_point);
+        (high - low).as_vec3()
+    }
+    assert_eq!(size(Shape::rect(1.0, 2.0)), vec3(1.0, 2.0, 0.0));
+    assert_eq!(size(Shape::rounded_rect(1.0, 2.0, 0.25)), vec3(1.0, 2.0, 0.0));
+    assert_eq!(size(Shape::<D2>::capsule(0.25, 1.0)), vec3(0.5, 2.5, 0.0));
+    assert_eq!(size(Shape::cuboid(1.0, 2.0, 3.0)), vec3(1.0, 2.0, 3.0));
+    assert_eq!(size(Shape::<D3>::new(Geometry::Box { half_extents: vec3(1.0, 2.0, 3.0) })), vec3(2.0, 4.0, 6.0));
+    assert_eq!(size(Shape::<D3>::capsule(0.25, 1.0)), vec3(0.5, 2.5, 0.5));
+    assert_eq!(size(Shape::cylinder(0.25, 1.0)), vec3(0.5, 2.0, 0.5));
+    assert_eq!(size(Shape::tapered_capsule(0.25, 0.5, 1.0)), vec3(1.0, 2.75, 1.0));
+}
+
+#[test]
+fn surfaces_ride_on_kinematic_bodies_and_are_refused_on_dynamic_ones() {
+    fn check<D: Space>(surface: Shape<D>) {
+        let mut scene = Scene::<D>::new();
+        assert_eq!(refused_field(scene.add_body(BodyDef::dynamic().shape(surface.clone()))), "shape");
+        let lift = scene.add(BodyDef::kinematic().shape(surface).velocity(D::vector(0.0, 0.5, 0.0)));
+        let cargo = scene.add(dynamic(D::cube(0.5), 0.0, 0.25));
+        scene.run(120);
+        assert_near!(scene.position(cargo), vec3(0.0, 1.25, 0.0), 0.01);
+        assert!(scene[lift].mass() == 0.0 && scene.set_body_type(lift, BodyType::Dynamic).is_err());
+    }
+    check(D2::tiled_floor(2.0, 1.0));
+    check(Shape::tilemap(Tilemap::from_fn(4, 1, [1.0, -1.0], |_, _| true).unwrap()).offset([-2.0, 0.0]));
+    check(D3::tiled_floor(2.0, 1.0));
+    check(Shape::height_field(&[0.0; 9], 3, [1.0, 1.0]).unwrap());
+}
+
+#[test]
 fn a_rounded_box_has_the_mass_of_its_area() {
     for (width, height, radius) in [(2.4, 1.2, 0.3), (1.0, 2.0, 0.5), (2.0, 1.0, 0.5), (2.0, 2.0, 1.0), (2.0, 1.0, 0.0)]
     {

@@ -64,8 +64,17 @@ pub(crate) struct FacetGap {
     pub gap: Gap,
     /// Whether the query is on the side that does not collide.
     pub behind: bool,
-    /// Whether the surface is nearer on a neighbouring facet.
-    pub is_inner: bool,
+    pub standing: Standing,
+}
+
+/// Whether the gap to a facet is also one to its surface.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    Sound,
+    /// It leans at a corner. There a wing may point past its neighbour's own end, so only the others can tell.
+    Doubtful,
+    /// The surface is nearer on a neighbouring facet.
+    Inner,
 }
 
 /// What the edges through a point of a facet say of a normal there.
@@ -78,9 +87,12 @@ struct Rim {
 }
 
 impl Rim {
-    /// Whether a neighbour is surely nearer. At a corner, a wing may point past the neighbour's own end.
-    fn is_inner(&self) -> bool {
-        self.leans_over_level || (self.leans && self.edges == 1)
+    fn standing(&self) -> Standing {
+        match (self.leans, self.leans_over_level || self.edges == 1) {
+            (false, _) => Standing::Sound,
+            (true, false) => Standing::Doubtful,
+            (true, true) => Standing::Inner,
+        }
     }
 }
 
@@ -115,10 +127,10 @@ impl Pair<'_> {
         let (rim, rise) = (self.rim(facet, gap.point, gap.normal), gap.normal.dot(front));
         let behind = rise <= LEAN && (self.frame.origin - widen(&facet.corners[0])).dot(front) < -self.touch;
         if gap.distance + self.radii() > 0.01 * self.touch {
-            return Some(FacetGap { gap, behind, is_inner: rim.is_inner() });
+            return Some(FacetGap { gap, behind, standing: rim.standing() });
         }
         if !rim.leans && (rim.edges > 0 || behind || rise > 0.0) {
-            return Some(FacetGap { gap, behind, is_inner: false });
+            return Some(FacetGap { gap, behind, standing: Standing::Sound });
         }
 
         // The core cuts the facet, and the shortest way off it leads into the surface or through it.
@@ -129,27 +141,29 @@ impl Pair<'_> {
         let Some(Impact { distance, normal, point, .. }) =
             lifted.cast(&Cast { direction: -up, length: lift, limit: lift }, Some(up))
         else {
-            return Some(FacetGap { gap, behind, is_inner: true });
+            return Some(FacetGap { gap, behind, standing: Standing::Inner });
         };
         let gap = if self.rim(facet, point, normal).leans {
             Gap { distance: distance - lift, normal: up, point }
         } else {
             Gap { distance: self.gap_along(normal), normal, point }
         };
-        Some(FacetGap { gap, behind, is_inner: false })
+        Some(FacetGap { gap, behind, standing: Standing::Sound })
     }
 
-    pub fn cast_at_facet(&self, facet: &Facet, side: Side, cast: &Cast) -> Option<Impact> {
+    /// A doubtful overlap does not hold a shape that `may_leave`. For any other, the deepest overlap comes first anyway.
+    pub fn cast_at_facet(&self, facet: &Facet, side: Side, may_leave: bool, cast: &Cast) -> Option<Impact> {
         let face = widen(&facet.normal);
         let impact = self.cast(cast, Some(face))?;
         let Impact { normal, point, .. } = impact;
         if impact.depth.is_some() {
-            let FacetGap { gap, behind, is_inner } = self.facet_gap(facet, f64::MAX)?;
-            return (!is_inner && (side == Side::Both || !behind)).then_some(gap.as_start());
+            let FacetGap { gap, behind, standing } = self.facet_gap(facet, f64::MAX)?;
+            let counts = standing == Standing::Sound || (standing == Standing::Doubtful && !may_leave);
+            return (counts && (side == Side::Both || !behind)).then_some(gap.as_start());
         }
         // Of the facets around the point of a first touch from the front, one at least looks against the path.
         let rim = self.rim(facet, point, normal);
         let is_front = if rim.is_open { normal.dot(face) > -LEAN } else { cast.direction.dot(face) < -ALONG };
-        (!rim.is_inner() && (is_front || side == Side::Both)).then_some(impact)
+        (rim.standing() != Standing::Inner && (is_front || side == Side::Both)).then_some(impact)
     }
 }

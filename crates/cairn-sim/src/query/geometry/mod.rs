@@ -11,11 +11,12 @@ mod facet;
 mod frame;
 mod pair;
 mod pierce;
+mod shadow;
 mod simplex;
 
 pub(crate) use cast::Cast;
 pub(crate) use convex::{Convex, Core};
-pub(crate) use facet::{FacetGap, Side, Sight};
+pub(crate) use facet::{FacetGap, Side, Sight, Standing};
 pub(crate) use frame::Frame;
 pub(crate) use pair::{Gap, Pair};
 
