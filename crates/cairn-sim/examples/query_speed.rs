@@ -38,7 +38,9 @@ fn scattered<D: Dim>(count: usize) -> Result<(), Error> {
     for index in 0..count {
         let position = D::lower_point((spread * any_vector(&mut rng)).as_dvec3());
         let turn = Quat::from_scaled_axis(D::lift_spin(D::lower_spin(3.0 * any_vector(&mut rng))));
-        world.add_body(BodyDef::fixed().at(position).rotation(D::lower_rotation(turn)).shape(shapes[index % 3].clone()))?;
+        world.add_body(
+            BodyDef::fixed().at(position).rotation(D::lower_rotation(turn)).shape(shapes[index % 3].clone()),
+        )?;
     }
     report(&format!("{}D, {count} bodies", D::DIMENSIONS), &world, |place, way| (spread * place, way));
     Ok(())
