@@ -9,8 +9,8 @@ use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
-use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings, Shape};
 use crate::{Blast, DebugDrawing, DebugOptions, Explanation, Explosion, debug, explosion};
+use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings, Shape};
 
 type Outcome<T = ()> = Result<T, Error>;
 
