@@ -36,8 +36,7 @@ pub(crate) struct Scratch<D: Dim> {
     pub tiles: Vec<u32>,
     pub patches: Vec<u32>,
     pub reviewed: Vec<u32>,
-    pub seams: contacts::SeamBuffers<D>,
-    /// Pairs with a sensor to test, with the offset between their shapes before the step.
+    /// Pairs with a sensor to test, with the offset between their bodies before the step.
     pub sensing: Vec<(u32, Linear<D>)>,
     /// Approach speeds that make a hit event if their patch acts.
     pub approaches: Vec<(f32, u32)>,

@@ -1,9 +1,9 @@
 //! What applies to a whole world.
 
 use crate::error::{direction, finite, not_negative, positive, require};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Mask};
 use crate::math::Twist;
-use crate::tuning::MAX_TURN;
+use crate::tuning::{MAX_TURN, RIM_SPEED};
 use crate::{Dim, Error};
 use glam::Vec3;
 
@@ -35,6 +35,8 @@ pub struct Settings<D: Dim> {
     pub interpolate: bool,
     /// The least approach speed that makes a hit event. Default: 1 m/s.
     pub hit_speed: f32,
+    /// Slower impacts do not bounce, so that bouncing ends. Default: 1 m/s.
+    pub bounce_speed: f32,
     /// The time that one step covers, from 0.00001 to 1. Default: 1/60.
     pub fixed_timestep: f32,
     /// From 1 to 128. More make contacts and joints stiffer, and cost time. Default: 4.
@@ -67,6 +69,7 @@ impl<D: Dim> Settings<D> {
             max_steps_per_frame: 5,
             interpolate: true,
             hit_speed: units_per_meter,
+            bounce_speed: units_per_meter,
             fixed_timestep: 1.0 / 60.0,
             substeps: 4,
             allow_sleep: true,
@@ -84,11 +87,16 @@ impl<D: Dim> Settings<D> {
         }
     }
 
-    /// The velocity within the limits on speed and on the turn in one step.
+    /// The velocity within the limits on speed and spin, for a body of this `reach`.
     #[inline(always)]
-    pub(crate) fn limited<L: Lanes>(&self, velocity: &Twist<D, L>) -> Twist<D, L> {
+    pub(crate) fn limited<L: Lanes>(&self, velocity: &Twist<D, L>, reach: L) -> Twist<D, L> {
         let linear = velocity.linear.capped(L::splat(self.max_speed));
-        Twist::new(linear.snapped(), velocity.angular.capped(L::splat(MAX_TURN / self.fixed_timestep)).snapped())
+        let (mut angular, usual) = (velocity.angular, L::splat(MAX_TURN / self.fixed_timestep));
+        if angular.length_squared().above(usual * usual).any() {
+            let rim_speed = linear.length().times(2.0) + L::splat(RIM_SPEED * self.units_per_meter);
+            angular = angular.capped((rim_speed * reach.inverse_or_zero()).greater(usual));
+        }
+        Twist::new(linear.snapped(), angular.snapped())
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -98,6 +106,7 @@ impl<D: Dim> Settings<D> {
         direction("up", D::lift_vector(self.up))?;
         require(frame > 0, "max_steps_per_frame", "must be 1 or more", frame as f32)?;
         not_negative("hit_speed", self.hit_speed)?;
+        not_negative("bounce_speed", self.bounce_speed)?;
         finite("gravity", D::lift_vector(self.gravity).to_array())?;
         require((1e-5..=1.0).contains(&step), "fixed_timestep", "must be from 0.00001 to 1", step)?;
         require((1..=128).contains(&substeps), "substeps", "must be from 1 to 128", substeps as f32)?;

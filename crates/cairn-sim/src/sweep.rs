@@ -47,6 +47,12 @@ impl<'a, D: Dim> Part<'a, D> {
         self
     }
 
+    /// As it was turned the share `back` of a step ago.
+    fn turned_back(mut self, back: f32) -> Self {
+        self.solid.turn_ahead(-back);
+        self
+    }
+
     fn ball_inside(self, radius: f32) -> Self {
         let form = Form { half_extents: Vector::zero(), radius, reach: 0.0, ..self.solid.form };
         Self { solid: Solid { form, ..self.solid }, kind: Kind::Ball, detail: Detail::None }
@@ -64,9 +70,11 @@ fn path_bounds<D: Dim>(end: Linear<D>, path: Linear<D>, radius: f32) -> Bounds<D
 
 impl<D: Dim> Sweeper<D> {
     /// Adds a hit for each solid collider of `store` that the shape's centre has just passed into along `path`.
+    /// `paths` has those of the fast colliders of `store`, in their order.
     pub fn sweep<L: Lanes>(
         &mut self,
         store: &Store<D>,
+        paths: &[(u32, Linear<D>)],
         shape: &Collider<D>,
         path: Linear<D>,
         settings: &Settings<D>,
@@ -80,7 +88,8 @@ impl<D: Dim> Sweeper<D> {
             if obstacle.traits.contains(Traits::SENSOR) || !obstacle.may_meet(shape) {
                 continue;
             }
-            let (path, mut reached) = (path - obstacle.solid.placement.travel, 1.0);
+            let place = paths.binary_search_by_key(&index, |&(collider, _)| collider);
+            let (path, mut reached) = (place.map_or(path, |place| path - paths[place].1), 1.0);
             self.for_each_part::<L>(obstacle, &shape.solid, path, radius, |sweeper, part| {
                 let Some((share, normal)) = sweeper.arrival(part, shape, path, radius) else { return };
                 if obstacle.solid_toward(normal, settings) != Some(false)
@@ -106,13 +115,14 @@ impl<D: Dim> Sweeper<D> {
         least
     }
 
-    /// Whether `b` met `a` while it moved against it by `path`.
+    /// Whether `b` met `a` while both turned, and its centre of mass moved against the other's by `path`.
     pub fn passed_through(&mut self, a: &Collider<D>, b: &Collider<D>, path: Linear<D>) -> bool {
         let (b, mut met) = (Part::of(b), false);
-        self.for_each_part::<f32>(a, &b.solid, path, b.outer_radius(), |sweeper, part| {
+        let swing = a.solid.placement.swing + b.solid.placement.swing;
+        self.for_each_part::<f32>(a, &b.solid, path, b.outer_radius() + swing, |sweeper, part| {
             // It must get in, and not only touch, or what slides along a sensor would keep entering it.
             let depth = 0.1 * b.solid.form.drift;
-            met = met || sweeper.first_touch(&part, &b, path, depth, 0.5 * depth).is_some();
+            met = met || sweeper.first_touch([&part, &b], (path, swing), depth, 0.5 * depth).is_some();
         });
         met
     }
@@ -156,19 +166,20 @@ impl<D: Dim> Sweeper<D> {
     /// The share of `path` after which `b` was `depth` deep in `a`, to within `tolerance`, and the normal there.
     ///
     /// Conservative advancement: a shape can always move as far as the plane that separates it from the other.
+    /// With a `swing`, both also turn, which moves their points against each other by at most that much.
     fn first_touch(
         &mut self,
-        a: &Part<D>,
-        b: &Part<D>,
-        path: Linear<D>,
+        [a, b]: [&Part<D>; 2],
+        (path, swing): (Linear<D>, f32),
         depth: f32,
         tolerance: f32,
     ) -> Option<(f32, Linear<D>)> {
-        const MAX_ITERATIONS: usize = 20;
+        const MAX_ITERATIONS: usize = 64;
         let mut share = 0.0;
         for _ in 0..MAX_ITERATIONS {
-            let (normal, gap) = self.separate(a, &b.moved(path * (share - 1.0)));
-            let (gap, closing) = (gap + depth, -normal.dot(path));
+            let [a, b] = [*a, *b].map(|part| if swing > 0.0 { part.turned_back(1.0 - share) } else { part });
+            let (normal, gap) = self.separate(&a, &b.moved(path * (share - 1.0)));
+            let (gap, closing) = (gap + depth, swing - normal.dot(path));
             if closing * (1.0 - share) <= gap.greater(0.0) {
                 return None;
             }
@@ -203,7 +214,7 @@ impl<D: Dim> Sweeper<D> {
             return None;
         }
         let (share, normal) =
-            self.first_touch(&obstacle, &Part::of(shape).ball_inside(radius), path, 0.0, 0.1 * radius)?;
+            self.first_touch([&obstacle, &Part::of(shape).ball_inside(radius)], (path, 0.0), 0.0, 0.1 * radius)?;
         let extent =
             placement.rotation.basis().resolve(normal).abs().dot(form.half_extents).lesser(form.reach) + form.radius;
         Some(((share + (extent - radius) / normal.dot(path)).greater(0.0), normal))

@@ -36,15 +36,19 @@ pub(crate) const JOINT_SPRING: Spring = Spring { rate_share: 0.25, damping_ratio
 
 /// The fastest that overlapping shapes are pushed apart.
 pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
-/// Slower impacts do not bounce, so that bouncing ends.
-pub(crate) const BOUNCE_SPEED: f32 = 1.0;
-/// The most radians that a body turns in one step.
+/// The most passes that spread a bounce. Each halves what a ball loses to a supported body of its own mass.
+pub(crate) const BOUNCE_PASSES: usize = 6;
+/// A body turns by at most this many radians in one step, unless it is so small that its rim is then slower than
+/// twice its own speed plus [`RIM_SPEED`]. So any ball can roll.
 pub(crate) const MAX_TURN: f32 = std::f32::consts::PI;
+pub(crate) const RIM_SPEED: f32 = 15.0;
 
 /// Small islands are packed into tiles of about this many bodies, whose rows fit a core's cache.
 pub(crate) const TILE_BODIES: usize = 256;
 /// Steps between the searches for islands that can sleep or move to another tile.
 pub(crate) const REGROUP_PERIOD: u64 = 8;
+/// Steps between the searches for towers.
+pub(crate) const TOWER_PERIOD: u64 = 32;
 
 /// A step in the ground lower than this is a seam, which bodies pass without catching.
 pub(crate) const SEAM_HEIGHT: f32 = 0.005;

@@ -85,10 +85,18 @@ impl Mass {
         response
     }
 
-    /// Whether the inertia differs between axes, so that a free spin wanders.
-    pub fn is_uneven(&self) -> bool {
-        let mean = (self.inertia.x_axis.x + self.inertia.y_axis.y + self.inertia.z_axis.z) / 3.0;
-        !self.inertia.abs_diff_eq(DMat3::IDENTITY * mean, 1e-4 * mean)
+    /// The inverse of the middle principal moment, or 0 if all are equal, so that a free spin does not wander.
+    pub fn wander(&self) -> f32 {
+        let trace = |matrix: DMat3| matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z;
+        let mean = trace(self.inertia) / 3.0;
+        let deviation = self.inertia - DMat3::IDENTITY * mean;
+        let spread = (trace(deviation * deviation) / 6.0).sqrt();
+        if spread <= 1e-4 * mean {
+            return 0.0;
+        }
+        // The trigonometric solution of the characteristic cubic.
+        let angle = libm::acos((0.5 * (deviation / spread).determinant()).clamp(-1.0, 1.0)) / 3.0;
+        (1.0 / (mean + 2.0 * spread * libm::cos(angle - std::f64::consts::TAU / 3.0))) as f32
     }
 }
 

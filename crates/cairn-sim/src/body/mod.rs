@@ -70,8 +70,8 @@ record! {
         reach: L,
         /// Multiplies the sleep speed: 0 for a kinematic body, and negative if the body may not sleep.
         sleepiness: L,
-        /// 1 if a free spin wanders, else 0.
-        uneven: Vector<L, D::Twists>,
+        /// The middle eigenvalue of the inverse inertia if a free spin wanders, else 0.
+        wander: Vector<L, D::Twists>,
     }
 }
 
@@ -194,7 +194,7 @@ impl<D: Dim> Body<D> {
         if linear.least() == 0.0 || (angular.least() == 0.0 && angular.sum() > 0.0) {
             self.locks = self.options.locks;
         }
-        self.dynamics.uneven = Vector::filled(f32::from(angular.least() > 0.0 && mass.is_uneven()));
+        self.dynamics.wander = Vector::filled(if D::AXES == 3 && angular.least() > 0.0 { mass.wander() } else { 0.0 });
     }
 
     /// Without its shapes.

@@ -153,14 +153,14 @@ impl<D: Dim> Updater<'_, D> {
     /// Each merged manifold carries on the old patch with the closest normal, if there is one.
     fn match_patches(&self, place: u32, range: Range<usize>, tests: &mut Tests<D>, changes: &mut Changes<D>) {
         let watch = &self.watched[place as usize];
-        let Tests { outcomes, renewals, merger, mesh: Buffers { unclaimed, .. } } = tests;
+        let Tests { outcomes, renewals, merger, seams, mesh: Buffers { unclaimed, .. } } = tests;
         let (form, own) = (&self.colliders_at(place)[1].solid.form, &mut outcomes[range.clone()]);
+        own.iter_mut().for_each(|outcome| _ = self.smooth_seams(place, outcome, seams));
         let left = self.budgets.claim(place as usize);
         *left = own.iter().map(|outcome| budget(outcome, self.unit)).fold(*left, f32::lesser);
         merger.merge(own, |outcome: &mut Outcome<D>| &mut outcome.manifold, form.radius, form.drift);
 
         unclaimed.extend(chain(watch.patch, |patch| self.links[patch as usize].next));
-        self.note_footing(place, unclaimed.len() as u32, changes);
         for (outcome, index) in own.iter().zip(range.start as u32..).filter(|(o, _)| !o.manifold.is_empty()) {
             let (mut closest, mut best) = (None, SAME_PATCH);
             for (i, &patch) in unclaimed.iter().enumerate() {

@@ -11,7 +11,6 @@ mod touches;
 mod update;
 
 pub(crate) use patch::{APART, Patch, PatchState, Stored, Surface, spin_of_tilt, tilt_of_spin};
-pub(crate) use seams::Buffers as SeamBuffers;
 pub(crate) use touches::Touch;
 pub(crate) use update::{Changes, Workspace};
 
@@ -48,9 +47,13 @@ impl Pair {
         self.traits.contains(Traits::SENSOR)
     }
 
-    /// Whether it is between a dynamic body and a static or kinematic one.
-    pub fn is_grounded(&self) -> bool {
-        self.traits.contains(Traits::GROUND)
+    /// Whether it is between a dynamic body and a solid static or kinematic one.
+    fn is_grounded(&self) -> bool {
+        self.traits & (Traits::GROUND | Traits::SENSOR) == Traits::GROUND
+    }
+
+    fn was_refused_before(&self, step: u32) -> bool {
+        self.refused_in != 0 && self.refused_in.wrapping_add(1) == step
     }
 }
 
@@ -78,6 +81,8 @@ pub(crate) struct PatchLink {
 pub(crate) struct Contacts<D: Dim> {
     pub pairs: Slab<Pair>,
     pub adjacency: Adjacency,
+    /// By moving body, but no longer than it has had to be: how many of its pairs are grounded.
+    ground_pairs: Vec<u32>,
     pub watched: Vec<Watch<D>>,
     /// These two are by place in the watch list, and are all that a step reads of most pairs.
     watched_colliders: Vec<[Key; 2]>,
@@ -118,7 +123,16 @@ impl<D: Dim> Contacts<D> {
         self.special_pairs += usize::from(traits.intersects(Traits::SPECIAL));
         let index = self.pairs.insert(pair);
         self.adjacency.connect(index, bodies);
+        self.count_ground_pair(index, 1);
         Some(index)
+    }
+
+    fn count_ground_pair(&mut self, index: u32, change: i32) {
+        let pair = &self.pairs[index as usize];
+        for body in pair.bodies.into_iter().filter(|_| pair.is_grounded()).filter_map(Key::moving) {
+            self.ground_pairs.resize(self.ground_pairs.len().max(body as usize + 1), 0);
+            self.ground_pairs[body as usize] = self.ground_pairs[body as usize].wrapping_add_signed(change);
+        }
     }
 
     pub fn find_pair(&self, stores: &Stores<D>, [a, b]: [Key; 2]) -> Option<u32> {
@@ -134,6 +148,7 @@ impl<D: Dim> Contacts<D> {
         self.special_pairs -= usize::from(pair.traits.intersects(Traits::SPECIAL));
         self.report(index, stores, events);
         self.unwatch(index);
+        self.count_ground_pair(index, -1);
         self.adjacency.disconnect(index, self.pairs[index as usize].bodies);
         self.pairs.release(index);
     }

@@ -1,203 +1,291 @@
-//! Keeps bodies from catching where separate shapes of the ground meet flush.
+//! Keeps bodies from catching where separate pieces of the ground meet flush.
 //!
-//! A shape is tested against each piece of ground alone, so it finds the sides and edges that are buried in a seam.
-//! Such a contact lies in the plane of another one that carries the body, and on the rim of its own piece's top face.
-//! If that face is level with the other or falls away, the contact is dropped. If it rises, the body is met by it.
+//! A shape is tested against each piece alone, so it finds the sides and edges that are buried in a seam. A contact is
+//! buried if a step along its normal leads into another piece, or across a face of one. The exposed face of its own
+//! piece then takes its place, unless that falls away from the seam.
 
-use super::{Contacts, Patch};
+use super::update::Updater;
 use crate::Dim;
-use crate::islands::Islands;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Quad};
 use crate::math::{Bounds, Linear, Rotation, Vector, tangents};
-use crate::narrow_phase::{self, Detail, Hint, Outcomes, Probe, measure};
+use crate::narrow_phase::{self, Detail, Hint, Manifold, Outcome, Outcomes, Probe, edge_inward, measure};
 use crate::shape::Facet;
-use crate::storage::{Collider, Kind, Placement, Solid, Stores, Traits};
-use crate::tuning::{MARGIN, SEAM_HEIGHT};
+use crate::storage::{Collider, Kind, Placement, Solid, Traits};
+use crate::tuning::{FAR, MARGIN, SEAM_HEIGHT};
 
-/// The cosine of the angle within which two faces are level with each other.
-const LEVEL: f32 = 0.999_999;
+/// The sines of the angles within which a normal is a face's own, and two faces are level with each other.
+const SQUARE: f32 = 2e-4;
+const LEVEL: f32 = 2e-3;
 
 #[derive(Default)]
-pub(crate) struct Buffers<D: Dim> {
-    suspects: Vec<u32>,
+pub(super) struct Buffers<D: Dim> {
     facets: Vec<u32>,
     narrow_phase: (narrow_phase::Buffers<D, f32>, Outcomes<D>),
 }
 
-/// A plane of the ground, from the dynamic body's centre of mass.
+/// A face of a piece, and how far a given point is above it.
 #[derive(Clone, Copy)]
-struct Plane<D: Dim> {
+struct Face<D: Dim> {
     normal: Linear<D>,
-    height: f32,
+    clearance: f32,
 }
 
-/// A patch as the dynamic body sees it.
-struct Footing<'a, D: Dim> {
-    patch: &'a Patch<D>,
-    /// Out of the ground.
-    normal: Linear<D>,
-    arm: Linear<D>,
-    ground: &'a Collider<D>,
-    shape: &'a Collider<D>,
+fn is_square<D: Dim>(a: Linear<D>, b: Linear<D>) -> bool {
+    (a - b).length_squared() < SQUARE * SQUARE
 }
 
-impl<D: Dim> Footing<'_, D> {
-    /// On the ground's surface.
-    fn points(&self) -> impl Iterator<Item = Linear<D>> {
-        self.patch.points().map(|(offset, gap)| self.arm + offset - self.normal * gap)
-    }
+fn has_faces<D: Dim>(piece: &Collider<D>) -> bool {
+    matches!(piece.kind, Kind::Hull | Kind::Box | Kind::Mesh)
+}
 
-    fn plane(&self) -> Plane<D> {
-        Plane {
-            normal: self.normal,
-            height: self.points().map(|point| point.dot(self.normal)).fold(f32::MIN, f32::greater),
+/// Visits the faces of a convex piece, or the facets within `range` of the point, in the piece's frame.
+fn for_each_face<D: Dim>(
+    piece: &Collider<D>,
+    (point, range): (Linear<D>, f32),
+    facets: &mut Vec<u32>,
+    mut visit: impl FnMut(Face<D>, Option<&Facet>),
+) {
+    let form = &piece.solid.form;
+    let face = |normal: Linear<D>, height: f32| Face { normal, clearance: point.dot(normal) - height - form.radius };
+    match (piece.kind, piece.detail()) {
+        (Kind::Mesh, _) => {
+            piece.mesh().find::<f32, _>(&Bounds::around(point, Vector::filled(range)), facets, |facet| facet);
+            facets.sort_unstable();
+            for facet in facets.drain(..).map(|facet| piece.mesh().facet(facet)) {
+                let normal = Vector::leading(facet.normal);
+                visit(face(normal, normal.dot(Vector::leading(facet.corners[0]))), Some(facet));
+            }
+        }
+        (_, Detail::Hull(hull)) if D::AXES == 2 => {
+            for &[x, y, out_x, out_y] in &hull.corners {
+                visit(face(Vector::leading([out_x, out_y]), x * out_x + y * out_y), None);
+            }
+        }
+        (_, Detail::Hull(hull)) => hull.planes.iter().for_each(|&plane| visit(face(Vector::leading(plane), plane[3]), None)),
+        _ => {
+            for (axis, side) in (0..D::AXES).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+                visit(face(Vector::unit(axis) * side, form.half_extents[axis]), None);
+            }
         }
     }
+}
 
-    fn lies_in(&self, plane: &Plane<D>, [below, above]: [f32; 2]) -> bool {
-        self.points().all(|point| (-below..=above).contains(&(point.dot(plane.normal) - plane.height)))
+/// The face that the point is over or, inside the piece, is nearest to. The point is from the piece's centre.
+fn face_under<D: Dim>(piece: &Collider<D>, point: Linear<D>, range: f32, height: f32, facets: &mut Vec<u32>) -> Option<Face<D>> {
+    let (Solid { form, placement }, slack) = (&piece.solid, 0.025 * height);
+    let frame = placement.rotation.basis();
+    let (point, mut best) = (frame.resolve(point), None::<Face<D>>);
+    let is_over = |facet: &Facet| {
+        let corners = facet.corners.map(Vector::leading);
+        (0..D::AXES).all(|edge| {
+            let inward = edge_inward::<D, f32>(&corners, edge, Vector::leading(facet.normal));
+            (point - corners[edge]).dot(inward) >= -slack * inward.length()
+        })
+    };
+    let in_box = |point: Linear<D>, by: f32| point.abs().at_most(form.half_extents + Vector::filled(form.radius + by));
+    if piece.kind != Kind::Mesh && !in_box(point, range) {
+        return None;
     }
+    for_each_face(piece, (point, range), facets, |face, facet| {
+        if best.is_none_or(|best| face.clearance > best.clearance)
+            && facet.is_none_or(|facet| face.clearance.abs() <= range && is_over(facet))
+        {
+            best = Some(face);
+        }
+    });
+    let face = best?;
+    if piece.kind != Kind::Mesh {
+        // The box bounds a segment, whose faces do not.
+        let foot = point - face.normal * face.clearance;
+        let mut inside = in_box(foot, slack);
+        for_each_face(piece, (foot, 0.0), facets, |face, _| inside &= face.clearance <= slack);
+        inside.then_some(())?;
+    }
+    Some(Face { normal: frame.combine(face.normal), ..face })
+}
 
-    /// The face of the ground that looks most along `up`, among those within `range` of the patch.
-    fn face_toward(&self, up: Linear<D>, range: f32, facets: &mut Vec<u32>) -> Option<Plane<D>> {
-        let (Solid { form, placement }, point) = (&self.ground.solid, self.points().next()?);
-        let (frame, origin) = (placement.rotation.basis(), &self.shape.solid.placement.center_of_mass);
-        let center = placement.center_of_mass.minus(origin) + placement.offset;
-        let (point, up) = (frame.resolve(point - center), frame.resolve(up));
-        let mut best: Option<Plane<D>> = None;
-        let mut offer = |normal: Linear<D>, height: f32| {
-            if (point.dot(normal) - height).abs() <= range
-                && best.is_none_or(|best| normal.dot(up) > best.normal.dot(up))
-            {
-                best = Some(Plane { normal, height });
+/// The face that looks most along `up` among those within `range` of the point, and how far the piece rises above it.
+fn face_toward<D: Dim>(
+    piece: &Collider<D>,
+    up: Linear<D>,
+    (point, range): (Linear<D>, f32),
+    facets: &mut Vec<u32>,
+) -> (Option<Face<D>>, f32) {
+    let (form, frame) = (&piece.solid.form, piece.solid.placement.rotation.basis());
+    let (up, point) = (frame.resolve(up), frame.resolve(point));
+    let highest = |corners: &[Quad]| corners.iter().map(|&corner| up.dot(Vector::leading(corner))).fold(-FAR, f32::greater);
+    let mut crest = match (piece.kind, piece.detail()) {
+        (Kind::Mesh, _) => -FAR,
+        (_, Detail::Hull(hull)) => highest(&hull.corners),
+        _ => up.abs().dot(form.half_extents),
+    };
+    // A face that is steeper than this is a wall.
+    let (mut best, mut alignment) = (None, 0.1);
+    for_each_face(piece, (point, range), facets, |face, facet| {
+        if face.clearance.abs() <= range {
+            crest = facet.map_or(crest, |facet| highest(&facet.corners).greater(crest));
+            if face.normal.dot(up) > alignment {
+                (best, alignment) = (Some(face), face.normal.dot(up));
             }
-        };
-        match (self.ground.kind, self.ground.detail()) {
-            (Kind::Mesh, _) => {
-                let (mesh, bounds) = (self.ground.mesh(), Bounds::around(point, Vector::filled(range)));
-                mesh.find::<f32, _>(&bounds, facets, |facet| facet);
-                facets.sort_unstable();
-                for facet in facets.drain(..).map(|facet| mesh.facet(facet)) {
-                    let normal = Vector::leading(facet.normal);
-                    offer(normal, normal.dot(Vector::leading(facet.corners[0])));
+        }
+    });
+    (best.map(|face| Face { normal: frame.combine(face.normal), ..face }), crest + form.radius - point.dot(up))
+}
+
+/// A step from a point of the shape, given from its centre of mass, toward its centre along each of its axes.
+fn step_inward<D: Dim>(placement: &Placement<D>, point: Linear<D>, length: f32) -> Linear<D> {
+    let (frame, most) = (placement.rotation.basis(), Vector::filled(length));
+    frame.combine(frame.resolve(placement.offset - point).greater(-most).lesser(most))
+}
+
+/// A manifold's points on its first shape, from that shape's centre.
+fn points_on<D: Dim>(piece: &Collider<D>, manifold: &Manifold<D>) -> impl Iterator<Item = Linear<D>> {
+    let origin = manifold.between - piece.solid.placement.offset;
+    (0..D::POINTS)
+        .take_while(|&i| manifold.gaps[i] < FAR)
+        .map(move |i| origin + manifold.points[i] - manifold.normal * manifold.gaps[i])
+}
+
+/// What a shape would have with a piece that was all of the plane through `point`.
+fn against_plane<D: Dim>(
+    [piece, shape]: [&Collider<D>; 2],
+    (point, normal): (Linear<D>, Linear<D>),
+    unit: f32,
+    buffers: &mut Buffers<D>,
+) -> Manifold<D> {
+    let (ground, Solid { form, placement }) = (&piece.solid, &shape.solid);
+    let size = 4.0 * (form.reach + form.radius + (placement.travel - ground.placement.travel).length());
+    let (center, axes) = (shape.solid.offset_from(ground), tangents::<D, f32>(normal));
+    let across = axes[D::TANGENTS - 1];
+    let corners = if D::AXES == 2 {
+        [-across, across, across]
+    } else {
+        [axes[0] * 2.0, across * 2.0 - axes[0], across * -2.0 - axes[0]]
+    };
+    let quad = |vector: Linear<D>| vector.lift().extend(0.0).to_array();
+    let facet = Facet { corners: corners.map(|corner| quad(corner * size)), normal: quad(normal), wings: [[0.0; 4]; 3] };
+    let offset = ground.placement.offset + center - normal * (center - point).dot(normal);
+    let mut plane = *ground;
+    plane.placement = Placement { offset, rotation: Rotation::by(Vector::zero()), ..ground.placement };
+    plane.form.radius = 0.0;
+    let details = [Detail::Facet(&facet), shape.detail()];
+    let probe = Probe { solids: [&plane, &shape.solid], details, hint: &Hint::default() };
+    measure([Kind::Mesh, shape.kind], probe, unit, &mut buffers.narrow_phase).manifold
+}
+
+impl<D: Dim> Updater<'_, D> {
+    /// The outcome is for the pair at this place of the watch list. Says whether it changed.
+    #[inline(always)]
+    pub(super) fn smooth_seams(&self, place: u32, outcome: &mut Outcome<D>, buffers: &mut Buffers<D>) -> bool {
+        if self.watched[place as usize].traits.contains(Traits::GROUND) && !outcome.manifold.is_empty() {
+            let [a, b] = self.colliders_at(place);
+            let [piece, shape] = if a.traits.contains(Traits::GROUND) { [a, b] } else { [b, a] };
+            if self.ground_pairs.get(shape.body.index()) > Some(&1) && has_faces(piece) {
+                let in_order = |manifold: Manifold<D>| if piece.key == a.key { manifold } else { manifold.reversed() };
+                if let Some(mended) = self.mend([piece, shape], &in_order(outcome.manifold), outcome, buffers) {
+                    outcome.manifold = in_order(mended);
+                    return true;
                 }
             }
-            (_, Detail::Hull(hull)) if D::AXES == 2 => {
-                hull.corners.iter().for_each(|&[x, y, along_x, along_y]| {
-                    offer(Vector::leading([along_x, along_y]), x * along_x + y * along_y)
-                });
-            }
-            (_, Detail::Hull(hull)) => hull.planes.iter().for_each(|&plane| offer(Vector::leading(plane), plane[3])),
-            (Kind::Ball, _) => {}
-            // Every other kind touches the box around it where it is flat.
-            _ => (0..D::AXES)
-                .for_each(|axis| offer(Vector::unit(axis) * up[axis].sign(), form.half_extents[axis] + form.radius)),
         }
-        let normal = frame.combine(best?.normal);
-        Some(Plane { normal, height: best?.height + center.dot(normal) })
+        false
     }
 
-    /// The patch that the shape would have with all of `plane`.
-    fn against(&self, plane: &Plane<D>, unit: f32, buffers: &mut Buffers<D>) -> Option<Patch<D>> {
-        let (ground, shape) = (&self.ground.solid, &self.shape.solid);
-        let size = 4.0 * (shape.form.reach + shape.form.radius + shape.placement.travel.length());
-        let (foot, axes) = (shape.placement.offset, tangents::<D, f32>(plane.normal));
-        let (foot, across) = (foot + plane.normal * (plane.height - foot.dot(plane.normal)), axes[D::TANGENTS - 1]);
-        let corners = if D::AXES == 2 {
-            [-across, across, across]
-        } else {
-            [axes[0] * 2.0, across * 2.0 - axes[0], across * -2.0 - axes[0]]
-        };
-        let quad = |vector: Linear<D>| vector.lift().extend(0.0).to_array();
-        let facet = Facet {
-            corners: corners.map(|corner| quad(corner * size)),
-            normal: quad(plane.normal),
-            wings: [[0.0; 4]; 3],
-        };
-        let offset = shape.placement.center_of_mass.minus(&ground.placement.center_of_mass) + foot;
-        let level = Solid {
-            placement: Placement { offset, rotation: Rotation::by(Vector::zero()), ..ground.placement },
-            ..*ground
-        };
-        let probe = Probe {
-            solids: [&level, shape],
-            details: [Detail::Facet(&facet), self.shape.detail()],
-            hint: &Hint::default(),
-        };
-        let manifold = measure([Kind::Mesh, self.shape.kind], probe, unit, &mut buffers.narrow_phase).manifold;
-        let manifold = if self.normal.dot(self.patch.normal) > 0.0 { manifold } else { manifold.reversed() };
-        (!manifold.is_empty()).then(|| Patch::new(&manifold, self.patch, unit))
-    }
-}
-
-impl<D: Dim> Contacts<D> {
-    fn footing<'a>(&'a self, id: u32, stores: &'a Stores<D>) -> Footing<'a, D> {
-        let patch = &self.patches[id as usize].0;
-        let [a, b] =
-            self.pairs[self.links[id as usize].pair as usize].colliders.map(|collider| stores.collider(collider));
-        if a.traits.contains(Traits::GROUND) {
-            Footing { patch, normal: patch.normal, arm: patch.arms[1], ground: a, shape: b }
-        } else {
-            Footing { patch, normal: -patch.normal, arm: patch.arms[0], ground: b, shape: a }
-        }
+    /// The other pieces of ground that the shape's body is near.
+    fn neighbours(&self, [piece, shape]: [&Collider<D>; 2]) -> impl Iterator<Item = &Collider<D>> {
+        let pairs = self.adjacency.edges(shape.body).map(|pair| &self.pairs[pair as usize]);
+        pairs.filter(|pair| pair.is_grounded() && !pair.muted && !pair.was_refused_before(self.step)).filter_map(|pair| {
+            let [own, other] = if pair.colliders[0] == shape.key { pair.colliders } else { [pair.colliders[1], pair.colliders[0]] };
+            Some(other.pick(&self.colliders)).filter(|other| own == shape.key && other.key != piece.key && has_faces(other))
+        })
     }
 
-    /// The pair is between a dynamic body and the ground, and has just been tested.
-    pub fn smooth_seams(
-        &mut self,
-        index: u32,
-        stores: &Stores<D>,
-        islands: &mut Islands,
-        unit: f32,
-        buffers: &mut Buffers<D>,
-    ) {
-        buffers.suspects.extend(self.patches_of(index));
-        while let Some(id) = buffers.suspects.pop() {
-            match self.mend(index, &self.footing(id, stores), stores, islands, unit, buffers) {
-                Some(Some(patch)) => self.patches[id as usize].0 = patch,
-                Some(None) => self.remove_patch(id, islands),
-                None => {}
-            }
-        }
-    }
-
-    /// If the patch is in a seam, what takes its place.
+    /// What takes the place of a manifold from the piece to the shape, if it is buried.
+    #[inline(never)]
     fn mend(
         &self,
-        index: u32,
-        suspect: &Footing<D>,
-        stores: &Stores<D>,
-        islands: &Islands,
-        unit: f32,
+        pair @ [piece, shape]: [&Collider<D>; 2],
+        manifold: &Manifold<D>,
+        outcome: &mut Outcome<D>,
         buffers: &mut Buffers<D>,
-    ) -> Option<Option<Patch<D>>> {
-        if islands.ground_patches(suspect.shape.body) < 2 {
-            return None;
-        }
-        let height = (SEAM_HEIGHT * unit).lesser(0.25 * suspect.shape.mount.inner_radius);
-        let others = self
-            .adjacency
-            .edges(suspect.shape.body)
-            .filter(|&pair| pair != index && self.pairs[pair as usize].is_grounded());
-        for support in others.flat_map(|pair| self.patches_of(pair)).map(|id| self.footing(id, stores)) {
-            let (up, sunk) = (support.normal, (-support.patch.state.gaps.least()).greater(0.0));
-            let (alignment, band) = (suspect.normal.dot(up), [2.0 * height + sunk, height]);
-            if !(-0.9..LEVEL).contains(&alignment) || !suspect.lies_in(&support.plane(), band) {
+    ) -> Option<Manifold<D>> {
+        let height = (0.25 * shape.mount.inner_radius).within(0.1 * SEAM_HEIGHT * self.unit, SEAM_HEIGHT * self.unit);
+        let (normal, stride) = (manifold.normal, 4.0 * height);
+        // The face of another piece that lies under a step from the point, if the point is no higher.
+        let under = |other: &Collider<D>, point: Linear<D>, step: Linear<D>, facets: &mut Vec<u32>| {
+            let ahead = point + step + piece.solid.offset_from(&other.solid);
+            face_under(other, ahead, step.length() + stride, height, facets).filter(|face| face.clearance - step.dot(face.normal) <= height)
+        };
+        let is_buried = |point: Linear<D>, facets: &mut Vec<u32>| {
+            let mut faces = self.neighbours(pair).filter_map(|other| under(other, point, normal * stride, facets));
+            faces.any(|face| !is_square::<D>(normal, face.normal))
+        };
+        // A fast shape may be set to meet the piece after it has passed the surface: below a thin neighbour, or on
+        // the piece's own face with another normal.
+        let (first, foreseen) = (points_on(piece, manifold).next()?, outcome.motion > stride && manifold.gaps[0] > 0.0);
+        let buried = points_on(piece, manifold).any(|point| is_buried(point, &mut buffers.facets))
+            || (foreseen && under(piece, first, normal * stride, &mut buffers.facets).is_some_and(|face| face.normal.dot(normal) < 0.99));
+        (buried || foreseen).then_some(())?;
+        // A shape that is deep in the piece must be pushed out of it, one way or another.
+        let deep = outcome.separation < -MARGIN * self.unit;
+        // The sides between the other pieces are buried too. Only their surface can be seen from inside the shape.
+        let inward = |(i, point)| (point, normal * stride + step_inward(&shape.solid.placement, manifold.points[i], stride));
+        let steps = points_on(piece, manifold).enumerate().map(inward);
+        let straight = points_on(piece, manifold).map(|point| (point, normal * stride));
+        let to_center = foreseen.then(|| (first, shape.solid.offset_from(&piece.solid) - first));
+        for (point, step) in steps.chain(straight).filter(|_| buried).chain(to_center) {
+            let mut faces = self.neighbours(pair).filter_map(|other| under(other, point, step, &mut buffers.facets));
+            if faces.any(|face| face.clearance <= 0.2 * height) {
                 continue;
             }
-            let Some(top) = suspect.face_toward(up, band[0] + height, &mut buffers.facets) else { continue };
-            // A body that is deep in its support has a wide band, in which any ground at all would pass for a seam.
-            let least_level = if sunk > MARGIN * unit { LEVEL } else { 0.1 };
-            if top.normal.dot(suspect.normal) >= LEVEL
-                || top.normal.dot(up) < least_level
-                || !suspect.lies_in(&top, [band[0] + height, height])
-            {
-                continue;
+            drop(faces);
+            for other in self.neighbours(pair) {
+                let Some(Face { normal: up, clearance }) = under(other, point, step, &mut buffers.facets) else { continue };
+                let (depth, lean) = (step.dot(up) - clearance, normal.dot(up));
+                // The contact is a real one if it has a lower point with no surface over it.
+                let depths = points_on(piece, manifold).map(|other| (other, depth - (other - point).dot(up)));
+                let mut lower = depths.filter(|&(_, depth)| depth > height).map(|(other, depth)| other + up * depth);
+                if lean < -0.9 || !(buried || depth > height) || is_square::<D>(normal, up) || lower.any(|point| !is_buried(point, &mut buffers.facets)) {
+                    continue;
+                }
+                let (face, crest) = face_toward(piece, up, (point, height + depth.greater(0.0)), &mut buffers.facets);
+                let (toward, stands_out) = ((normal - up * lean).direction_or(Vector::zero()), crest - depth > height);
+                let plane = |face: Face<D>| (point - face.normal * face.clearance, face.normal);
+                match face.filter(|face| !is_square::<D>(normal, face.normal)).map(|face| (face, face.normal.dot(toward))) {
+                    Some((face, rise)) if rise.abs() <= LEVEL => {
+                        let whole = against_plane(pair, plane(face), self.unit, buffers);
+                        return Some(if deep { whole } else { within_reach(piece, &whole, manifold, outcome, height) });
+                    }
+                    _ if deep => {}
+                    Some((face, rise)) if rise > 0.0 && stands_out => {
+                        return Some(against_plane(pair, plane(face), self.unit, buffers));
+                    }
+                    None if stands_out || face.is_some_and(|_| lean > 0.9) => {}
+                    _ => return Some(Manifold { gaps: Vector::filled(FAR), ..*manifold }),
+                }
             }
-            let toward_body = (suspect.normal - up * alignment).direction_or(Vector::zero());
-            let rises = top.normal.dot(toward_body) > 2e-3;
-            return Some(if rises { suspect.against(&top, unit, buffers) } else { None });
         }
         None
     }
+}
+
+/// The points of `whole` that can come to the seam in this step. The plane of a piece must not carry what hangs over
+/// the far side of its neighbour.
+fn within_reach<D: Dim>(
+    piece: &Collider<D>,
+    whole: &Manifold<D>,
+    seam: &Manifold<D>,
+    outcome: &mut Outcome<D>,
+    leeway: f32,
+) -> Manifold<D> {
+    let (mut kept, mut count) = (Manifold { gaps: Vector::filled(FAR), ..*whole }, 0);
+    for (i, foot) in points_on(piece, whole).enumerate() {
+        let distance = points_on(piece, seam).map(|point| (point - foot).length()).fold(FAR, f32::lesser);
+        if distance < outcome.motion + leeway {
+            (kept.points[count], kept.gaps[count], count) = (whole.points[i], whole.gaps[i], count + 1);
+        } else {
+            outcome.drift = outcome.drift.lesser(distance);
+        }
+    }
+    kept
 }

@@ -3,15 +3,14 @@
 //! The watch list is cut into chunks of a fixed size. A task owns its chunk's pairs and their patches, and notes
 //! what must be added or removed, which is done afterwards in the order of the chunks.
 
-use super::{Contacts, Patch, PatchLink, Stored, Watch};
+use super::{Contacts, Pair, Patch, PatchLink, Stored, Watch};
 use crate::Dim;
 use crate::exec::{Crew, Shared};
-use crate::islands::Islands;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch, gather, lanes_of, prefetch, scatter, set_bits};
 use crate::narrow_phase::{Batch, Buffers, Detail, Hint, Merger, Outcome, Outcomes, Probe};
 use crate::scratch::ByLanes;
 use crate::sort::{bucket_ranges, counting_sort};
-use crate::storage::{Collider, Key, Kind, NONE, Stores, Track, Traits};
+use crate::storage::{Adjacency, Collider, Key, Kind, NONE, Stores, Track, Traits};
 use crate::tuning::MARGIN;
 
 const CHUNK: usize = 64 * MAX_WIDTH;
@@ -28,8 +27,6 @@ pub(crate) struct Changes<D: Dim> {
     pub found: Vec<(u32, Patch<D>)>,
     /// Pairs with a sensor that are out of budget.
     pub sensing: Vec<u32>,
-    /// Renewed pairs with the ground, whose body has another such.
-    pub grounded: Vec<u32>,
     pub tests: usize,
 }
 
@@ -58,22 +55,26 @@ pub(super) struct Tests<D: Dim> {
     pub renewals: Vec<Renewal>,
     pub mesh: super::mesh::Buffers<D>,
     pub merger: Merger<D>,
+    pub seams: super::seams::Buffers<D>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Updater<'a, D: Dim> {
-    colliders: [&'a [Collider<D>]; 2],
+    pub colliders: [&'a [Collider<D>]; 2],
     tracks: [&'a [Track<D>]; 2],
     watched_colliders: &'a [[Key; 2]],
     pub watched: Shared<'a, Watch<D>>,
     pub budgets: Shared<'a, f32>,
     pub patches: Shared<'a, Stored<D>>,
-    islands: &'a Islands,
+    pub pairs: &'a [Pair],
+    pub adjacency: &'a Adjacency,
+    pub ground_pairs: &'a [u32],
     pub links: &'a [PatchLink],
     /// Whether any box changed, without which no pair can have parted.
     reboxed: bool,
     /// Units per metre.
     pub unit: f32,
+    pub step: u32,
 }
 
 impl<D: Dim> Contacts<D> {
@@ -82,7 +83,7 @@ impl<D: Dim> Contacts<D> {
     pub fn update(
         &mut self,
         stores: &Stores<D>,
-        islands: &Islands,
+        step: u64,
         reboxed: bool,
         unit: f32,
         crew: Crew,
@@ -102,7 +103,10 @@ impl<D: Dim> Contacts<D> {
             watched: Shared::new(&mut self.watched),
             budgets: Shared::new(&mut self.budgets),
             patches: Shared::new(&mut self.patches),
-            islands,
+            pairs: &self.pairs,
+            adjacency: &self.adjacency,
+            ground_pairs: &self.ground_pairs,
+            step: step as u32,
             links: &self.links,
             reboxed,
             unit,
@@ -120,7 +124,7 @@ impl<D: Dim> Updater<'_, D> {
     fn update_chunk<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
         let Workspace { stale, sorted, narrow_phase, tests } = workspace;
         // Room for a busy chunk from the start, so that a steady world does not grow them one day.
-        [&mut changes.parted, &mut changes.lost, &mut changes.grounded, sorted]
+        [&mut changes.parted, &mut changes.lost, sorted]
             .into_iter()
             .for_each(|list| list.reserve(CHUNK));
         stale.reserve(CHUNK);
@@ -222,28 +226,20 @@ impl<D: Dim> Updater<'_, D> {
     ) {
         let (first, probes) = (tests.outcomes.len(), places.iter().map(|&place| self.probe(place)));
         Batch::test_all(kinds, probes, buffers, &mut tests.outcomes);
-        for ((&place, outcome), index) in places.iter().zip(&tests.outcomes[first..]).zip(first as u32..) {
-            let (watch, in_contact) = (self.watched.claim(place as usize), !outcome.manifold.is_empty());
-            watch.hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(in_contact) };
+        for ((&place, outcome), index) in places.iter().zip(&mut tests.outcomes[first..]).zip(first as u32..) {
+            let mut hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(!outcome.manifold.is_empty()) };
+            if self.smooth_seams(place, outcome, &mut tests.seams) {
+                // The shape goes on through that side, so the next search must not start from it.
+                hint = Hint::default();
+            }
+            let watch = self.watched.claim(place as usize);
+            watch.hint = hint;
             *self.budgets.claim(place as usize) = budget(outcome, self.unit);
-            if in_contact {
+            if !outcome.manifold.is_empty() {
                 self.patches.prefetch(watch.patch as usize);
                 tests.renewals.push(Renewal { outcome: index, pair: watch.pair, patch: watch.patch });
-                self.note_footing(place, u32::from(watch.patch != NONE), changes);
             } else if watch.patch != NONE {
                 changes.lost.push(watch.patch);
-            }
-        }
-    }
-
-    /// `own` is how many patches the pair has so far.
-    #[inline(always)]
-    pub(super) fn note_footing(&self, place: u32, own: u32, changes: &mut Changes<D>) {
-        let watch = &self.watched[place as usize];
-        if own > 0 && watch.traits.contains(Traits::GROUND) {
-            let [a, b] = self.colliders_at(place);
-            if self.islands.ground_patches(if a.traits.contains(Traits::GROUND) { b.body } else { a.body }) > own {
-                changes.grounded.push(watch.pair);
             }
         }
     }

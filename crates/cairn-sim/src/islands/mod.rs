@@ -11,9 +11,11 @@ mod check;
 mod joints;
 mod regroup;
 mod schedule;
+mod towers;
 
 pub(crate) use regroup::{Rest, Survey};
 pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
+pub(crate) use towers::Loading;
 
 use crate::lanes::Lanes;
 use crate::storage::{Key, NONE, Slab, put};
@@ -102,11 +104,13 @@ pub(crate) struct Member {
     pub colors: [u32; 2],
     pub dynamic: bool,
     mass: f32,
+    /// What the body asks for, and what it needs as part of a tower.
     effort: Effort,
+    bracing: Effort,
 }
 
 impl Member {
-    const ABSENT: Self = Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, effort: Effort(0) };
+    const ABSENT: Self = Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, effort: Effort(0), bracing: Effort(0) };
 }
 
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
@@ -142,12 +146,6 @@ impl Islands {
     #[inline]
     pub fn is_awake(&self, body: u32) -> bool {
         self.groups.get(self.members[body as usize].group as usize).is_some_and(|group| group.tile.is_some())
-    }
-
-    /// At least how many patches a dynamic body has with the ground, up to eight. They take the highest colours.
-    #[inline]
-    pub fn ground_patches(&self, body: Key) -> u32 {
-        (self.members[body.index()].colors[TieKind::Patch as usize] >> (OVERFLOW - 8)).count_ones()
     }
 
     /// Whether a tie between these bodies has anything to move.

@@ -18,8 +18,8 @@ pub(crate) enum Rest {
 }
 
 #[derive(Clone, Copy)]
-struct Island {
-    size: u32,
+pub(super) struct Island {
+    pub size: u32,
     rest: Rest,
     effort: Effort,
     group: u32,
@@ -36,9 +36,10 @@ impl Island {
 pub(crate) struct Survey {
     tiles: Vec<u32>,
     /// By place in the tile: the place of an earlier body of the same island, or its own.
-    parents: Vec<u32>,
+    pub(super) parents: Vec<u32>,
     /// By the place of an island's first body.
-    islands: Vec<Island>,
+    pub(super) islands: Vec<Island>,
+    pub(super) outlines: Vec<super::towers::Outline>,
     positions: Vec<(u32, [f32; 3])>,
 }
 
@@ -93,7 +94,7 @@ impl Islands {
         self.combine_small_tiles(&mut survey.tiles);
     }
 
-    fn find_islands(&self, tile: u32, Survey { parents, islands, .. }: &mut Survey, rest: impl Fn(u32) -> Rest) {
+    pub(super) fn find_islands(&self, tile: u32, Survey { parents, islands, .. }: &mut Survey, rest: impl Fn(u32) -> Rest) {
         let group = &self.groups[tile as usize];
         parents.clear();
         parents.extend(0..group.bodies.len() as u32);
@@ -112,7 +113,8 @@ impl Islands {
             island.rest = island.rest.max(rest(body));
         }
         if group.effort > Effort(0) {
-            let of_bodies = group.bodies.iter().map(|&body| (body as usize, self.members[body as usize].effort));
+            let of_body = |body: usize| (body, self.members[body].effort.max(self.members[body].bracing));
+            let of_bodies = group.bodies.iter().map(|&body| of_body(body as usize));
             for (body, effort) in of_bodies.chain(group.ties.iter().flatten().map(|tie| (tie.body(), tie.effort))) {
                 let island = &mut islands[parents[self.places[body] as usize] as usize];
                 island.effort = island.effort.max(effort);

@@ -3,7 +3,7 @@
 use super::{Angular, Linear, Vector, spin_of, spin_vector};
 use crate::Dim;
 use crate::engine::Engine;
-use crate::lanes::{Lanes, record};
+use crate::lanes::{Lanes, Mask, record};
 use glam::Quat;
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -29,11 +29,23 @@ fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
     sum
 }
 
+#[inline(always)]
+fn nearest_multiple<L: Lanes>(value: L, of: f32) -> L {
+    // Adding 1.5 × 2²³ leaves no room for a fraction, which rounds to a whole number.
+    let rounder = L::splat(12_582_912.0);
+    ((value.times(1.0 / of) + rounder) - rounder).times(of)
+}
+
 impl<D: Dim, L: Lanes> Rotation<D, L> {
-    /// The turn about `turn` by its length. Taylor series, good to 1e-6 up to half a revolution.
+    /// The turn about `turn` by its length. Taylor series, good to 1e-6.
     #[inline(always)]
     pub fn by(turn: Angular<D, L>) -> Self {
-        let half = turn * L::splat(0.5);
+        let (mut half, far) = (turn * L::splat(0.5), turn.length_squared().above(L::splat(PI * PI)));
+        if far.any() {
+            // A whole revolution only changes the sign of a quaternion.
+            let angle = half.length();
+            half = Vector::select(far, half * (L::one() - nearest_multiple(angle, PI) / angle), half);
+        }
         // The bound keeps the series finite whatever a constraint did to the spin.
         let x = half.length_squared().lesser(L::splat(10.0));
         let sinc = polynomial(x, [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0]);
@@ -105,9 +117,8 @@ impl<D: Dim, L: Lanes> Rotation<D, L> {
     /// [`Self::twist`], plus the whole turns that bring it closest to `near`.
     #[inline(always)]
     pub fn twist_near(&self, near: L) -> L {
-        // Adding 1.5 × 2²³ leaves no room for a fraction, which rounds to a whole number.
-        let (angle, rounder) = (self.twist(), L::splat(12_582_912.0));
-        angle + (((near - angle).times(0.5 / PI) + rounder) - rounder).times(2.0 * PI)
+        let angle = self.twist();
+        angle + nearest_multiple(near - angle, 2.0 * PI)
     }
 }
 

@@ -10,6 +10,7 @@ use super::{Axis, Buffers};
 use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Vector};
+use crate::tuning::MARGIN;
 
 /// The sine of the lean that rounding can explain.
 const LEAN: f32 = 1e-3;
@@ -61,6 +62,9 @@ pub(super) fn correct<D: Dim, L: Lanes>(
         rules.overhang[edge] = wing[3].lesser(overhang);
     }
     let alignment = axis.normal.dot(face_normal);
+    // A plank that leans on an open edge touches it from the front, though its centre is behind.
+    let touch_depth = other.radius - L::splat(MARGIN * buffers.unit);
+    let leans = !blocked & alignment.positive() & axis.separation.above(touch_depth);
     let square = blocked | alignment.above(L::splat(0.999_999));
     for overhang in &mut rules.overhang {
         *overhang = overhang.zero_unless(square);
@@ -72,5 +76,5 @@ pub(super) fn correct<D: Dim, L: Lanes>(
         axis.witnesses[1] =
             Vector::select(blocked, other.support(&buffers.corners[1], -face_normal), axis.witnesses[1]);
     }
-    (rules, (other.center - corners[0]).dot(face_normal).above(-tolerance))
+    (rules, leans | (other.center - corners[0]).dot(face_normal).above(-tolerance))
 }

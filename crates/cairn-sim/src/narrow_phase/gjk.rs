@@ -13,6 +13,8 @@ use crate::math::{Linear, Vector};
 use crate::tuning::FAR;
 
 const MAX_ITERATIONS: usize = 32;
+/// A later lift would leave too few iterations to find the closest points.
+const LAST_LIFT: usize = 24;
 /// The cosine of a turn too small to lift the cores again for.
 const SETTLED: f32 = 0.9999;
 
@@ -120,7 +122,9 @@ impl<D: Dim, L: Lanes> Search<'_, D, L> {
 
             let alignment = normal.dot(lift_normal);
             let arrived = stalled | (distance - (separation + lift * alignment)).below(self.clearance.times(1e-3));
-            let mut restart = arrived & lift.positive() & alignment.below(L::splat(SETTLED));
+            // Where edges touch, a whole fan of normals is equally good, and the guess could wander through it for good.
+            let improved = separation.above(self.clearance.times(1.001) - lift) & L::mask(iteration < LAST_LIFT);
+            let mut restart = arrived & lift.positive() & alignment.below(L::splat(SETTLED)) & improved;
             if iteration == 0 {
                 lifted = lifted | separation.above(self.clearance.times(-2.0));
                 restart = L::mask(true);

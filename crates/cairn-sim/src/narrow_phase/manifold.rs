@@ -22,14 +22,16 @@ record! {
 impl<D: Dim, L: Lanes> Manifold<D, L> {
     /// Takes a manifold back to the present that was found with the second body moved `ahead`, and both turned.
     /// If that puts the shapes on the wrong sides of its plane, they are passing each other, and it is dropped.
+    /// So is one that has them `depth` deep in each other at present, when they are in fact apart.
     #[inline(always)]
-    pub fn rewind(&mut self, ahead: Linear<D, L>, turns: [Angular<D, L>; 2]) {
+    pub fn rewind(&mut self, ahead: Linear<D, L>, turns: [Angular<D, L>; 2], depth: L) {
         let (between, mut passing, mut deepest) = (self.between + ahead, L::mask(false), L::zero());
         for i in 0..D::POINTS {
             let (point, gap) = (self.points[i], self.gaps[i]);
             let turning = spin_cross::<D, L>(turns[1], point) - spin_cross::<D, L>(turns[0], point + between);
             let (closed, exists) = (-self.normal.dot(ahead + turning), gap.below(L::splat(FAR)));
-            passing = passing | (exists & closed.below(L::zero()) & (gap + closed).below(L::zero()));
+            let least = L::select(closed.below(L::zero()), L::zero(), -depth);
+            passing = passing | (exists & (gap + closed).below(least));
             self.gaps[i] = L::select(exists, gap + closed, gap);
             if i == 0 {
                 deepest = closed;
@@ -109,6 +111,16 @@ impl<D: Dim, L: Lanes> Candidates<D, L> {
         if valid.any() {
             self.list.push(Candidate { flat, height, gap: L::select(valid, gap, L::splat(FAR)) });
         }
+    }
+
+    /// The lanes that have no point yet.
+    #[inline(always)]
+    pub fn lacking(&self) -> L::Mask {
+        let mut least = L::splat(FAR);
+        for candidate in &self.list {
+            least = least.lesser(candidate.gap);
+        }
+        !least.below(L::splat(FAR))
     }
 
     #[inline(always)]

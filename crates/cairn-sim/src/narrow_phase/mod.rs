@@ -187,12 +187,19 @@ fn collide<D: Dim, L: Lanes>(
         }
         if axis.witnessed.any() {
             let [on_a, on_b] = axis.witnesses;
-            candidates.add_point(on_b, (on_b - on_a).dot(axis.normal), axis.witnessed);
+            let mut wanted = axis.witnessed;
+            if const { D::AXES == 3 } && a.kind > Kind::Capsule && b.kind > Kind::Capsule {
+                // A search that strayed from its best normal leaves witnesses that do not face each other.
+                let facing = candidates.tangents.resolve(on_b - on_a).length_squared().below(drift * drift);
+                wanted = wanted & (facing | candidates.lacking());
+            }
+            candidates.add_point(on_b, (on_b - on_a).dot(axis.normal), wanted);
         }
         manifold.normal = Vector::select(near, axis.normal, manifold.normal);
         candidates.reduce(drift, second.placement.offset - axis.normal * b.radius, &mut manifold);
         if later {
-            manifold.rewind(travel * time, [first.placement.turn * time, second.placement.turn * time]);
+            let depth = L::select(time.positive(), drift, L::splat(FAR));
+            manifold.rewind(travel * time, [first.placement.turn * time, second.placement.turn * time], depth);
         }
     }
     let separation = separation.zero_unless(!time.positive());

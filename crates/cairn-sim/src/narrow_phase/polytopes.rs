@@ -64,9 +64,15 @@ pub(super) fn separate<D: Dim, L: Lanes>(
         active = active & !solved;
     }
     // The second round is for cores that overlap, with no good guess of the normal.
+    // It is also for an edge that grazes a facet's corner. Any of a fan of normals fits there, but most are hidden by
+    // the rest of the mesh, and that of a face is not.
+    let mut may_graze = a.kind == Kind::Mesh && b.kind >= Kind::Hull;
     while active.any() {
-        let lifted = search.run(&mut axis, active, trusted);
-        active = active & !lifted & axis.separation.below(clearance.times(0.1));
+        let mut doubtful = !search.run(&mut axis, active, trusted);
+        if std::mem::take(&mut may_graze) {
+            doubtful = doubtful | axis.normal.dot(a.facet_normal()).below(L::splat(0.9));
+        }
+        active = active & doubtful & axis.separation.below(clearance.times(0.1));
         if active.any() {
             axis.normal = Vector::select(active, best_face_normal(&search, &axis), axis.normal);
             trusted = L::mask(true);
@@ -105,10 +111,10 @@ fn closest_in_closed_form<D: Dim, L: Lanes>(
     }
 }
 
-/// The face normal of either shape along which they overlap least, unless `axis` is better.
+/// The face normal of either shape along which they overlap least, unless `axis` is clearly better.
 #[inline(always)]
 fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) -> Linear<D, L> {
-    let (mut best, mut separation) = (axis.normal, axis.separation);
+    let (mut best, mut separation) = (axis.normal, axis.separation - search.clearance.times(0.02));
     for (side, shape) in search.shapes.into_iter().enumerate() {
         let planes = Lists::new::<L>(|lane| if shape.kind == Kind::Hull { &shape.hull(lane).planes } else { &[] });
         let count = match shape.kind {

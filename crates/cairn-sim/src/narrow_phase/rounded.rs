@@ -15,12 +15,13 @@ pub(super) fn separate<D: Dim, L: Lanes>(a: &Convex<D, L>, b: &Convex<D, L>) -> 
     let distance = apart.length();
     let mut axis =
         Axis { normal: apart * (L::one() / distance), separation: distance, witnesses, witnessed: L::mask(true) };
-    let crossing = distance.below((a.radius + b.radius).times(1e-4));
+    let crossing = distance.below((a.radius + b.radius).times(1e-2));
     if crossing.any() {
-        // Cores that cross have no direction between them. They part soonest sideways to one, or in 3D to both.
+        // Rounding decides the direction between cores that all but cross. They part soonest sideways to one, or in
+        // 3D to both.
         let across = if D::AXES == 2 { b.basis[0] } else { a.basis[1].cross(b.basis[1]).direction_or(a.basis[0]) };
         axis.separation = L::select(crossing, L::splat(-FAR), distance);
-        for normal in [across, if D::AXES == 2 { a.basis[0] } else { across }] {
+        for normal in [across, if D::AXES == 2 { a.basis[0] } else { across }, apart.direction_or(across)] {
             let normal = normal * (b.center - a.center).dot(normal).sign();
             let separation = (b.support(&[], -normal) - a.support(&[], normal)).dot(normal);
             let better = crossing & separation.above(axis.separation);

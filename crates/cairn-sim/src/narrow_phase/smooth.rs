@@ -128,7 +128,7 @@ pub(super) fn polish<D: Dim, L: Lanes>(
             if b.kind.is_smooth() {
                 let (found, rim) = (axis.witnesses[1], support(*b, -axis.normal));
                 let on_cap = Vector::select((found - rim).length().below(b.half_extents[0].times(0.05)), rim, found);
-                let on_flank = closest_on(flank(b, -axis.normal), found);
+                let on_flank = closest_on(flank(b, -axis.normal), axis.witnesses[0]);
                 axis.witnesses[1] = Vector::select(shows_cap(b, axis.normal), on_cap, on_flank);
             }
             axis

@@ -103,18 +103,6 @@ impl<'a, D: Dim> Bodies<'a, D> {
                 let free = freedom.insert(gather::<L, _>(|lane| &lanes[lane]));
                 response.inverse_inertia = held::<D, L>(response.inverse_inertia, free.angular);
             }
-            if D::AXES == 3 {
-                let wanders = gyroscope::wandering::<D, L>(dynamics.uneven[0], velocity.angular, tempo.step);
-                if wanders.any() {
-                    let turning = gyroscope::gain::<D, L>(
-                        &response.inverse_inertia,
-                        velocity.angular,
-                        tempo.step,
-                        tempo.substeps,
-                    );
-                    gain.angular = Vector::select(wanders, turning, gain.angular);
-                }
-            }
             if !solver.forces.is_empty() {
                 let none = Twist::default();
                 let force = gather::<L, _>(|lane| solver.forces.get(bodies[lane].key.index()).unwrap_or(&none))
@@ -170,7 +158,7 @@ impl<'a, D: Dim> Bodies<'a, D> {
 
     /// Writes the bodies back. Says whether any has rested long enough to sleep.
     #[inline(always)]
-    pub fn store<L: Lanes>(&self, solver: &Solver<D>, tempo: &Tempo, blocks: Range<usize>) -> bool {
+    pub fn store<L: Lanes>(&self, solver: &Solver<D>, blocks: Range<usize>) -> bool {
         let (settings, all, mut drowsy) = (solver.settings, solver.moving.bodies, false);
         let (timestep, max_speed) = (settings.fixed_timestep, L::splat(settings.max_speed));
         for (batch, slot) in self.ids(blocks.clone()).chunks(L::WIDTH).zip(self.slots(blocks).step_by(L::WIDTH)) {
@@ -183,22 +171,18 @@ impl<'a, D: Dim> Bodies<'a, D> {
 
             let (shift, turn) = (moved.linear.capped(max_speed.times(timestep)).snapped(), moved.angular.snapped());
             let rotation = Rotation::by(turn).after(&start.rotation).normalized();
-            let pose = Pose { position: start.position.moved(shift), rotation };
+            let mut pose = Pose { position: start.position.moved(shift), rotation };
             if D::AXES == 3 {
-                let wanders = gyroscope::wandering::<D, L>(dynamics.uneven[0], before.angular, tempo.step);
+                let wanders = gyroscope::wandering::<D, L>(dynamics.wander[0], turn);
                 if wanders.any() {
-                    let local = &dynamics.response.inverse_inertia;
-                    let spin = gyroscope::carry_over(
-                        local,
-                        [&start.rotation, &rotation],
-                        [before.angular, velocity.angular],
-                        tempo.step,
-                        tempo.substeps,
-                    );
+                    let inertia = (&dynamics.response.inverse_inertia, dynamics.wander[0]);
+                    let (turned, spin) = gyroscope::carry_over(inertia, &start.rotation, turn, [before.angular, velocity.angular]);
                     velocity.angular = Vector::select(wanders, spin, velocity.angular);
+                    pose.rotation.axis = Vector::select(wanders, turned.axis, rotation.axis);
+                    pose.rotation.w = L::select(wanders, turned.w, rotation.w);
                 }
             }
-            let Twist { linear, angular, .. } = settings.limited(&velocity);
+            let Twist { linear, angular, .. } = settings.limited(&velocity, dynamics.reach);
 
             // Being pushed out of an overlap leaves no velocity, but is no rest.
             let speed = linear.length() + angular.length() * dynamics.reach;

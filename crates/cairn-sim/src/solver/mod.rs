@@ -45,7 +45,7 @@ pub(crate) struct Report<D: Dim> {
     pub touches: Vec<(u32, bool)>,
     /// Bodies that passed into static geometry.
     pub hits: Vec<Hit<D>>,
-    /// Fast colliders that are still to be swept against moving bodies, with their path.
+    /// Fast colliders that are still to be swept against moving bodies.
     pub continuous: Vec<(u32, Linear<D>)>,
     colliders: Vec<u32>,
     pub sweeper: Sweeper<D>,

@@ -65,6 +65,7 @@ pub(super) struct Tempo {
     /// Units per metre.
     pub unit: f32,
     max_push_speed: f32,
+    pub bounce_speed: f32,
     pub substeps: u32,
     /// The length of a substep over the usual one.
     pub shortening: f32,
@@ -80,12 +81,13 @@ impl Tempo {
     pub fn new<D: Dim>(settings: &Settings<D>, substeps: u32) -> Self {
         let substep = settings.fixed_timestep / substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
-        let unit = settings.units_per_meter;
+        let (unit, shortening) = (settings.units_per_meter, settings.substeps as f32 / substeps as f32);
         Self {
             unit,
             max_push_speed: MAX_PUSH_SPEED * unit,
+            bounce_speed: settings.bounce_speed,
             substeps,
-            shortening: settings.substeps as f32 / substeps as f32,
+            shortening,
             step: settings.fixed_timestep,
             substep,
             substep_rate: 1.0 / substep,

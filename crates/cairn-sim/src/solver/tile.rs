@@ -14,6 +14,7 @@ use crate::islands::{Group, TieKind};
 use crate::joint::Joint;
 use crate::lanes::Lanes;
 use crate::storage::{Traits, chain};
+use crate::tuning::BOUNCE_PASSES;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -160,11 +161,30 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
     fn bounce(&self, crew: Crew) {
         let Self { solver, tempo, bodies, .. } = self;
         crew.split(bodies.blocks(), CHEAP_GRAIN, &|blocks, _| bodies.recall_start(solver, blocks));
-        self.contacts.in_order::<L>(
+        let unsettled = AtomicBool::new(false);
+        self.contacts.in_any_order::<L>(
             crew,
             #[inline(always)]
-            |row, _, _| row.bounce(bodies, tempo),
+            |row, _, _| {
+                if row.aim(bodies, tempo) {
+                    raise(&unsettled);
+                }
+            },
         );
+        for _ in 0..BOUNCE_PASSES {
+            if !unsettled.swap(false, Relaxed) {
+                break;
+            }
+            self.contacts.in_order::<L>(
+                crew,
+                #[inline(always)]
+                |row, _, _| {
+                    if row.bounce(bodies, tempo) {
+                        raise(&unsettled);
+                    }
+                },
+            );
+        }
     }
 
     /// Says whether any body has rested long enough to sleep.
@@ -191,7 +211,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
                 let blocks = first..blocks.end.min(first + COSTLY_GRAIN);
                 if L::enter(
                     #[inline(always)]
-                    || bodies.store::<L>(solver, self.tempo, blocks.clone()),
+                    || bodies.store::<L>(solver, blocks.clone()),
                 ) {
                     raise(&drowsy);
                 }
@@ -209,11 +229,12 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             chain(moving.bodies[body as usize].first_collider, next).for_each(|collider| colliders.push(collider));
         }
         sweeper.unit = self.tempo.unit;
+        let first = placed.fast.len();
         moving.place::<L>(colliders, placed);
-        for (index, path) in placed.fast.drain(..) {
+        for &(index, path) in &placed.fast[first..] {
             let collider = &moving.colliders[index as usize];
             if !collider.traits.intersects(Traits::GROUND | Traits::SENSOR) {
-                sweeper.sweep::<L>(self.solver.statics, collider, path, self.solver.settings, hits);
+                sweeper.sweep::<L>(self.solver.statics, &[], collider, path, self.solver.settings, hits);
                 continuous.extend(collider.traits.contains(Traits::CONTINUOUS).then_some((index, path)));
             }
         }

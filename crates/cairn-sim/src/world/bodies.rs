@@ -145,12 +145,12 @@ impl<D: Dim> World<D> {
     fn assemble(&self, def: BodyDef<D>, id: BodyId, key: Key) -> Result<(Body<D>, Vec<Collider<D>>), Error> {
         let unit = self.settings.units_per_meter;
         let mut body = Body::new(&def, id, key, unit)?;
-        body.state.velocity = self.settings.limited(&body.state.velocity);
         let colliders = (0..def.shapes.len()).map(|index| Collider::new(&def, index, &body, unit));
         let colliders = colliders.collect::<Result<Vec<_>, _>>()?;
         let reach = colliders.iter().filter_map(solid_reach).reduce(f32::greater);
         // A body without shapes still counts as turning.
         body.dynamics.reach = reach.unwrap_or(unit);
+        body.state.velocity = self.settings.limited(&body.state.velocity, body.dynamics.reach);
         Ok((body, colliders))
     }
 

@@ -238,7 +238,7 @@ impl<D: Dim> World<D> {
 
     fn change_velocity(&mut self, key: Key, velocity: &Twist<D>, wakes: bool) {
         let Some(body) = self.stores.moving.bodies.get(key.0 as usize) else { return };
-        let velocity = self.settings.limited(&velocity.within(&body.freedom()));
+        let velocity = self.settings.limited(&velocity.within(&body.freedom()), body.dynamics.reach);
         if velocity.is_zero() && body.sleeping {
             return;
         }

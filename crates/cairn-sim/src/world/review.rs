@@ -4,7 +4,7 @@ use super::World;
 use crate::contacts::Patch;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Twist, Vector};
-use crate::storage::{Collider, NONE, Traits};
+use crate::storage::{Collider, Key, NONE, Traits};
 use crate::tuning::MARGIN;
 use crate::{Dim, Hooks, Settings};
 
@@ -94,11 +94,17 @@ impl<D: Dim> World<D> {
                 collider.solid.placement.rotation.apply(Vector::lower(D::lift_vector(collider.shape.surface_velocity)))
             });
             let [a, b] = pair.bodies.map(|key| self.stores.of(key).bodies[key.index()].state.velocity);
-            let (traits, mut fastest) = (pair.traits, (self.settings.hit_speed, NONE));
+            let (bodies, traits, mut fastest) = (pair.bodies, pair.traits, (self.settings.hit_speed, NONE));
             self.scratch.patches.extend(self.contacts.patches_of(index));
             for id in self.scratch.patches.drain(..) {
                 if traits.contains(Traits::CONVEYOR) {
                     self.contacts.surfaces[id as usize].velocity = of_b - of_a;
+                    // However slow the belt is, its load is not at rest.
+                    if self.contacts.patches[id as usize].0.is_touching() {
+                        for body in bodies.into_iter().filter_map(Key::moving) {
+                            self.stores.moving.bodies[body as usize].state.rest_time = 0.0;
+                        }
+                    }
                 }
                 let patch = &self.contacts.patches[id as usize].0;
                 if traits.contains(Traits::HIT_EVENTS)

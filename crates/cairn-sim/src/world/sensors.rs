@@ -8,7 +8,7 @@ impl<D: Dim> World<D> {
     /// Notes where the shapes are before the step.
     pub(super) fn queue_sensor(&mut self, pair: u32) {
         let [a, b] = self.contacts.pairs[pair as usize].colliders.map(|collider| &self.stores.collider(collider).solid);
-        self.scratch.sensing.push((pair, b.offset_from(a)));
+        self.scratch.sensing.push((pair, b.placement.center_of_mass.minus(&a.placement.center_of_mass)));
     }
 
     /// For a hook, whose answer can change though nothing moves.
@@ -48,9 +48,11 @@ impl<D: Dim> World<D> {
             let pair = &self.contacts.pairs[index as usize];
             let ([a, b], was_inside) =
                 (pair.colliders.map(|collider| self.stores.collider(collider)), pair.touching > 0);
-            let (gap, path) = (sweeper.gap(a, b), b.solid.offset_from(&a.solid) - before);
+            let (gap, [at_a, at_b]) = (sweeper.gap(a, b), [&a.solid.placement, &b.solid.placement]);
+            let path = at_b.center_of_mass.minus(&at_a.center_of_mass) - before;
+            let motion = path.length() + at_a.swing + at_b.swing;
             // What passed right through enters now, and exits in the next step.
-            let passed = gap > 0.0 && !was_inside && path.length() > gap && sweeper.passed_through(a, b, path);
+            let passed = gap > 0.0 && !was_inside && motion > gap && sweeper.passed_through(a, b, path);
             let met = gap <= 0.0 || passed;
             let inside = met && hooks.allow(&a.name, &b.name);
             if !pair.bodies.into_iter().filter_map(Key::moving).any(|body| self.islands.is_awake(body)) {

@@ -1,10 +1,11 @@
 //! Falling asleep and waking.
 
 use super::World;
-use crate::islands::Rest;
+use crate::islands::{Loading, Rest};
+use crate::lanes::Lanes;
 use crate::math::{Twist, Vector};
 use crate::storage::{Key, Motion};
-use crate::tuning::REGROUP_PERIOD;
+use crate::tuning::{CONTACT_SPRING, REGROUP_PERIOD, TOWER_PERIOD};
 use crate::{Dim, Error, Settings};
 
 impl<D: Dim> World<D> {
@@ -66,6 +67,9 @@ impl<D: Dim> World<D> {
     /// Runs when the pairs are exactly those whose boxes overlap, since nothing looks at a sleeper's pairs.
     pub(super) fn regroup(&mut self) {
         self.survey_joint_loads();
+        if self.step_count % TOWER_PERIOD == 1 {
+            self.brace_towers();
+        }
         self.islands.separate_efforts(&mut self.scratch.survey);
         if !self.step_count.is_multiple_of(REGROUP_PERIOD) && self.forced_asleep.is_empty() {
             return;
@@ -98,6 +102,21 @@ impl<D: Dim> World<D> {
         while let Some(body) = self.forced_asleep.pop() {
             self.set_sleeping(body, self.islands.is_asleep(body));
         }
+    }
+
+    fn brace_towers(&mut self) {
+        let (Settings { gravity, fixed_timestep, substeps, .. }, store) = (self.settings, &self.stores.moving);
+        let stiffness = std::f32::consts::TAU * CONTACT_SPRING.rate_share / fixed_timestep;
+        let body = |index: u32| {
+            let body = &store.bodies[index as usize];
+            (body.state.pose.position.high.lift(), body.dynamics.reach)
+        };
+        let thickness = |body: u32| {
+            let radii = store.colliders_of(body as usize).map(|collider| store.colliders[collider as usize].mount.inner_radius);
+            2.0 * radii.fold(0.0, f32::greater)
+        };
+        let loading = Loading { gravity: D::lift_vector(gravity), stiffness, substeps };
+        self.islands.brace_towers(&mut self.scratch.survey, &loading, body, thickness);
     }
 
     fn put_to_sleep(&mut self, index: u32) {

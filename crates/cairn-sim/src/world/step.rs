@@ -96,7 +96,7 @@ impl<D: Dim> World<D> {
     fn update_contacts(&mut self, reboxed: bool, hooks: &Hooks<D>, crew: Crew) {
         let (mut chunks, unit) = (std::mem::take(&mut self.scratch.changes), self.settings.units_per_meter);
         self.stats.pairs = self.contacts.watched.len();
-        self.contacts.update(&self.stores, &self.islands, reboxed, unit, crew, &mut self.scratch.contacts, &mut chunks);
+        self.contacts.update(&self.stores, self.step_count, reboxed, unit, crew, &mut self.scratch.contacts, &mut chunks);
 
         // Removals come first, to free their colours.
         for changes in &mut chunks {
@@ -115,13 +115,9 @@ impl<D: Dim> World<D> {
                 if self.admits(*pair, patch, true, hooks) {
                     self.contacts.pairs[*pair as usize].bodies.into_iter().for_each(|body| self.wake_island(body));
                     self.contacts.add_patch(*pair, patch, &self.stores, &mut self.islands);
-                    changes.grounded.extend(self.contacts.pairs[*pair as usize].is_grounded().then_some(*pair));
                 }
             }
             changes.found.clear();
-        }
-        for pair in chunks.iter_mut().flat_map(|changes| changes.grounded.drain(..)) {
-            self.contacts.smooth_seams(pair, &self.stores, &mut self.islands, unit, &mut self.scratch.seams);
         }
         self.prepare_special_patches();
         self.scratch.changes = chunks;

@@ -1,6 +1,7 @@
 //! Takes back the bodies that the sweeps found to have passed through something.
 
 use super::World;
+use crate::solver::Report;
 use crate::storage::Key;
 use crate::sweep::Hit;
 use crate::{Dim, Hooks};
@@ -8,19 +9,23 @@ use crate::{Dim, Hooks};
 impl<D: Dim> World<D> {
     pub(super) fn stop_tunnelling_bodies(&mut self, hooks: &Hooks<D>) {
         let mut hits = std::mem::take(&mut self.scratch.reports[0].hits);
+        let mut paths = std::mem::take(&mut self.scratch.reports[0].placed.fast);
         for report in &mut self.scratch.reports {
             hits.append(&mut report.hits);
-            // Other moving bodies could not be read while the tiles were being solved.
-            for (collider, path) in report.continuous.drain(..) {
-                report.sweeper.sweep::<f32>(
-                    &self.stores.moving,
-                    self.stores.collider(Key(collider)),
-                    path,
-                    &self.settings,
-                    &mut hits,
-                );
+            paths.append(&mut report.placed.fast);
+        }
+        if self.scratch.reports.iter().any(|report| !report.continuous.is_empty()) {
+            paths.sort_unstable_by_key(|&(collider, _)| collider);
+        }
+        // Other moving bodies could not be read while the tiles were being solved.
+        for Report { continuous, sweeper, .. } in &mut self.scratch.reports {
+            for (collider, path) in continuous.drain(..) {
+                let shape = self.stores.collider(Key(collider));
+                sweeper.sweep::<f32>(&self.stores.moving, &paths, shape, path, &self.settings, &mut hits);
             }
         }
+        paths.clear();
+        self.scratch.reports[0].placed.fast = paths;
         hits.retain(|hit| self.is_blocked(hit, hooks));
         // The earliest hit of each body.
         hits.sort_unstable_by(|a, b| {

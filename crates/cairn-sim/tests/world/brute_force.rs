@@ -126,7 +126,7 @@ impl Core {
             for &[start, end] in &a.edges {
                 let along = (end - start).normalize_or_zero();
                 directions.extend(b.corners.iter().map(|&corner| (corner - start) - along * along.dot(corner - start)));
-                directions.extend(b.corners.iter().map(|&corner| corner - start));
+                directions.extend(b.corners.iter().map(|&corner| corner - start).chain([along]));
                 if D::DIMENSIONS == 2 {
                     directions.push(along.cross(DVec3::Z));
                 } else {

@@ -12,6 +12,8 @@ in_2d_and_3d!(
     a_perfect_ball_keeps_its_speed_in_a_closed_room,
     a_row_of_balls_passes_the_speed_along,
     a_row_of_touching_balls_gains_no_energy,
+    a_ball_bounces_off_a_crate_as_off_the_floor,
+    friction_acts_through_the_whole_bounce,
 );
 
 fn bouncy<D: Space>(shape: Shape<D>, restitution: f32) -> Shape<D> {
@@ -38,7 +40,7 @@ fn a_head_on_collision_gives_the_textbook_velocities<D: Space>() {
 
 fn a_glancing_collision_keeps_momentum_and_angular_momentum<D: Space>() {
     let mut scene = Scene::<D>::weightless();
-    let ball = dynamic(Shape::ball(0.5).restitution(0.5), -2.0, 0.7).mass(2.0).velocity(D::vector(3.0, 0.0, 0.0));
+    let ball = dynamic(Shape::ball(0.5).restitution(0.5), -2.0, 0.4).mass(2.0).velocity(D::vector(3.0, 0.0, 0.0));
     let ball = scene.add(ball);
     let cube = scene.add(dynamic(D::cube(1.0), 0.0, 0.0).mass(3.0).rotation(D::turn(0.3)));
     let totals = |scene: &Scene<D>| {
@@ -140,4 +142,26 @@ fn a_row_of_touching_balls_gains_no_energy<D: Space>() {
         let energy: f32 = velocities.iter().map(|velocity| 0.5 * velocity.length_squared()).sum();
         assert!(energy <= 2.02, "{energy} J");
     });
+}
+
+fn a_ball_bounces_off_a_crate_as_off_the_floor<D: Space>() {
+    for mass in [0.05, 0.5, 1.0] {
+        let mut scene = Scene::<D>::with_floor();
+        scene.add(dynamic(D::cube(1.0), 0.0, 0.5));
+        let ball = scene.add(dynamic(Shape::ball(0.25).restitution(0.8), 0.0, 3.25).mass(mass));
+        scene.run(45);
+        let mut apex = 0.0_f32;
+        scene.watch(50, |scene| apex = apex.max(scene.position(ball).y - 1.25));
+        assert_near!(apex, 0.64 * 2.0, 0.1, "for {mass} kg");
+    }
+}
+
+fn friction_acts_through_the_whole_bounce<D: Space>() {
+    let mut scene = Scene::<D>::weightless();
+    scene.add(BodyDef::fixed().shape(D::floor().friction(0.1)));
+    let ball = dynamic(Shape::ball(0.25).restitution(0.8).friction(0.1), 0.0, 1.0);
+    let ball = scene.add(ball.velocity(D::vector(10.0, -5.0, 0.0)));
+    scene.run(30);
+    // It slides throughout, under a tenth of the impulse that turns 5 m/s into 4.
+    assert_near!(scene.velocity(ball), vec3(9.1, 4.0, 0.0), 0.02);
 }

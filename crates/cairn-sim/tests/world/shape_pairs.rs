@@ -197,7 +197,7 @@ fn moving_bodies_never_overlap_unnoticed<D: Space>() {
     let (mut rng, spread) = (Rng::with_seed(5), if D::DIMENSIONS == 2 { 10.0 } else { 4.0 });
     let mut world =
         World::<D>::with_settings(Settings { gravity: D::vector(0.0, -1.0, 0.0), ..Settings::default() }).unwrap();
-    for _ in 0..120 {
+    for _ in 0..150 {
         let (velocity, spin) = (D::lower_vector(2.0 * any_vector(&mut rng)), D::lower_spin(2.0 * any_vector(&mut rng)));
         world.add_body(any_body(&mut rng, spread).velocity(velocity).angular_velocity(spin)).unwrap();
     }

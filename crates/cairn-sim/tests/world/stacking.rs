@@ -9,6 +9,10 @@ in_2d_and_3d!(
     a_compound_stands_on_its_legs,
     overlapping_bodies_part_gently,
     a_dynamic_tray_carries_500_boxes,
+    a_heavy_box_lands_on_a_light_one,
+    a_column_of_any_size_stands,
+    a_body_can_ask_for_more_effort,
+    a_plank_leans_on_the_open_edge_of_a_surface,
 );
 
 fn every_shape_comes_to_rest_on_a_box_a_hull_and_a_mesh<D: Space>() {
@@ -95,4 +99,54 @@ fn a_dynamic_tray_carries_500_boxes<D: Space>() {
     }
     (0..100).for_each(|_| threaded.step());
     assert_eq!(threaded.state_hash(), scene.state_hash());
+}
+
+fn a_heavy_box_lands_on_a_light_one<D: Space>() {
+    for (mass, lights) in [(10.0, 1), (20.0, 1), (100.0, 1), (150.0, 1), (1000.0, 1), (20.0, 3), (100.0, 3)] {
+        let mut scene = Scene::<D>::with_floor();
+        let mut boxes = scene.add_stack(0.0, lights);
+        boxes.push(scene.add(dynamic(D::cube(1.0), 0.0, lights as f32 + 1.0).mass(mass)));
+        scene.run(300);
+        for (level, &body) in boxes.iter().enumerate() {
+            let (place, case) = (scene.position(body), format!("at level {level} of {lights} under {mass} kg"));
+            assert_near!(place.y, level as f32 + 0.5, 0.02 * (level + 1) as f32, "{case}");
+            assert_near!(place.with_y(0.0), Vec3::ZERO, 0.02, "{case}");
+            assert!(scene[body].is_sleeping(), "{case}");
+        }
+    }
+}
+
+fn a_column_of_any_size_stands<D: Space>() {
+    for (size, count) in [(0.05, 5), (0.1, 10), (0.2, 10), (0.5, 15), (1.0, 20), (10.0, 20)] {
+        let mut scene = Scene::<D>::with_floor();
+        let boxes: Vec<_> = (0..count).map(|i| scene.add(dynamic(D::cube(size), 0.0, size * (i as f32 + 0.5)))).collect();
+        scene.run(600);
+        let top = boxes[count - 1];
+        let expected = size * (count as f32 - 0.5) * Vec3::Y;
+        assert_near!(scene.position(top), expected, 0.25 * size, "for {count} of {size} m");
+        assert!(scene[top].is_sleeping(), "{count} of {size} m");
+    }
+}
+
+fn a_body_can_ask_for_more_effort<D: Space>() {
+    let mut scene = Scene::<D>::with_floor();
+    let [plain, asking] = [0.0, 5.0].map(|x| scene.add_stack(x, 8));
+    let mut alone = scene.clone();
+    scene.edit_body(asking[7], |def| def.substeps = 32).unwrap();
+    scene.run(120);
+    alone.run(120);
+    let sag = |body| 7.5 - scene.position(body).y;
+    assert!(sag(asking[7]) < 0.1 * sag(plain[7]), "{} against {}", sag(asking[7]), sag(plain[7]));
+    assert_eq!(scene.position(plain[7]), alone.position(plain[7]));
+}
+
+fn a_plank_leans_on_the_open_edge_of_a_surface<D: Space>() {
+    let mut scene = Scene::<D>::with_floor();
+    scene.add(fixed(D::surface(&[vec2(0.0, 1.5), vec2(3.0, 1.5)], 1.0), 0.0, 0.0));
+    // Its centre is below the surface.
+    let along = Vec2::from_angle(1.1);
+    let center = vec2(0.0, 1.5) - along * (1.5 / along.y - 1.03) + 0.051 * along.perp();
+    let plank = scene.add(dynamic(D::block(2.0, 0.1, 0.5), center.x, center.y).rotation(D::turn(1.1)));
+    scene.run_until_asleep();
+    assert_near!(scene.angle(plank), 1.1, 0.05);
 }

@@ -3,6 +3,8 @@
 //! The two bodies' motion is projected once onto (push, tilt). All points are solved in that small space,
 //! and one impulse is applied for them together. Friction acts at the patch's centre.
 
+mod bounce;
+
 use super::Solver;
 use super::bodies::Bodies;
 use super::rows::{Ends, Twists};
@@ -13,7 +15,7 @@ use crate::exec::Shared;
 use crate::islands::Scheduled;
 use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
 use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Twist, Vector, cross, tangents};
-use crate::tuning::{BOUNCE_SPEED, FAR, PARTING_GAP, TOUCH_GAP};
+use crate::tuning::{FAR, PARTING_GAP, TOUCH_GAP};
 
 /// A patch is swept again if its points upset each other by the first speed, until they do so by the second.
 const UPSET_SPEED: f32 = 0.5;
@@ -77,6 +79,9 @@ struct Friction<D: Dim, L: Lanes> {
 #[derive(Clone, Copy, Default)]
 struct SurfaceRow<D: Dim, L: Lanes> {
     restitution: L,
+    /// Each point's sum of all substeps' impulses.
+    pressures: PerPoint<D, L>,
+    rubbing: Flat<D, L>,
     velocity: Flat<D, L>,
     rolling_arm: L,
     rolling_mass: Symmetric<L, D::Tangents>,
@@ -104,6 +109,7 @@ pub(super) struct ContactRow<D: Dim, L: Lanes> {
     /// The sum of all substeps' impulses.
     pressure: L,
     surface: SurfaceRow<D, L>,
+    rebound: bounce::Rebound<D, L>,
 }
 
 /// What one part of a pass leaves for the next.
@@ -112,6 +118,8 @@ pub(super) struct Carry<D: Dim, L: Lanes> {
     linear: [Linear<D, L>; 2],
     angular: [Angular<D, L>; 2],
     opening: Opening<D, L>,
+    /// The points' impulses before the sweep.
+    held: PerPoint<D, L>,
     slide: Flat<D, L>,
     twist: Vector<L, D::Twists>,
 }
@@ -140,6 +148,7 @@ macro_rules! for_each_point {
         }
     )*};
 }
+use for_each_point;
 
 impl<D: Dim, L: Lanes> ContactRow<D, L> {
     #[inline(always)]
@@ -244,6 +253,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             });
             self.surface = SurfaceRow {
                 restitution: surface.restitution,
+                pressures: Vector::zero(),
+                rubbing: Vector::zero(),
                 velocity: self.tangents.resolve(surface.velocity),
                 rolling_arm: surface.rolling_arm,
                 rolling_mass: tilt_response.inverse_or_zero(),
@@ -274,6 +285,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         }
         for (row, carry) in rows.iter_mut().zip(&mut *carries) {
             let (mut speed, mut total) = (carry.opening, Opening::zero());
+            for_each_point!(row, i, { carry.held[i] = row.points[i].impulse });
             let unsettled = row.sweep::<PUSH>(tempo, None, &mut speed, &mut total);
             carry.opening = total;
             if unsettled.any() {
@@ -287,6 +299,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
                 row.ends.store(bodies, &velocities);
             } else {
                 if row.surfaced {
+                    for_each_point!(row, i, { row.surface.pressures[i] = row.surface.pressures[i] + row.points[i].impulse });
                     row.resist_rolling(&mut velocities);
                 }
                 carry.set(&velocities);
@@ -302,24 +315,65 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         }
     }
 
-    /// The further sweeps. They are rare, and kept out of line so that they take no registers from the first.
+    /// Solves the `unsettled` lanes afresh. That is rare, and kept out of line so that it takes no registers from the
+    /// first sweep.
     #[cold]
     fn settle<const PUSH: bool>(&mut self, tempo: &Tempo, mut unsettled: L::Mask, carry: &mut Carry<D, L>) {
         L::enter(
             #[inline(always)]
             || {
-                let (mut velocities, mut total) = (carry.velocities(), Opening::zero());
-                self.press(&mut velocities, carry.opening);
-                let mut speed = self.project(&velocities);
+                let (lanes, mut speed, mut total) = (unsettled, self.project(&carry.velocities()), Opening::zero());
+                for_each_point!(self, i, {
+                    self.points[i].impulse = L::select(lanes, carry.held[i], self.points[i].impulse);
+                });
+                self.press_evenly::<PUSH>(tempo, lanes, &mut speed, &mut total);
                 for _ in 0..MAX_FURTHER_SWEEPS {
                     unsettled = self.sweep::<PUSH>(tempo, Some(unsettled), &mut speed, &mut total);
                     if !unsettled.any() {
                         break;
                     }
                 }
-                carry.opening.add(&total, L::one());
+                carry.opening.push = L::select(lanes, total.push, carry.opening.push);
+                carry.opening.tilt = Vector::select(lanes, total.tilt, carry.opening.tilt);
             },
         );
+    }
+
+    /// The impulse that a point would hold if it were solved alone.
+    #[inline(always)]
+    fn solved<const PUSH: bool>(&self, tempo: &Tempo, i: usize, speed: &Opening<D, L>) -> L {
+        let point = &self.points[i];
+        let gap = point.gap + self.opened.at(point.lever);
+        self.softness.one_sided::<PUSH>(tempo, point.impulse, point.mass, gap, speed.at(point.lever))
+    }
+
+    /// Moves all points together toward what each would hold alone, as far as is best for them all. That favours no
+    /// point, so a flat landing stays flat.
+    #[inline(always)]
+    fn press_evenly<const PUSH: bool>(
+        &mut self,
+        tempo: &Tempo,
+        lanes: L::Mask,
+        speed: &mut Opening<D, L>,
+        total: &mut Opening<D, L>,
+    ) {
+        let (mut changes, mut impulse, mut response) = (PerPoint::<D, L>::zero(), Opening::<D, L>::zero(), Opening::<D, L>::zero());
+        // Twice the work of the changes, if each point were alone.
+        let (mut alone, mut deepest) = (L::zero(), L::splat(FAR));
+        for_each_point!(self, i, {
+            let point = &self.points[i];
+            changes[i] = (self.solved::<PUSH>(tempo, i, speed) - point.impulse).zero_unless(lanes);
+            impulse.add_impulse(point.lever, changes[i]);
+            response.add(&point.response, changes[i]);
+            alone = alone + changes[i] * changes[i] * point.mass.inverse_or_zero();
+            deepest = deepest.lesser(point.gap + self.opened.at(point.lever));
+        });
+        let together = impulse.push * response.push + impulse.tilt.dot(response.tilt);
+        let scale = if PUSH { L::select(deepest.positive(), L::one(), self.softness.scale) } else { L::one() };
+        let share = (alone * (alone + (together - alone) * scale).inverse_or_zero()).lesser(L::one());
+        for_each_point!(self, i, { self.points[i].impulse = self.points[i].impulse + changes[i] * share });
+        speed.add(&response, share);
+        total.add(&impulse, share);
     }
 
     /// Solves each point in turn, in all lanes or `only` some. Says where the later points have undone much of
@@ -334,10 +388,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
     ) -> L::Mask {
         let (mut upset, first_held) = (L::zero(), self.points[0].impulse);
         for_each_point!(self, i, {
-            let point = &mut self.points[i];
-            let gap = point.gap + self.opened.at(point.lever);
-            let mut impulse =
-                self.softness.one_sided::<PUSH>(tempo, point.impulse, point.mass, gap, speed.at(point.lever));
+            let (mut impulse, point) = (self.solved::<PUSH>(tempo, i, speed), &mut self.points[i]);
             if let Some(only) = only {
                 impulse = L::select(only, impulse, point.impulse);
             }
@@ -373,71 +424,30 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
     }
 
     #[inline(always)]
-    fn solve_friction(&mut self, [a, b]: &Twists<D, L>) -> (Flat<D, L>, Vector<L, D::Twists>) {
-        let pressure = self.load();
+    fn sliding(&self, [a, b]: &Twists<D, L>) -> Flat<D, L> {
+        let turning = self.friction.moments[1].resolve(b.angular) - self.friction.moments[0].resolve(a.angular);
+        let sliding = self.tangents.resolve(b.linear - a.linear) + turning;
+        if self.surfaced { sliding + self.surface.velocity } else { sliding }
+    }
+
+    #[inline(always)]
+    fn solve_friction(&mut self, velocities @ [a, b]: &Twists<D, L>) -> (Flat<D, L>, Vector<L, D::Twists>) {
+        let (pressure, sliding) = (self.load(), self.sliding(velocities));
         self.pressure = self.pressure + pressure;
         let friction = &mut self.friction;
-        let turning = friction.moments[1].resolve(b.angular) - friction.moments[0].resolve(a.angular);
-        let (mut sliding, limit) =
-            (self.tangents.resolve(b.linear - a.linear) + turning, friction.coefficient * pressure);
-        if self.surfaced {
-            sliding += self.surface.velocity;
-        }
+        let limit = friction.coefficient * pressure;
         let slide = (friction.slide_impulse - friction.slide_mass.times(sliding)).capped(limit);
         let mut twist = friction.twist_impulse;
         if D::AXES == 3 {
             let twisting = (b.angular - a.angular).dot(self.normal.resized());
             twist = (twist - friction.twist_mass * twisting).capped(limit * friction.radius[0]);
         }
+        if self.surfaced {
+            self.surface.rubbing += slide;
+        }
         let slide_change = slide - std::mem::replace(&mut friction.slide_impulse, slide);
         let twist_change = twist - std::mem::replace(&mut friction.twist_impulse, twist);
         (slide_change, twist_change)
-    }
-
-    #[inline(always)]
-    pub fn is_bouncy(&self) -> bool {
-        self.surfaced && self.surface.restitution.positive().any()
-    }
-
-    /// The substeps stopped each impact. This gives back its share of the speed, outside the warm start.
-    /// `bodies.free` must hold the velocities with which the step began.
-    #[inline(always)]
-    pub fn bounce(&mut self, bodies: &Bodies<D>, tempo: &Tempo) {
-        const SWEEPS: usize = 8;
-        if !self.is_bouncy() {
-            return;
-        }
-        let restitution = self.surface.restitution;
-        let (before, gain) = (self.project(&self.ends.load(bodies.free)), self.project(&self.ends.load(bodies.gain)));
-        let (mut targets, mut impulses) = (PerPoint::<D, L>::filled(L::splat(-FAR)), PerPoint::<D, L>::zero());
-        for_each_point!(self, i, {
-            let Point { lever, gap, .. } = self.points[i];
-            let (approach, opened) = (-before.at(lever), self.opened.at(lever));
-            let arrived = (gap + opened).below(approach.times(tempo.substep) + L::splat(TOUCH_GAP * tempo.unit));
-            let hit = restitution.positive()
-                & self.pressure.positive()
-                & approach.above(L::splat(BOUNCE_SPEED * tempo.unit))
-                & arrived;
-            // The speed on arrival: v² grows by twice the acceleration times the distance fallen. A substep adds
-            // gravity before it moves, so a stored velocity lags its position by half a substep.
-            let lag = gain.push.times(-0.5);
-            let squared = (approach + lag) * (approach + lag) + (gain.push * opened).times(2.0 * tempo.substep_rate);
-            targets[i] = L::select(hit, restitution * (squared.greater(L::zero()).sqrt() + lag), targets[i]);
-        });
-        let mut velocities = self.ends.load(bodies.velocity);
-        let (mut speed, mut total) = (self.project(&velocities), Opening::zero());
-        for _ in 0..SWEEPS {
-            for_each_point!(self, i, {
-                let point = &self.points[i];
-                let impulse = (impulses[i] + point.mass * (targets[i] - speed.at(point.lever))).greater(L::zero());
-                let change = impulse - std::mem::replace(&mut impulses[i], impulse);
-                speed.add(&point.response, change);
-                total.add_impulse(point.lever, change);
-            });
-        }
-        self.pressure = self.pressure + total.push;
-        self.press(&mut velocities, total);
-        self.ends.store(bodies, &velocities);
     }
 
     /// Writes the gaps and impulses back, and notes the patches that began or ceased to touch.

@@ -1,0 +1,229 @@
+//! Fast bodies against moving bodies and sensors. There is no gravity.
+
+use crate::support::*;
+
+in_2d_and_3d!(
+    two_fast_balls_meet,
+    a_bullet_carries_a_thin_plate_along,
+    no_fast_pair_swaps_sides,
+    fast_pairs_bounce_by_their_restitution,
+    crossing_paths_meet_only_at_the_same_time,
+    a_ricochet_does_not_pass_a_moving_plate,
+    a_spinning_blade_strikes_on_its_first_pass,
+    a_fast_kinematic_wall_sweeps_everything_up,
+    a_fast_compound_hits_with_its_outer_part,
+    a_sensor_sees_what_crosses_it_within_a_step,
+    a_sensor_behind_a_wall_sees_nothing,
+    a_fast_sensor_sees_what_it_passes,
+    a_spinning_sensor_sees_what_it_passes,
+    jointed_bodies_that_do_not_collide_are_not_swept,
+    a_thin_body_is_not_pinned_to_a_wall,
+);
+
+fn shot<D: Space>(shape: Shape<D>, x: f32, speed: f32) -> BodyDef<D> {
+    dynamic(shape, x, 0.0).velocity(D::vector(speed, 0.0, 0.0)).continuous(true)
+}
+
+/// Ten starts, spread over one step's travel.
+fn starts(speed: f32) -> impl Iterator<Item = f32> {
+    (0..10).map(move |start| -speed * STEP * (1.05 + 0.1 * start as f32))
+}
+
+fn two_fast_balls_meet<D: Space>() {
+    let mut scene = Scene::<D>::weightless();
+    let [a, b] = [-1.0, 1.0].map(|side| scene.add(shot(Shape::ball(0.1), 5.5 * side, -150.0 * side).mass(1.0)));
+    scene.watch(30, |scene| assert!(scene.position(a).x < scene.position(b).x));
+    assert!(scene.velocity(a).length() < 0.5 && scene.velocity(b).length() < 0.5, "{}", scene.velocity(a));
+}
+
+fn a_bullet_carries_a_thin_plate_along<D: Space>() {
+    for x in starts(300.0) {
+        let mut scene = Scene::<D>::weightless();
+        let plate = scene.add(dynamic(D::block(0.02, 1.0, 1.0), 0.0, 0.0).mass(1.0));
+        let bullet = scene.add(shot(Shape::ball(0.02), x, 300.0).mass(0.01));
+        scene.run(30);
+        for body in [plate, bullet] {
+            assert_near!(scene.velocity(body), 2.97 * Vec3::X, 0.1, "from {x}");
+        }
+    }
+}
+
+fn no_fast_pair_swaps_sides<D: Space>() {
+    let mut rng = Rng::with_seed(1);
+    for (kind, size, speed) in Convex::ALL.into_iter().flat_map(|kind| [(kind, 0.04, 300.0), (kind, 0.3, 60.0)]) {
+        for x in starts(speed) {
+            let mut scene = Scene::<D>::weightless();
+            let plate = dynamic(D::block(0.02, 8.0, 8.0), 0.0, 0.0).mass(1.0 + 50.0 * rng.f32()).lock_rotation(true);
+            let plate = scene.add(plate.velocity(D::vector(-30.0 * rng.f32(), 0.0, 0.0)));
+            let def = shot(kind.shape(size), x, speed).mass(1.0).rotation(D::any_rotation(&mut rng));
+            let body = scene.add(def.angular_velocity(D::lower_spin(30.0 * any_vector(&mut rng))));
+            let momentum = |scene: &Scene<D>| scene.velocity(body) + scene[plate].mass() * scene.velocity(plate);
+            let before = momentum(&scene);
+            scene.watch(4, |scene| {
+                let apart = scene.position(plate) - scene.position(body);
+                assert!(apart.x > 0.0 || apart.abs().max_element() > 4.0, "a {size} m {kind:?} from {x}: {apart}");
+            });
+            assert_near!(momentum(&scene), before, 0.1, "for a {size} m {kind:?} from {x}");
+        }
+    }
+}
+
+fn fast_pairs_bounce_by_their_restitution<D: Space>() {
+    for kind in Convex::ALL {
+        for x in starts(200.0) {
+            let mut scene = Scene::<D>::weightless();
+            let target = scene.add(shot(kind.shape(0.2).restitution(0.8), 0.0, -50.0).mass(1.0));
+            let body = scene.add(shot(kind.shape(0.2), x, 150.0).mass(1.0));
+            scene.run(5);
+            assert_near!(scene.velocity(target), 130.0 * Vec3::X, 2.0, "for a {kind:?} from {x}");
+            assert_near!(scene.velocity(body), -30.0 * Vec3::X, 2.0, "for a {kind:?} from {x}");
+        }
+    }
+}
+
+fn crossing_paths_meet_only_at_the_same_time<D: Space>() {
+    for x in starts(120.0) {
+        for (lag, meet) in [(0.0, true), (0.2, true), (0.35, false), (1.0, false)] {
+            let mut scene = Scene::<D>::weightless();
+            let body = scene.add(shot(Shape::ball(0.1), x, 120.0));
+            scene.add(dynamic(Shape::ball(0.1), 0.0, x - lag).velocity(D::vector(0.0, 120.0, 0.0)).continuous(true));
+            scene.run(5);
+            let change = scene.velocity(body).distance(120.0 * Vec3::X);
+            assert!(if meet { change > 10.0 } else { change < 0.1 }, "{change} m/s from {x} with a lag of {lag}");
+            assert_eq!(scene.log.is_empty(), !meet, "from {x} with a lag of {lag}");
+        }
+    }
+}
+
+fn a_ricochet_does_not_pass_a_moving_plate<D: Space>() {
+    for body_type in [BodyType::Kinematic, BodyType::Dynamic] {
+        for y in starts(120.0) {
+            let mut scene = Scene::<D>::weightless();
+            let plate = dynamic(D::block(0.02, 20.0, 20.0), 0.0, 0.0).body_type(body_type).mass(100.0);
+            let plate = scene.add(plate.velocity(D::vector(0.0, 0.0, 0.1)));
+            scene.add(fixed(D::block(0.4, 0.02, 1.0).friction(0.0), -0.5, 0.0).rotation(D::turn(-PI / 4.0)));
+            let ball = dynamic(Shape::ball(0.05), -0.5, -y).velocity(D::vector(0.0, -120.0, 0.0));
+            let ball = scene.add(ball.mass(1.0).continuous(true));
+            scene.watch(8, |scene| assert!(scene.position(ball).x < scene.position(plate).x, "{body_type:?} from {y}"));
+            assert!(scene.log.iter().any(|event| event.a.body == plate), "{body_type:?} from {y}");
+        }
+    }
+}
+
+fn blade<D: Space>(rate: f32) -> BodyDef<D> {
+    kinematic(D::block(2.0, 0.05, 0.5).offset(D::vector(1.0, 0.0, 0.0)), 0.0, 0.0).angular_velocity(D::spin(rate))
+}
+
+fn a_spinning_blade_strikes_on_its_first_pass<D: Space>() {
+    for (rate, body_type) in [(40.0, BodyType::Kinematic), (100.0, BodyType::Kinematic), (40.0, BodyType::Dynamic)] {
+        for angle in (0..10).map(|i| 0.3 + 0.57 * i as f32) {
+            let mut scene = Scene::<D>::weightless();
+            scene.add(blade(rate).body_type(body_type).mass(1e4).center_of_mass(D::vector(0.0, 0.0, 0.0)));
+            let place = 1.5 * Vec2::from_angle(angle);
+            let ball = scene.add(dynamic(Shape::ball(0.05).friction(0.0), place.x, place.y).continuous(true));
+            scene.run((angle / (rate * STEP)) as usize + 2);
+            let case = format!("at {angle} rad of a {body_type:?} blade at {rate} rad/s");
+            assert!(scene.velocity(ball).length() > rate, "it has {} {case}", scene.velocity(ball));
+            scene.run(20);
+            // 1.5 times the rate where it is struck, and 2.4 times if it slides off the tip.
+            assert_near!(scene.velocity(ball).length() / rate, 1.9375, 0.5625, "{case}");
+        }
+    }
+}
+
+fn a_fast_kinematic_wall_sweeps_everything_up<D: Space>() {
+    let mesh = D::surface(&[vec2(0.0, 2.0), vec2(0.0, 0.0), vec2(0.0, -2.0)], 1.0);
+    for (wall, kind) in [D::block(0.05, 4.0, 4.0), mesh].iter().flat_map(|wall| Convex::ALL.map(|kind| (wall, kind))) {
+        for x in starts(120.0) {
+            let mut scene = Scene::<D>::weightless();
+            let body = scene.add(dynamic(kind.shape(0.1), 0.0, 0.0));
+            scene.run(40);
+            let wall = scene.add(kinematic(wall.clone(), x, 0.0).velocity(D::vector(120.0, 0.0, 0.0)));
+            scene.watch(6, |scene| assert!(scene.position(wall).x < scene.position(body).x, "a {kind:?} from {x}"));
+            assert_near!(scene.velocity(body).x, 120.0, 1.0, "for a {kind:?} from {x}");
+        }
+    }
+}
+
+fn a_fast_compound_hits_with_its_outer_part<D: Space>() {
+    for x in starts(120.0) {
+        let mut scene = Scene::<D>::weightless();
+        scene.add(fixed(D::block(0.05, 1.0, 1.0), 0.0, 1.0));
+        let end = |y| Shape::ball(0.05).offset(D::vector(0.0, y, 0.0));
+        let body = scene.add(shot(end(1.0), x, 120.0).shape(end(-1.0)));
+        scene.run(2);
+        // The struck end stops, and the other swings round it.
+        assert_near!(scene.locate(body, Vec3::Y).x, 0.0, 0.4, "from {x}");
+        assert_near!(scene.spin(body).z, 60.0, 10.0, "from {x}");
+    }
+}
+
+fn a_sensor_sees_what_crosses_it_within_a_step<D: Space>() {
+    for (kind, body_type) in Convex::ALL.into_iter().zip([BodyType::Kinematic, BodyType::Dynamic].into_iter().cycle()) {
+        for (x, y) in starts(200.0).flat_map(|x| [(x, 0.0), (x, 1.07)]) {
+            let mut scene = Scene::<D>::weightless();
+            scene.add(fixed(D::block(0.1, 2.0, 2.0).sensor(true), 0.0, 0.0));
+            let body = scene.add(shot(kind.shape(0.1), x, 200.0).at(D::point(x, y, 0.0)).body_type(body_type));
+            scene.run(10);
+            let expected: &[_] = if y == 0.0 { &[Phase::Enter, Phase::Exit] } else { &[] };
+            assert_eq!(scene.phases(), expected, "for a {kind:?} from {x}, {y}");
+            assert_eq!(scene.velocity(body), 200.0 * Vec3::X);
+        }
+    }
+}
+
+fn a_sensor_behind_a_wall_sees_nothing<D: Space>() {
+    for (x, restitution) in starts(200.0).flat_map(|x| [(x, 0.0), (x, 1.0)]) {
+        let mut scene = Scene::<D>::weightless();
+        scene.add(fixed(D::block(0.05, 2.0, 2.0), 0.0, 0.0));
+        scene.add(fixed(D::block(0.1, 2.0, 2.0).sensor(true), 0.5, 0.0));
+        scene.add(shot(Shape::ball(0.05).restitution(restitution), x, 200.0));
+        scene.run(10);
+        assert!(!scene.log.is_empty() && scene.log.iter().all(|event| !event.sensor), "from {x}");
+    }
+}
+
+fn a_fast_sensor_sees_what_it_passes<D: Space>() {
+    for x in starts(200.0) {
+        let mut scene = Scene::<D>::weightless();
+        scene.add(fixed(D::block(0.05, 2.0, 2.0), 0.0, 0.0));
+        scene.add(shot(Shape::ball(0.05).sensor(true), x, 200.0));
+        scene.run(10);
+        assert_eq!(scene.phases(), [Phase::Enter, Phase::Exit], "from {x}");
+    }
+}
+
+fn a_spinning_sensor_sees_what_it_passes<D: Space>() {
+    for (angle, distance) in (0..10).flat_map(|i| [1.5, 2.1].map(|distance| (0.3 + 0.4 * i as f32, distance))) {
+        let mut scene = Scene::<D>::weightless();
+        let sword = scene.add(blade(40.0));
+        scene.set_sensor(sword, true).unwrap();
+        let place = distance * Vec2::from_angle(angle);
+        scene.add(dynamic(Shape::ball(0.05), place.x, place.y));
+        scene.run(9);
+        let expected: &[_] = if distance < 2.0 { &[Phase::Enter, Phase::Exit] } else { &[] };
+        assert_eq!(scene.phases(), expected, "at {angle} rad and {distance} m");
+    }
+}
+
+fn jointed_bodies_that_do_not_collide_are_not_swept<D: Space>() {
+    let mut scene = Scene::<D>::weightless();
+    let wall = scene.add(fixed(D::block(0.05, 2.0, 2.0), 0.0, 0.0));
+    let body = scene.add(shot(Shape::ball(0.05), -1.1, 30.0));
+    scene.add_joint(JointDef::prismatic(wall, body)).unwrap();
+    scene.run(10);
+    assert_near!(scene.position(body).x, 3.9, 0.01);
+}
+
+fn a_thin_body_is_not_pinned_to_a_wall<D: Space>() {
+    let mut rng = Rng::with_seed(2);
+    for case in 0..200 {
+        let mut scene = Scene::<D>::with_floor();
+        let plank = dynamic(D::block(2.0, 0.01 + 0.04 * rng.f32(), 0.3), 0.0, 1.5).rotation(D::any_rotation(&mut rng));
+        let plank = plank.velocity(D::lower_vector(15.0 * any_vector(&mut rng).with_y(-2.0 * rng.f32())));
+        let plank = scene.add(plank.angular_velocity(D::lower_spin(20.0 * any_vector(&mut rng))));
+        scene.run(900);
+        let (height, speed) = (scene.position(plank).y, scene.velocity(plank).length());
+        assert!(scene[plank].is_sleeping() && (0.0..1.01).contains(&height), "case {case}: {height} m, {speed} m/s");
+    }
+}
