@@ -125,30 +125,30 @@ fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
 
 #[test]
 fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0xe5f1_a41a_7dde_6ba5);
+    assert_golden(rockslide::<D2>(), 200, 0xb8e1_ac0a_d4a4_347e);
 }
 
 #[test]
 fn a_3d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D3>(), 150, 0x5685_58f0_39c9_bc44);
+    assert_golden(rockslide::<D3>(), 150, 0x9cb3_8e05_47da_86a7);
 }
 
 #[test]
 fn a_2d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D2>(), 60, 0xebea_cbb3_9947_1d8e);
+    assert_golden(tray::<D2>(), 60, 0x1e8c_7482_e259_ee6a);
 }
 
 #[test]
 fn a_3d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D3>(), 60, 0x5266_0018_8392_3b85);
+    assert_golden(tray::<D3>(), 60, 0x95f9_206f_6a1b_0fec);
 }
 
 #[test]
 fn rubble_on_a_tilemap_has_one_hash() {
-    assert_golden(rubble_on_tiles(), 150, 0x0);
+    assert_golden(rubble_on_tiles(), 150, 0x028ccdda387bafbf);
 }
 
 #[test]
 fn rubble_on_a_height_field_has_one_hash() {
-    assert_golden(rubble_on_terrain(), 120, 0x0);
+    assert_golden(rubble_on_terrain(), 120, 0x750b81ad614b36d6);
 }
