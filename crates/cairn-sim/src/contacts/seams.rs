@@ -61,7 +61,9 @@ fn for_each_face<D: Dim>(
                 visit(face(Vector::leading([out_x, out_y]), x * out_x + y * out_y), None);
             }
         }
-        (_, Detail::Hull(hull)) => hull.planes.iter().for_each(|&plane| visit(face(Vector::leading(plane), plane[3]), None)),
+        (_, Detail::Hull(hull)) => {
+            hull.planes.iter().for_each(|&plane| visit(face(Vector::leading(plane), plane[3]), None))
+        }
         _ => {
             for (axis, side) in (0..D::AXES).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
                 visit(face(Vector::unit(axis) * side, form.half_extents[axis]), None);
@@ -71,7 +73,13 @@ fn for_each_face<D: Dim>(
 }
 
 /// The face that the point is over or, inside the piece, is nearest to. The point is from the piece's centre.
-fn face_under<D: Dim>(piece: &Collider<D>, point: Linear<D>, range: f32, height: f32, facets: &mut Vec<u32>) -> Option<Face<D>> {
+fn face_under<D: Dim>(
+    piece: &Collider<D>,
+    point: Linear<D>,
+    range: f32,
+    height: f32,
+    facets: &mut Vec<u32>,
+) -> Option<Face<D>> {
     let (Solid { form, placement }, slack) = (&piece.solid, 0.025 * height);
     let frame = placement.rotation.basis();
     let (point, mut best) = (frame.resolve(point), None::<Face<D>>);
@@ -113,7 +121,8 @@ fn face_toward<D: Dim>(
 ) -> (Option<Face<D>>, f32) {
     let (form, frame) = (&piece.solid.form, piece.solid.placement.rotation.basis());
     let (up, point) = (frame.resolve(up), frame.resolve(point));
-    let highest = |corners: &[Quad]| corners.iter().map(|&corner| up.dot(Vector::leading(corner))).fold(-FAR, f32::greater);
+    let highest =
+        |corners: &[Quad]| corners.iter().map(|&corner| up.dot(Vector::leading(corner))).fold(-FAR, f32::greater);
     let mut crest = match (piece.kind, piece.detail()) {
         (Kind::Mesh, _) => -FAR,
         (_, Detail::Hull(hull)) => highest(&hull.corners),
@@ -163,7 +172,8 @@ fn against_plane<D: Dim>(
         [axes[0] * 2.0, across * 2.0 - axes[0], across * -2.0 - axes[0]]
     };
     let quad = |vector: Linear<D>| vector.lift().extend(0.0).to_array();
-    let facet = Facet { corners: corners.map(|corner| quad(corner * size)), normal: quad(normal), wings: [[0.0; 4]; 3] };
+    let facet =
+        Facet { corners: corners.map(|corner| quad(corner * size)), normal: quad(normal), wings: [[0.0; 4]; 3] };
     let offset = ground.placement.offset + center - normal * (center - point).dot(normal);
     let mut plane = *ground;
     plane.placement = Placement { offset, rotation: Rotation::by(Vector::zero()), ..ground.placement };
@@ -194,10 +204,17 @@ impl<D: Dim> Updater<'_, D> {
     /// The other pieces of ground that the shape's body is near.
     fn neighbours(&self, [piece, shape]: [&Collider<D>; 2]) -> impl Iterator<Item = &Collider<D>> {
         let pairs = self.adjacency.edges(shape.body).map(|pair| &self.pairs[pair as usize]);
-        pairs.filter(|pair| pair.is_grounded() && !pair.muted && !pair.was_refused_before(self.step)).filter_map(|pair| {
-            let [own, other] = if pair.colliders[0] == shape.key { pair.colliders } else { [pair.colliders[1], pair.colliders[0]] };
-            Some(other.pick(&self.colliders)).filter(|other| own == shape.key && other.key != piece.key && has_faces(other))
-        })
+        pairs.filter(|pair| pair.is_grounded() && !pair.muted && !pair.was_refused_before(self.step)).filter_map(
+            |pair| {
+                let [own, other] = if pair.colliders[0] == shape.key {
+                    pair.colliders
+                } else {
+                    [pair.colliders[1], pair.colliders[0]]
+                };
+                Some(other.pick(&self.colliders))
+                    .filter(|other| own == shape.key && other.key != piece.key && has_faces(other))
+            },
+        )
     }
 
     /// What takes the place of a manifold from the piece to the shape, if it is buried.
@@ -214,7 +231,8 @@ impl<D: Dim> Updater<'_, D> {
         // The face of another piece that lies under a step from the point, if the point is no higher.
         let under = |other: &Collider<D>, point: Linear<D>, step: Linear<D>, facets: &mut Vec<u32>| {
             let ahead = point + step + piece.solid.offset_from(&other.solid);
-            face_under(other, ahead, step.length() + stride, height, facets).filter(|face| face.clearance - step.dot(face.normal) <= height)
+            face_under(other, ahead, step.length() + stride, height, facets)
+                .filter(|face| face.clearance - step.dot(face.normal) <= height)
         };
         let is_buried = |point: Linear<D>, facets: &mut Vec<u32>| {
             let mut faces = self.neighbours(pair).filter_map(|other| under(other, point, normal * stride, facets));
@@ -224,12 +242,15 @@ impl<D: Dim> Updater<'_, D> {
         // the piece's own face with another normal.
         let (first, foreseen) = (points_on(piece, manifold).next()?, outcome.motion > stride && manifold.gaps[0] > 0.0);
         let buried = points_on(piece, manifold).any(|point| is_buried(point, &mut buffers.facets))
-            || (foreseen && under(piece, first, normal * stride, &mut buffers.facets).is_some_and(|face| face.normal.dot(normal) < 0.99));
+            || (foreseen
+                && under(piece, first, normal * stride, &mut buffers.facets)
+                    .is_some_and(|face| face.normal.dot(normal) < 0.99));
         (buried || foreseen).then_some(())?;
         // A shape that is deep in the piece must be pushed out of it, one way or another.
         let deep = outcome.separation < -MARGIN * self.unit;
         // The sides between the other pieces are buried too. Only their surface can be seen from inside the shape.
-        let inward = |(i, point)| (point, normal * stride + step_inward(&shape.solid.placement, manifold.points[i], stride));
+        let inward =
+            |(i, point)| (point, normal * stride + step_inward(&shape.solid.placement, manifold.points[i], stride));
         let steps = points_on(piece, manifold).enumerate().map(inward);
         let straight = points_on(piece, manifold).map(|point| (point, normal * stride));
         let to_center = foreseen.then(|| (first, shape.solid.offset_from(&piece.solid) - first));
@@ -240,18 +261,27 @@ impl<D: Dim> Updater<'_, D> {
             }
             drop(faces);
             for other in self.neighbours(pair) {
-                let Some(Face { normal: up, clearance }) = under(other, point, step, &mut buffers.facets) else { continue };
+                let Some(Face { normal: up, clearance }) = under(other, point, step, &mut buffers.facets) else {
+                    continue;
+                };
                 let (depth, lean) = (step.dot(up) - clearance, normal.dot(up));
                 // The contact is a real one if it has a lower point with no surface over it.
                 let depths = points_on(piece, manifold).map(|other| (other, depth - (other - point).dot(up)));
                 let mut lower = depths.filter(|&(_, depth)| depth > height).map(|(other, depth)| other + up * depth);
-                if lean < -0.9 || !(buried || depth > height) || is_square::<D>(normal, up) || lower.any(|point| !is_buried(point, &mut buffers.facets)) {
+                if lean < -0.9
+                    || !(buried || depth > height)
+                    || is_square::<D>(normal, up)
+                    || lower.any(|point| !is_buried(point, &mut buffers.facets))
+                {
                     continue;
                 }
                 let (face, crest) = face_toward(piece, up, (point, height + depth.greater(0.0)), &mut buffers.facets);
                 let (toward, stands_out) = ((normal - up * lean).direction_or(Vector::zero()), crest - depth > height);
                 let plane = |face: Face<D>| (point - face.normal * face.clearance, face.normal);
-                match face.filter(|face| !is_square::<D>(normal, face.normal)).map(|face| (face, face.normal.dot(toward))) {
+                match face
+                    .filter(|face| !is_square::<D>(normal, face.normal))
+                    .map(|face| (face, face.normal.dot(toward)))
+                {
                     Some((face, rise)) if rise.abs() <= LEVEL => {
                         let whole = against_plane(pair, plane(face), self.unit, buffers);
                         return Some(if deep { whole } else { within_reach(piece, &whole, manifold, outcome, height) });

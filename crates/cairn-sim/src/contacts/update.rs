@@ -124,9 +124,7 @@ impl<D: Dim> Updater<'_, D> {
     fn update_chunk<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
         let Workspace { stale, sorted, narrow_phase, tests } = workspace;
         // Room for a busy chunk from the start, so that a steady world does not grow them one day.
-        [&mut changes.parted, &mut changes.lost, sorted]
-            .into_iter()
-            .for_each(|list| list.reserve(CHUNK));
+        [&mut changes.parted, &mut changes.lost, sorted].into_iter().for_each(|list| list.reserve(CHUNK));
         stale.reserve(CHUNK);
         changes.found.reserve(CHUNK / 8);
         tests.renewals.reserve(CHUNK);
@@ -227,7 +225,8 @@ impl<D: Dim> Updater<'_, D> {
         let (first, probes) = (tests.outcomes.len(), places.iter().map(|&place| self.probe(place)));
         Batch::test_all(kinds, probes, buffers, &mut tests.outcomes);
         for ((&place, outcome), index) in places.iter().zip(&mut tests.outcomes[first..]).zip(first as u32..) {
-            let mut hint = Hint { normal: outcome.manifold.normal, in_contact: f32::from(!outcome.manifold.is_empty()) };
+            let mut hint =
+                Hint { normal: outcome.manifold.normal, in_contact: f32::from(!outcome.manifold.is_empty()) };
             if self.smooth_seams(place, outcome, &mut tests.seams) {
                 // The shape goes on through that side, so the next search must not start from it.
                 hint = Hint::default();

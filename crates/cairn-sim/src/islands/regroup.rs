@@ -94,7 +94,12 @@ impl Islands {
         self.combine_small_tiles(&mut survey.tiles);
     }
 
-    pub(super) fn find_islands(&self, tile: u32, Survey { parents, islands, .. }: &mut Survey, rest: impl Fn(u32) -> Rest) {
+    pub(super) fn find_islands(
+        &self,
+        tile: u32,
+        Survey { parents, islands, .. }: &mut Survey,
+        rest: impl Fn(u32) -> Rest,
+    ) {
         let group = &self.groups[tile as usize];
         parents.clear();
         parents.extend(0..group.bodies.len() as u32);

@@ -52,10 +52,19 @@ impl Islands {
         let weight = loading.gravity.dot(loading.gravity).sqrt();
         let down = loading.gravity * weight.inverse_or_zero();
         let (low, high) = (glam::Vec4::MAX, glam::Vec4::MIN);
-        let empty = Outline { low, high, reach: f32::MAX, first: NONE, grounded: false, jointed: false, effort: [Effort(0); 2] };
+        let empty = Outline {
+            low,
+            high,
+            reach: f32::MAX,
+            first: NONE,
+            grounded: false,
+            jointed: false,
+            effort: [Effort(0); 2],
+        };
         for tile in 0..self.tiles.len() {
             self.find_islands(self.tiles[tile], survey, |_| Rest::Restless);
-            let (group, Survey { parents, islands, outlines, .. }) = (&self.groups[self.tiles[tile] as usize], &mut *survey);
+            let (group, Survey { parents, islands, outlines, .. }) =
+                (&self.groups[self.tiles[tile] as usize], &mut *survey);
             outlines.clear();
             outlines.resize(group.bodies.len(), empty);
             let root = |body: usize| parents[self.places[body] as usize] as usize;
@@ -67,7 +76,11 @@ impl Islands {
             }
             for (&id, &root) in group.bodies.iter().zip(&*parents) {
                 let (outline, size) = (&mut outlines[root as usize], islands[root as usize].size);
-                if outline.grounded && !outline.jointed && TOWER_BODIES.contains(&size) && self.members[id as usize].dynamic {
+                if outline.grounded
+                    && !outline.jointed
+                    && TOWER_BODIES.contains(&size)
+                    && self.members[id as usize].dynamic
+                {
                     let (position, reach) = body(id);
                     let place = (position - down * position.dot(down)).extend(position.dot(down));
                     (outline.low, outline.high) = (outline.low.min(place), outline.high.max(place));
@@ -80,7 +93,8 @@ impl Islands {
                 if extent.w > 0.5 * width {
                     let layer = thickness(outline.first);
                     let layers = (extent.w / layer + 1.0).lesser(islands[place].size as f32);
-                    let needed = layers / (loading.stiffness * width) * ((extent.w + layer) * weight / (0.78 * SAFE_LOAD)).sqrt();
+                    let needed = layers / (loading.stiffness * width)
+                        * ((extent.w + layer) * weight / (0.78 * SAFE_LOAD)).sqrt();
                     outline.effort = [needed, needed * HYSTERESIS.sqrt()].map(|needed| {
                         let needed = needed.lesser(MAX_SUBSTEPS).ceil() as u32;
                         if needed > loading.substeps { Effort::of(needed) } else { Effort(0) }

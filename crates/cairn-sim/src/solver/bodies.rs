@@ -176,7 +176,8 @@ impl<'a, D: Dim> Bodies<'a, D> {
                 let wanders = gyroscope::wandering::<D, L>(dynamics.wander[0], turn);
                 if wanders.any() {
                     let inertia = (&dynamics.response.inverse_inertia, dynamics.wander[0]);
-                    let (turned, spin) = gyroscope::carry_over(inertia, &start.rotation, turn, [before.angular, velocity.angular]);
+                    let (turned, spin) =
+                        gyroscope::carry_over(inertia, &start.rotation, turn, [before.angular, velocity.angular]);
                     velocity.angular = Vector::select(wanders, spin, velocity.angular);
                     pose.rotation.axis = Vector::select(wanders, turned.axis, rotation.axis);
                     pose.rotation.w = L::select(wanders, turned.w, rotation.w);

@@ -112,7 +112,8 @@ impl<D: Dim> World<D> {
             (body.state.pose.position.high.lift(), body.dynamics.reach)
         };
         let thickness = |body: u32| {
-            let radii = store.colliders_of(body as usize).map(|collider| store.colliders[collider as usize].mount.inner_radius);
+            let radii =
+                store.colliders_of(body as usize).map(|collider| store.colliders[collider as usize].mount.inner_radius);
             2.0 * radii.fold(0.0, f32::greater)
         };
         let loading = Loading { gravity: D::lift_vector(gravity), stiffness, substeps };

@@ -96,7 +96,15 @@ impl<D: Dim> World<D> {
     fn update_contacts(&mut self, reboxed: bool, hooks: &Hooks<D>, crew: Crew) {
         let (mut chunks, unit) = (std::mem::take(&mut self.scratch.changes), self.settings.units_per_meter);
         self.stats.pairs = self.contacts.watched.len();
-        self.contacts.update(&self.stores, self.step_count, reboxed, unit, crew, &mut self.scratch.contacts, &mut chunks);
+        self.contacts.update(
+            &self.stores,
+            self.step_count,
+            reboxed,
+            unit,
+            crew,
+            &mut self.scratch.contacts,
+            &mut chunks,
+        );
 
         // Removals come first, to free their colours.
         for changes in &mut chunks {

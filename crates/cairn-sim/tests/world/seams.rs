@@ -31,7 +31,8 @@ enum Pieces {
 }
 
 impl Pieces {
-    const ALL: [Self; 7] = [Self::Boxes, Self::Wedges, Self::Meshes, Self::ClosedMeshes, Self::Plates, Self::Mixed, Self::Compound];
+    const ALL: [Self; 7] =
+        [Self::Boxes, Self::Wedges, Self::Meshes, Self::ClosedMeshes, Self::Plates, Self::Mixed, Self::Compound];
 
     /// Those that cover the square metre around the origin, with their top at y = 0.
     fn square<D: Space>(self, number: i32) -> Vec<Shape<D>> {
@@ -49,7 +50,8 @@ impl Pieces {
             Self::Wedges => vec![prism([a, b, c]), prism([a, c, d])],
             Self::Meshes => vec![D::surface(&[vec2(-0.5, 0.0), vec2(0.5, 0.0)], 0.25)],
             Self::ClosedMeshes => {
-                let outline = [(-0.5, -1.0), (-0.5, 0.0), (0.5, 0.0), (0.5, -1.0), (-0.5, -1.0)].map(|(x, y)| vec2(x, y));
+                let outline =
+                    [(-0.5, -1.0), (-0.5, 0.0), (0.5, 0.0), (0.5, -1.0), (-0.5, -1.0)].map(|(x, y)| vec2(x, y));
                 vec![D::surface(&outline, 0.25)]
             }
             Self::Plates => vec![D::block(1.0, 0.02, 1.0).offset(D::vector(0.0, -0.01, 0.0))],
@@ -59,7 +61,8 @@ impl Pieces {
 
     /// Covers x from -2 to `length`, and z from -2 to 8.
     fn lay<D: Space>(self, scene: &mut Scene<D>, length: i32, frame: Frame, body: BodyDef<D>) {
-        let (body, rows) = (body.rotation(D::lower_rotation(frame.turn)), if D::DIMENSIONS == 2 { 0..=0 } else { -2..=8 });
+        let (body, rows) =
+            (body.rotation(D::lower_rotation(frame.turn)), if D::DIMENSIONS == 2 { 0..=0 } else { -2..=8 });
         let mut compound = body.clone().at(frame.point::<D>(Vec3::ZERO));
         for (x, z) in (-2..=length).flat_map(|x| rows.clone().map(move |z| (x, z))) {
             let place = vec3(x as f32, 0.0, z as f32);
@@ -89,7 +92,8 @@ impl Frame {
     }
 
     fn scene<D: Space>(&self, pieces: Pieces, length: i32) -> Scene<D> {
-        let mut scene = Scene::new().with(|settings| settings.gravity = D::lower_vector(self.turn * Vec3::Y * -GRAVITY));
+        let mut scene =
+            Scene::new().with(|settings| settings.gravity = D::lower_vector(self.turn * Vec3::Y * -GRAVITY));
         pieces.lay(&mut scene, length, *self, BodyDef::fixed());
         scene
     }
@@ -106,7 +110,14 @@ fn sliders<D: Space>() -> Vec<(String, BodyDef<D>)> {
     shapes.into_iter().map(|(name, shapes)| (name, BodyDef { shapes, ..BodyDef::dynamic().friction(0.0) })).collect()
 }
 
-fn assert_glides<D: Space>(mut scene: Scene<D>, frame: Frame, def: &BodyDef<D>, velocity: Vec3, steps: usize, case: &str) {
+fn assert_glides<D: Space>(
+    mut scene: Scene<D>,
+    frame: Frame,
+    def: &BodyDef<D>,
+    velocity: Vec3,
+    steps: usize,
+    case: &str,
+) {
     let (velocity, up) = (frame.turn * D::flatten(velocity), frame.turn * Vec3::Y);
     let def = def.clone().at(frame.point::<D>(0.4 * Vec3::Y)).rotation(D::lower_rotation(frame.turn));
     let body = scene.add(def.velocity(D::lower_vector(velocity)));
@@ -124,7 +135,14 @@ fn every_shape_slides_over_flush_pieces<D: Space>() {
         for (name, def) in sliders() {
             let runs = [(vec3(5.0, 0.0, 0.0), 360), (vec3(0.5, 0.0, 0.4), 360), (vec3(30.0, 0.0, 5.0), 70)];
             for (velocity, steps) in runs {
-                assert_glides(scene.clone(), frame, &def, velocity, steps, &format!("{name} on {pieces:?} at {velocity}"));
+                assert_glides(
+                    scene.clone(),
+                    frame,
+                    &def,
+                    velocity,
+                    steps,
+                    &format!("{name} on {pieces:?} at {velocity}"),
+                );
             }
         }
     }
@@ -161,7 +179,8 @@ fn landings_on_seams_do_not_snag<D: Space>() {
             let mut scene = ground.clone();
             let start = vec3(rng.f32(), 0.42 + rng.f32(), rng.f32());
             let velocity = D::flatten(vec3(1.0 + 9.0 * rng.f32(), -8.0 * rng.f32(), 4.0 * rng.f32()));
-            let body = scene.add(def.clone().lock_rotation(true).at(D::place(start)).velocity(D::lower_vector(velocity)));
+            let body =
+                scene.add(def.clone().lock_rotation(true).at(D::place(start)).velocity(D::lower_vector(velocity)));
             scene.run(60);
             let case = format!("{name} on {pieces:?} from {start} at {velocity}");
             assert_near!(scene.velocity(body), velocity.with_y(0.0), 0.01 * velocity.x + 0.01, "{case}");

@@ -119,7 +119,8 @@ fn a_heavy_box_lands_on_a_light_one<D: Space>() {
 fn a_column_of_any_size_stands<D: Space>() {
     for (size, count) in [(0.05, 5), (0.1, 10), (0.2, 10), (0.5, 15), (1.0, 20), (10.0, 20)] {
         let mut scene = Scene::<D>::with_floor();
-        let boxes: Vec<_> = (0..count).map(|i| scene.add(dynamic(D::cube(size), 0.0, size * (i as f32 + 0.5)))).collect();
+        let boxes: Vec<_> =
+            (0..count).map(|i| scene.add(dynamic(D::cube(size), 0.0, size * (i as f32 + 0.5)))).collect();
         scene.run(600);
         let top = boxes[count - 1];
         let expected = size * (count as f32 - 0.5) * Vec3::Y;

@@ -119,7 +119,8 @@ fn rolling_resistance_stops_a_ball_at_its_rate<D: Space>() {
 
 fn rolling_resistance_holds_a_ball_on_a_gentle_slope<D: Space>() {
     for (slope, rolls) in [(0.08, false), (0.12, true)] {
-        let mut scene = Scene::<D>::with_floor().with(|settings| settings.gravity = D::vector(10.0 * slope, -10.0, 0.0));
+        let mut scene =
+            Scene::<D>::with_floor().with(|settings| settings.gravity = D::vector(10.0 * slope, -10.0, 0.0));
         let ball = scene.add(dynamic(Shape::ball(0.25).rolling_resistance(0.1), 0.0, 0.25));
         scene.run(180);
         assert_eq!(scene.position(ball).x > 0.01, rolls, "{} on {slope}", scene.position(ball));

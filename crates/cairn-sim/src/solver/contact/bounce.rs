@@ -53,7 +53,13 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
     }
 
     #[inline(always)]
-    fn aim_struck_points(&mut self, bodies: &Bodies<D>, tempo: &Tempo, mut now: Opening<D, L>, gaps: PerPoint<D, L>) -> bool {
+    fn aim_struck_points(
+        &mut self,
+        bodies: &Bodies<D>,
+        tempo: &Tempo,
+        mut now: Opening<D, L>,
+        gaps: PerPoint<D, L>,
+    ) -> bool {
         let (restitution, start) = (self.surface.restitution, self.ends.load(bodies.free));
         let before = self.project(&start);
         let (mut stopping, mut any) = (Rebound::<D, L>::new(Vector::filled(L::splat(-FAR))), L::mask(false));
@@ -92,7 +98,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             absorbed = absorbed + energy;
             absorbed_by_struck = absorbed_by_struck + energy.zero_unless(stopping.targets[i].above(L::splat(-FAR)));
         });
-        let scale = (absorbed * (absorbed_by_struck * restitution * restitution).inverse_or_zero()).within(L::zero(), L::one());
+        let scale =
+            (absorbed * (absorbed_by_struck * restitution * restitution).inverse_or_zero()).within(L::zero(), L::one());
         for_each_point!(self, i, {
             let (struck, rebound) = (stopping.targets[i].above(L::splat(-FAR)), &mut self.rebound);
             rebound.targets[i] = L::select(struck, targets[i], rebound.targets[i]);

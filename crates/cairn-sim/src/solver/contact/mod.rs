@@ -299,7 +299,9 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
                 row.ends.store(bodies, &velocities);
             } else {
                 if row.surfaced {
-                    for_each_point!(row, i, { row.surface.pressures[i] = row.surface.pressures[i] + row.points[i].impulse });
+                    for_each_point!(row, i, {
+                        row.surface.pressures[i] = row.surface.pressures[i] + row.points[i].impulse
+                    });
                     row.resist_rolling(&mut velocities);
                 }
                 carry.set(&velocities);
@@ -357,7 +359,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         speed: &mut Opening<D, L>,
         total: &mut Opening<D, L>,
     ) {
-        let (mut changes, mut impulse, mut response) = (PerPoint::<D, L>::zero(), Opening::<D, L>::zero(), Opening::<D, L>::zero());
+        let (mut changes, mut impulse, mut response) =
+            (PerPoint::<D, L>::zero(), Opening::<D, L>::zero(), Opening::<D, L>::zero());
         // Twice the work of the changes, if each point were alone.
         let (mut alone, mut deepest) = (L::zero(), L::splat(FAR));
         for_each_point!(self, i, {
