@@ -33,6 +33,8 @@ pub struct PhysicsSettings {
     pub sleep_time: f32,
     /// The least approach speed that makes a hit.
     pub hit_speed: f32,
+    /// Slower impacts do not bounce. Default: 1 m/s.
+    pub bounce_speed: f32,
     /// No body gets faster.
     pub max_speed: f32,
     /// The names of the layers, and which collide.
@@ -63,6 +65,7 @@ impl PhysicsSettings {
             sleep_speed: 0.03 * units_per_meter,
             sleep_time: 0.5,
             hit_speed: units_per_meter,
+            bounce_speed: units_per_meter,
             max_speed: 1000.0 * units_per_meter,
             layers: Layers::default(),
         }
@@ -88,6 +91,7 @@ impl PhysicsSettings {
             sleep_speed: self.sleep_speed,
             sleep_time: self.sleep_time,
             hit_speed: self.hit_speed,
+            bounce_speed: self.bounce_speed,
             max_speed: self.max_speed,
         }
     }

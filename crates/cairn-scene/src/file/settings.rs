@@ -9,7 +9,8 @@ use glam::{Vec2, Vec3};
 #[rustfmt::skip]
 const FIELDS: &[&str] = &[
     "gravity_2d", "gravity_3d", "fixed_timestep", "allow_sleep", "preset", "units_per_meter", "up_2d", "up_3d",
-    "substeps", "max_steps_per_frame", "interpolate", "sleep_speed", "sleep_time", "hit_speed", "max_speed", "layers",
+    "substeps", "max_steps_per_frame", "interpolate", "sleep_speed", "sleep_time", "hit_speed", "bounce_speed",
+    "max_speed", "layers",
     "collides_with",
 ];
 
@@ -19,7 +20,7 @@ pub(super) fn read(value: &Value) -> Read<PhysicsSettings> {
     update! { value => settings:
         gravity_2d: |value| floats(value).map(Vec2::from),
         gravity_3d: |value| floats(value).map(Vec3::from),
-        fixed_timestep sleep_speed sleep_time hit_speed max_speed: |value| value.float(),
+        fixed_timestep sleep_speed sleep_time hit_speed bounce_speed max_speed: |value| value.float(),
         substeps max_steps_per_frame: |value| value.count(),
         allow_sleep interpolate: |value| value.flag(),
     }

@@ -26,7 +26,7 @@ fn every_setting_reaches_the_world<D: Dimension>() {
     let physics = json!({
         gravity: xy::<D>(30.0, 0.0), up: xy::<D>(-1.0, 0.0), "units_per_meter": 2, "fixed_timestep": 0.01, "substeps": 6,
         "max_steps_per_frame": 3, "interpolate": false, "allow_sleep": false, "sleep_speed": 0.5, "sleep_time": 2,
-        "hit_speed": 7, "max_speed": 9,
+        "hit_speed": 7, "bounce_speed": 8, "max_speed": 9,
     });
     let mut scene = load_with(physics, json!([block::<D>("box", [0.0, 0.0], json!({}), json!({}))]));
     let expected = Settings::<D> {
@@ -41,6 +41,7 @@ fn every_setting_reaches_the_world<D: Dimension>() {
         sleep_speed: 0.5,
         sleep_time: 2.0,
         hit_speed: 7.0,
+        bounce_speed: 8.0,
         max_speed: 9.0,
     };
     assert_eq!(*scene.world::<D>().settings(), expected);
