@@ -1,5 +1,6 @@
 //! The rules that a store's indices keep.
 
+use super::shapes::is_waypoint;
 use super::{Key, Kind, NONE, Store, Traits};
 use crate::error::ensure;
 use crate::{BodyType, Dim};
@@ -7,6 +8,7 @@ use crate::{BodyType, Dim};
 impl<D: Dim> Store<D> {
     pub fn check(&self, is_static: bool) -> Result<(), String> {
         let (bodies, colliders, mut placed) = (self.bodies.occupancy()?, self.colliders.occupancy()?, 0);
+        let mut waypoints = 0;
         ensure!(self.tracks.len() == colliders.len(), "a collider has no track");
         for ((index, body), used) in (0..).zip(self.bodies.iter()).zip(bodies) {
             let (id, ground) = (body.id, body.body_type() != BodyType::Dynamic);
@@ -25,12 +27,17 @@ impl<D: Dim> Store<D> {
                 let kind = Kind::of(&collider.shape.geometry);
                 let typed = collider.kind == kind && collider.traits.contains(Traits::GROUND) == ground;
                 ensure!(named && typed && collider.shape.check().is_ok(), "shape {shape} of {id:?} is wrong");
+                if is_waypoint(shape) {
+                    ensure!(self.waypoints.get(&(index as usize, shape)) == Some(&next), "{id:?} lacks a waypoint");
+                    waypoints += 1;
+                }
                 (last, next, placed) = (next, collider.next, placed + usize::from(body.is_enabled()));
             }
             ensure!((last, next) == (body.last_collider, NONE), "{id:?} miscounts its shapes");
         }
         let sensors = self.colliders.iter().zip(colliders).filter(|(collider, used)| *used && collider.shape.sensor);
         ensure!(sensors.count() == self.sensors, "the sensors are miscounted");
+        ensure!(waypoints == self.waypoints.len(), "a waypoint has leaked");
         ensure!(self.tree.has_size(D::AXES, placed), "the tree does not hold the {placed} enabled colliders");
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod adjacency;
 mod check;
 mod collider;
+mod shapes;
 mod slab;
 
 pub(crate) use adjacency::Adjacency;
@@ -12,6 +13,7 @@ pub(crate) use slab::{Slab, put};
 use crate::broad_phase::Tree;
 use crate::{Body, BodyId, Dim};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The index that names nothing.
@@ -63,6 +65,8 @@ pub(crate) struct Store<D: Dim> {
     pub tree: Tree,
     /// How many of the colliders are sensors.
     pub sensors: usize,
+    /// By body and shape: the collider of every few shapes, so that none is far to find in a long list.
+    waypoints: BTreeMap<(usize, u32), u32>,
 }
 
 impl<D: Dim> Default for Store<D> {
@@ -73,14 +77,8 @@ impl<D: Dim> Default for Store<D> {
             tracks: Vec::new(),
             tree: Tree::new(D::AXES),
             sensors: 0,
+            waypoints: BTreeMap::new(),
         }
-    }
-}
-
-impl<D: Dim> Store<D> {
-    /// The indices of a body's colliders, in the order of its shapes.
-    pub fn colliders_of(&self, body: usize) -> impl Iterator<Item = u32> {
-        chain(self.bodies[body].first_collider, |collider| self.colliders[collider as usize].next)
     }
 }
 

@@ -5,16 +5,12 @@ use crate::broad_phase::{Aabb, Placer};
 use crate::contacts::{Pair, Touch};
 use crate::lanes::Lanes;
 use crate::math::Twist;
-use crate::storage::{Collider, Key, NONE, Track, put};
+use crate::storage::{Collider, Key, put};
 use crate::{Body, BodyDef, BodyId, BodyType, Dim, Error, Phase, Shape};
 
 /// From the centre of mass to the shape's furthest point, unless it is a sensor.
 fn solid_reach<D: Dim>(collider: &Collider<D>) -> Option<f32> {
     (!collider.shape.sensor).then_some(collider.mount.swing_radius + collider.solid.form.radius)
-}
-
-fn unplaced<D: Dim>() -> Track<D> {
-    Track { bounds: Aabb::EMPTY.bounds(), ..Track::default() }
 }
 
 impl<D: Dim> World<D> {
@@ -103,24 +99,17 @@ impl<D: Dim> World<D> {
         let (key, enabled) = (body.key, body.is_enabled());
         let mut collider = Collider::new(&body.definition().shape(shape), 0, body, self.settings.units_per_meter)?;
         collider.name.index = index;
-        let old = (index < body.shape_count).then(|| self.stores.of(key).colliders_of(key.index()).nth(index as usize));
+        let old = self.stores.of(key).collider_at(key.index(), index);
 
         self.rouse(key);
         let body = &mut self.stores.edit(key.is_static()).bodies[key.index()];
         body.dynamics.reach = body.dynamics.reach.greater(solid_reach(&collider).unwrap_or(0.0));
-        let (slot, touches) = match old.flatten() {
-            None => (self.append_collider(key, collider), Vec::new()),
+        let (slot, touches) = match old {
+            None => (self.stores.edit(key.is_static()).append(collider), Vec::new()),
             Some(slot) => {
                 let own_key = Key::new(key.is_static(), slot);
                 let touches = self.drop_pairs(key, |pair| pair.colliders.contains(&own_key));
-                let store = self.stores.edit(key.is_static());
-                if enabled {
-                    store.tree.remove(slot);
-                }
-                let Collider { next, shape: Shape { sensor, .. }, .. } = store.colliders[slot as usize];
-                store.sensors = store.sensors + usize::from(collider.shape.sensor) - usize::from(sensor);
-                store.colliders[slot as usize] = Collider { next, key: own_key, ..collider };
-                store.tracks[slot as usize] = unplaced();
+                self.stores.edit(key.is_static()).replace(slot, collider);
                 (slot, touches)
             }
         };
@@ -173,24 +162,10 @@ impl<D: Dim> World<D> {
         self.clock.forget_pose(key);
     }
 
-    fn append_collider(&mut self, key: Key, collider: Collider<D>) -> u32 {
-        let store = self.stores.edit(key.is_static());
-        let own_key = Key::new(key.is_static(), store.colliders.next_index());
-        store.sensors += usize::from(collider.shape.sensor);
-        let slot = store.colliders.insert(Collider { next: NONE, key: own_key, ..collider });
-        put(&mut store.tracks, slot, unplaced());
-        let body = &mut store.bodies[key.index()];
-        match std::mem::replace(&mut body.last_collider, slot) {
-            NONE => body.first_collider = slot,
-            last => store.colliders[last as usize].next = slot,
-        }
-        body.shape_count += 1;
-        slot
-    }
-
     fn attach(&mut self, key: Key, colliders: Vec<Collider<D>>) {
-        colliders.into_iter().for_each(|collider| _ = self.append_collider(key, collider));
-        let body = &self.stores.of(key).bodies[key.index()];
+        let store = self.stores.edit(key.is_static());
+        colliders.into_iter().for_each(|collider| _ = store.append(collider));
+        let body = &store.bodies[key.index()];
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
             self.locked_bodies += usize::from(body.has_locks_to_apply());
             self.islands.enter(index, body.mass(), body.substeps());
@@ -219,24 +194,12 @@ impl<D: Dim> World<D> {
     fn detach(&mut self, key: Key) -> Vec<Touch<D>> {
         self.rouse(key);
         let touches = self.drop_pairs(key, |_| true);
-        let store = self.stores.edit(key.is_static());
-        let (enabled, locked) =
-            (store.bodies[key.index()].is_enabled(), store.bodies[key.index()].has_locks_to_apply());
-        if let Some(index) = key.moving().filter(|_| enabled) {
-            self.locked_bodies -= usize::from(locked);
+        let body = &self.stores.of(key).bodies[key.index()];
+        if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
+            self.locked_bodies -= usize::from(body.has_locks_to_apply());
             self.islands.leave(index);
         }
-        self.scratch.colliders.extend(store.colliders_of(key.index()));
-        for collider in self.scratch.colliders.drain(..) {
-            if enabled {
-                store.tree.remove(collider);
-            }
-            store.sensors -= usize::from(store.colliders[collider as usize].shape.sensor);
-            // Lets go of shared geometry.
-            store.colliders[collider as usize].shape = Shape::ball(1.0);
-            store.colliders.release(collider);
-        }
-        store.tree.refresh();
+        self.stores.edit(key.is_static()).remove_colliders(key.index());
         touches
     }
 
@@ -289,7 +252,7 @@ impl<D: Dim> World<D> {
             track.motion.wander = store.colliders[collider as usize].solid.placement.swing;
         }
         for collider in placed.reboxed.drain(..) {
-            store.tree.set(collider, Aabb::new(&store.tracks[collider as usize].bounds));
+            store.tree.carry(collider, Aabb::new(&store.tracks[collider as usize].bounds));
         }
         store.tree.refresh();
         placed.fast.clear();

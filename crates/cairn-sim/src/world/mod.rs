@@ -208,7 +208,9 @@ impl<D: Dim> World<D> {
 
     /// One shape of a body, unless the body has been removed or has no such shape.
     pub fn shape(&self, id: BodyId, index: u32) -> Option<&Shape<D>> {
-        self.shapes(id).nth(index as usize)
+        let key = self.body(id)?.key;
+        let store = self.stores.of(key);
+        Some(&store.colliders[store.collider_at(key.index(), index)? as usize].shape)
     }
 
     /// Wakes a body and all that it touches or is jointed to.

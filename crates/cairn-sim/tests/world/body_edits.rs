@@ -7,6 +7,7 @@ in_2d_and_3d!(
     a_disabled_body_keeps_its_state_and_meets_nothing,
     mass_follows_the_shapes_and_other_settings_stay,
     each_shape_has_its_own_pose_material_filter_and_role,
+    a_body_has_any_number_of_shapes,
     a_body_lends_its_material_to_its_shapes,
     restitutions_mix_by_the_larger,
     sleepers_fall_whichever_way_their_support_goes,
@@ -113,6 +114,27 @@ fn each_shape_has_its_own_pose_material_filter_and_role<D: Space>() {
         let enters = scene.log.iter().filter(|event| event.phase == Phase::Enter);
         let enters: Vec<_> = enters.map(|event| (event.a.index, event.b.body, event.sensor)).collect();
         assert_eq!(enters, [(0, balls[0], false), (1, balls[1], false), (3, balls[3], true)]);
+    }
+}
+
+fn a_body_has_any_number_of_shapes<D: Space>() {
+    let mut scene = Scene::<D>::new();
+    let level = scene.add(BodyDef::fixed());
+    for index in 0..100 {
+        scene.add_shape(level, D::cube(1.0).offset(D::vector(index as f32, -0.5, 0.0)).user_data(index)).unwrap();
+    }
+    let mut numbers: Vec<u64> = (0..100).collect();
+    for body_type in [BodyType::Static, BodyType::Dynamic, BodyType::Kinematic] {
+        scene.set_body_type(level, body_type).unwrap();
+        for index in [80, 32, 31, 0] {
+            assert_eq!(scene.remove_shape(level, index).unwrap().user_data, numbers.remove(index as usize));
+            scene.edit_shape(level, index, |shape| shape.user_data += 1000).unwrap();
+            numbers[index as usize] += 1000;
+        }
+        assert!(
+            (0..120).filter_map(|index| scene.shape(level, index)).map(|shape| shape.user_data).eq(numbers.clone())
+        );
+        scene.validate().unwrap();
     }
 }
 

@@ -1,9 +1,22 @@
 //! Adds one item, splitting full nodes on the way back up, as an R-tree does.
 
 use super::node::{self, Aabb, Entry, FANOUT};
-use super::{NONE, Tree};
+use super::{ARRIVING, NONE, Tree};
 
 impl Tree {
+    /// Like [`Self::set`], for an item that may have jumped. Then it changes its leaf, which it would otherwise
+    /// stretch until the whole tree had to be rebuilt.
+    pub fn carry(&mut self, item: u32, bounds: Aabb) {
+        let home = self.homes.get(item as usize).filter(|&&home| home < ARRIVING).map(|&home| node::split(home));
+        let apart = |old: &Aabb| (0..self.axes).any(|i| old.high[i] < bounds.low[i] || bounds.high[i] < old.low[i]);
+        let Some(old) = home.map(|(leaf, lane)| self.entry(leaf, lane)).filter(|old| apart(&old.bounds)) else {
+            return self.set(item, bounds);
+        };
+        self.remove(item);
+        self.set(item, bounds);
+        self.arrivals.last_mut().expect("it has just arrived").earlier = old.earlier;
+    }
+
     pub(super) fn insert(&mut self, entry: &Entry) {
         let mut index = self.root as usize;
         while self.nodes[index].height > 0 {

@@ -52,7 +52,7 @@ impl<D: Space> Game<D> {
         let (body, other, index) = (self.any_body(dice), self.any_body(dice), dice.pick(&[0, 0, 0, 1, 2]));
         let joint = self.joints.get(self.joints.len().wrapping_sub(dice.rng.usize(1..6))).copied();
         let surface = dice.one_in(3);
-        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..47) };
+        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..48) };
         let world = &mut self.world;
         match (roll, joint) {
             (0..2, _) => self.bodies.push(world.add_body(dice.body()?)?),
@@ -92,12 +92,20 @@ impl<D: Space> Game<D> {
             (28..31, _) => self.joints.push(world.add_joint(dice.joint(body, other)?)?),
             (31 | 32, Some(joint)) => world.remove_joint(joint)?,
             (33, Some(joint)) => world.edit_joint(joint, |def| dice.change_joint(def))?,
-            (34 | 35, _) => return Ok(format!("{:?} {:?}", world.contacts_of(body), world.drawn_pose(body))),
+            (34 | 35, _) => {
+                return Ok(format!(
+                    "{:?}",
+                    (world.contacts_of(body), world.drawn_pose(body), world.explain(body, other))
+                ));
+            }
             (36 | 37, _) => {
                 let steps = world.advance_with(dice.number(0.0, 0.06), executor, &Hooks::new(), |_| {})?;
                 return Ok(self.take_events(steps > 0));
             }
             (38..41, _) => return self.query(dice),
+            (41, _) => {
+                _ = world.explode(Explosion::new(dice.point::<D>(), dice.number(0.5, 3.0), dice.number(-2.0, 5.0)))?
+            }
             _ => return Ok(self.run(dice, executor)),
         }
         Ok(format!("{:?} {:?}", self.bodies.last(), self.joints.last()))
