@@ -55,7 +55,7 @@ impl<D: Dim, L: Lanes> Block<D, L> {
             let shares = column * inverse;
             for i in 0..D::FREEDOMS {
                 matrix[i] -= shares * column[i];
-                matrix[i][pivot] = L::select(lanes, shares[i], column[i]);
+                matrix[i][pivot] = L::select(lanes, shares[i], matrix[i][pivot]);
             }
             matrix[pivot] = Vector::select(lanes, shares, column);
             matrix[pivot][pivot] = L::select(lanes, -inverse, column[pivot]);
