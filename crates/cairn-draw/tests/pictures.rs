@@ -1,7 +1,8 @@
 //! What pictures show, and how they reach their files.
 
 use cairn_draw::{Camera, Gif, Picture};
-use cairn_sim::{BodyDef, D2, D3, Dim, Shape, World};
+use cairn_sim::{BodyDef, D2, D3, Dim, Shape, Tilemap, World};
+use glam::{Vec2, Vec3};
 
 fn world_of<D: Dim>(bodies: impl IntoIterator<Item = BodyDef<D>>) -> World<D> {
     let mut world = World::new();
@@ -40,6 +41,42 @@ fn the_camera_fills_the_picture_with_the_bodies_even_far_from_the_origin() {
     let places = [1e6 - 8.0, 1e6 + 8.0];
     assert_framed(&world_of::<D2>(places.map(|x| BodyDef::dynamic().at([x, 0.0]).shape(Shape::capsule(0.5, 0.5)))));
     assert_framed(&world_of::<D3>(places.map(|x| BodyDef::dynamic().at([x, 0.0, 0.0]).shape(Shape::ball(1.0)))));
+}
+
+#[test]
+fn every_kind_of_shape_is_drawn_and_a_disabled_body_is_not() {
+    fn check<D: Dim>(shapes: Vec<Shape<D>>) {
+        let pictures = shapes.into_iter().map(|shape| {
+            let body = BodyDef::fixed().shape(shape);
+            let (world, disabled) = (world_of([body.clone()]), world_of([body.enabled(false)]));
+            let (picture, sky) = (picture_of(&world), aimed_at(&world).draw(&World::new()));
+            assert!(differences(&picture, &sky).len() > 60 && aimed_at(&world).draw(&disabled) == sky);
+            picture
+        });
+        let pictures: Vec<_> = pictures.collect();
+        assert!((0..pictures.len()).all(|index| !pictures[..index].contains(&pictures[index])));
+    }
+    let (wedge, corners) = ([Vec2::X, Vec2::Y, -Vec2::X], [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]);
+    check(vec![
+        Shape::rect(1.0, 2.0),
+        Shape::rounded_rect(1.0, 2.0, 0.3),
+        Shape::ball(1.0),
+        Shape::capsule(0.5, 0.5),
+        Shape::convex_hull(&wedge).unwrap(),
+        Shape::segment(Vec2::ZERO, Vec2::ONE).unwrap(),
+        Shape::chain(&wedge, false).unwrap(),
+        Shape::tilemap(Tilemap::from_fn(3, 3, Vec2::ONE, |column, row| column != row).unwrap()),
+    ]);
+    check(vec![
+        Shape::cuboid(1.0, 2.0, 1.0),
+        Shape::ball(1.0),
+        Shape::capsule(0.5, 0.5),
+        Shape::tapered_capsule(0.2, 0.5, 0.5),
+        Shape::cylinder(0.5, 0.5),
+        Shape::convex_hull(&corners).unwrap(),
+        Shape::mesh(&corners, &[[0, 1, 2], [0, 3, 1]]).unwrap(),
+        Shape::height_field(&[0.0, 0.5, 0.0, 0.0], 2, Vec2::ONE).unwrap(),
+    ]);
 }
 
 #[test]

@@ -111,18 +111,18 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
         let probe = Probe::new((shape, (D::lower_point(origin), rotation)), search.unit())?;
         self.is_ray = false;
         self.shorten(length);
-        search.colliders(&Along::new(probe.frame.origin, probe.reach(), direction), |collider| {
+        search.colliders(&probe.along(direction), |collider| {
             let frame = frame_of(collider);
             let (probe, direction) = (probe.within(&frame), frame.vector_in(direction));
             if let Some(convex) = Convex::of(&collider.shape.geometry) {
                 let impact = probe.against(convex).cast(&Cast { direction, length, limit: self.limit }, None);
-                return self.offer(collider, &frame, NONE, impact);
+                return self.offer(collider, &frame, NONE, impact.map(|(impact, _)| impact));
             }
             let mesh = collider.mesh();
             if let Some((gap, index)) = search.way_out_of_tiles(mesh, &probe) {
                 return self.offer(collider, &frame, index, Some(gap.as_start()));
             }
-            search.facets(mesh, &Along::new(probe.frame.origin, probe.reach(), direction), |index, facet| {
+            search.facets(mesh, &probe.along(direction), |index, facet| {
                 let (pair, limit) = (probe.against(Convex::facet(facet, D::AXES == 2)), self.limit);
                 self.offer(
                     collider,

@@ -71,9 +71,7 @@ impl Gap {
 impl<'a, D: Dim> Search<'a, D> {
     /// Visits the shapes and facets within the limit.
     fn measure_all(&self, probe: &Probe, visit: &mut dyn FnMut(Find<'a, D>)) {
-        self.colliders(&Around::new(probe.frame.origin, probe.reach()), |collider| {
-            self.measure(probe, collider, visit)
-        });
+        self.colliders(&probe.around(), |collider| self.measure(probe, collider, visit));
     }
 
     fn measure(&self, probe: &Probe, collider: &'a Collider<D>, visit: &mut dyn FnMut(Find<'a, D>)) {
@@ -93,7 +91,7 @@ impl<'a, D: Dim> Search<'a, D> {
         if let Some((gap, index)) = self.way_out_of_tiles(mesh, &probe) {
             return offer(sound(gap), index);
         }
-        self.facets(mesh, &Around::new(probe.frame.origin, probe.reach()), |index, facet| {
+        self.facets(mesh, &probe.around(), |index, facet| {
             let found = probe.against(Convex::facet(facet, D::AXES == 2)).facet_gap(facet, limit());
             found
                 .into_iter()
@@ -118,7 +116,7 @@ impl<'a, D: Dim> Search<'a, D> {
         if collider.mesh().solid_tile(probe.frame.origin).is_some() {
             return true;
         }
-        self.facets(collider.mesh(), &Around::new(probe.frame.origin, probe.reach()), |_, facet| {
+        self.facets(collider.mesh(), &probe.around(), |_, facet| {
             if self.limit.get() == 0.0 && probe.against(Convex::facet(facet, D::AXES == 2)).overlaps() {
                 self.limit.set(-1.0);
             }
@@ -146,7 +144,7 @@ pub(super) fn overlap<D: Dim>(
     filter: &QueryFilter,
 ) -> Result<Vec<ShapeRef>, Error> {
     let probe = subject.probe(world.settings.units_per_meter)?;
-    let around = Around::new(probe.frame.origin, probe.reach());
+    let around = probe.around();
     Ok(Search::run(world, filter, |search| search.bodies(&around, |collider| search.overlaps(&probe, collider))))
 }
 

@@ -2,6 +2,7 @@
 
 use super::geometry::{Convex, Core, Frame, Pair};
 use super::{TOUCH, frame_of};
+use crate::broad_phase::{Along, Around};
 use crate::error::finite;
 use crate::shape::unit_rotation;
 use crate::storage::Collider;
@@ -59,13 +60,28 @@ impl<'a> Probe<'a> {
     /// As seen from a target's frame.
     #[inline]
     pub fn within(&self, frame: &Frame) -> Self {
-        Self { frame: self.frame.within(frame), ..*self }
+        let frame = match self.convex.core {
+            Core::Point => Frame { origin: frame.point_in(self.frame.origin), ..self.frame },
+            _ => self.frame.within(frame),
+        };
+        Self { frame, ..*self }
     }
 
-    /// The half extents of an aligned box about its centre that holds it, with a touch to spare.
+    /// Measures boxes from where it is, with a touch to spare.
     #[inline]
-    pub fn reach(&self) -> DVec3 {
-        self.frame.basis.abs() * self.half_extents + (self.convex.radius + self.touch)
+    pub fn around(&self) -> Around {
+        Around::new(self.frame.origin, self.frame.basis.abs() * self.half_extents)
+            .rounded(self.convex.radius + self.touch)
+    }
+
+    /// Measures boxes along its path, with a touch to spare.
+    #[inline]
+    pub fn along(&self, direction: DVec3) -> Along {
+        Along::new(
+            self.frame.origin,
+            self.frame.basis.abs() * self.half_extents + (self.convex.radius + self.touch),
+            direction,
+        )
     }
 
     /// It must be in the target's frame.

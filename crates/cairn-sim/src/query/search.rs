@@ -13,6 +13,10 @@ use glam::DVec3;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// The bytes that every test reads: of a collider up to its geometry, and of a facet up to its normal.
+const COLLIDER_HEAD: usize = 256;
+const FACET_HEAD: usize = 64;
+
 /// How many shapes and facets the last query tested. It has a cache line to itself, since all threads write it.
 #[derive(Default)]
 #[repr(align(64))]
@@ -85,7 +89,7 @@ impl<'a, D: Dim> Search<'a, D> {
         };
         for store in stores {
             let visit = &mut |index| offer(&store.colliders[index as usize]);
-            store.tree.search::<D>(self.simd, gauge, self.limit.get(), visit);
+            store.tree.search::<D, _, COLLIDER_HEAD>(self.simd, gauge, self.limit.get(), &store.colliders, visit);
         }
         if let Some((id, first, count)) = one_body {
             self.world.enabled_colliders(id).skip(first).take(count).for_each(|collider| _ = offer(collider));
@@ -95,7 +99,7 @@ impl<'a, D: Dim> Search<'a, D> {
     /// Visits the facets whose box is within the limit, with their indices. `gauge` is in the mesh's frame.
     #[inline]
     pub fn facets<'m>(&self, mesh: &'m Mesh<D>, gauge: &impl Gauge, mut visit: impl FnMut(u32, &'m Facet)) {
-        mesh.groups.search::<D>(self.simd, gauge, self.limit.get(), &mut |group| {
+        mesh.groups.search::<D, _, FACET_HEAD>(self.simd, gauge, self.limit.get(), &mesh.listed, &mut |group| {
             for index in mesh.facets_of(group) {
                 self.candidates.update(|count| count + 1);
                 visit(index, mesh.facet(index));

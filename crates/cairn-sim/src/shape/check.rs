@@ -70,6 +70,9 @@ pub(crate) fn check_material(friction: Option<f32>, restitution: Option<f32>) ->
 
 /// Refuses non-finite and near-zero quaternions, and normalises the rest.
 pub(crate) fn unit_rotation(field: &'static str, rotation: Quat) -> Result<Quat, Error> {
+    if rotation == Quat::IDENTITY {
+        return Ok(rotation);
+    }
     finite(field, rotation.to_array())?;
     let [x, y, z, w] = rotation.to_array().map(f64::from);
     let length = (x * x + y * y + z * z + w * w).sqrt();

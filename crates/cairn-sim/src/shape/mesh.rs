@@ -24,7 +24,7 @@ const LEVEL: f64 = 0.008_726_535;
 pub struct Mesh<D> {
     source: MeshSource,
     /// Empty for a tilemap, which has `blocks` instead. Read either with [`Self::facet`].
-    listed: Vec<Facet>,
+    pub(crate) listed: Vec<Facet>,
     /// By listed facet: the number of its edge or triangle in the source.
     numbers: Vec<u32>,
     blocks: Blocks,

@@ -5,7 +5,7 @@
 use super::node::{Boxes, FANOUT};
 use super::walk::MAX_HEIGHT;
 use super::{NONE, Tree};
-use crate::lanes::{Lanes, Mask, dispatch, set_bits};
+use crate::lanes::{Lanes, Mask, dispatch, prefetch, set_bits};
 use crate::{Dim, Simd};
 use glam::{DVec3, Vec3};
 
@@ -20,8 +20,9 @@ pub(crate) trait Gauge {
     fn measure<D: Dim, L: Lanes>(&self, boxes: &Boxes, first_lane: usize, limit: L) -> (L, L::Mask);
 }
 
-/// Measures straight from a box.
+/// Measures straight from a box, which may be a point and may be rounded.
 pub(crate) struct Around {
+    radius: f32,
     low: Vec3,
     high: Vec3,
 }
@@ -31,7 +32,12 @@ impl Around {
     pub fn new(center: DVec3, half_extents: DVec3) -> Self {
         // The constant keeps a path that runs exactly along a box's side inside the box.
         let half_extents = half_extents + (center.abs() + half_extents) * f64::from(f32::EPSILON) + 1e-12;
-        Self { low: (center - half_extents).as_vec3(), high: (center + half_extents).as_vec3() }
+        Self { radius: 0.0, low: (center - half_extents).as_vec3(), high: (center + half_extents).as_vec3() }
+    }
+
+    #[inline]
+    pub fn rounded(self, radius: f64) -> Self {
+        Self { radius: radius as f32 * (1.0 + ROUNDING), ..self }
     }
 }
 
@@ -45,7 +51,7 @@ impl Gauge for Around {
             let gap = above.greater(below).greater(L::zero());
             squared = squared + gap * gap;
         }
-        let distance = squared.sqrt().times(1.0 - ROUNDING);
+        let distance = (squared.sqrt().times(1.0 - ROUNDING) - L::splat(self.radius)).greater(L::zero());
         (distance, distance.at_most(limit))
     }
 }
@@ -63,7 +69,7 @@ impl Along {
     /// `direction` is a unit vector.
     #[inline]
     pub fn new(center: DVec3, half_extents: DVec3, direction: DVec3) -> Self {
-        let Around { low, high } = Around::new(center, half_extents);
+        let Around { low, high, .. } = Around::new(center, half_extents);
         let mut along = Self { first_side: [0; 3], sides: [[0.0; 2]; 3], slopes: [[0.0; 2]; 3] };
         for axis in 0..3 {
             // Finite, or a side at distance 0 would give NaN.
@@ -92,14 +98,31 @@ impl Gauge for Along {
 impl Tree {
     /// Calls `visit` with each item whose box is within `limit`, roughly the nearest first. It returns the limit
     /// from then on, and a negative one ends the search.
-    pub fn search<D: Dim>(&self, simd: Simd, gauge: &impl Gauge, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
+    ///
+    /// `records` is what `visit` will read, by item. Their first `N` bytes are fetched while they wait their turn.
+    #[inline]
+    pub fn search<D: Dim, T, const N: usize>(
+        &self,
+        simd: Simd,
+        gauge: &impl Gauge,
+        limit: f32,
+        records: &[T],
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) {
+        let fetch = |item: u32| prefetch(records.as_ptr().wrapping_add(item as usize).cast::<[u8; N]>());
         if self.root != NONE {
-            dispatch!(simd, L => L::enter(#[inline(always)] || self.search_in::<D, L>(gauge, limit, visit)));
+            dispatch!(simd, L => L::enter(#[inline(always)] || self.search_in::<D, L>(gauge, limit, fetch, visit)));
         }
     }
 
     #[inline(always)]
-    fn search_in<D: Dim, L: Lanes>(&self, gauge: &impl Gauge, mut limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
+    fn search_in<D: Dim, L: Lanes>(
+        &self,
+        gauge: &impl Gauge,
+        mut limit: f32,
+        fetch: impl Fn(u32),
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) {
         let (mut stack, mut len) = ([(0.0, 0); FANOUT * MAX_HEIGHT], 0);
         let mut next = self.root;
         loop {
@@ -119,12 +142,17 @@ impl Tree {
                 }
                 let first = len;
                 for lane in set_bits(near) {
-                    let (distance, mut place) = (distances[lane % FANOUT], len);
+                    let (child, distance, mut place) = (node.children[lane % FANOUT], distances[lane % FANOUT], len);
+                    if tag == ITEM {
+                        fetch(child)
+                    } else {
+                        prefetch(self.nodes.as_ptr().wrapping_add(child as usize))
+                    }
                     while place > first && stack[place - 1].0 < distance {
                         stack[place] = stack[place - 1];
                         place -= 1;
                     }
-                    stack[place] = (distance, node.children[lane % FANOUT] | tag);
+                    stack[place] = (distance, child | tag);
                     len += 1;
                 }
             }

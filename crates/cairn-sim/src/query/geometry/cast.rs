@@ -12,7 +12,7 @@ use glam::{DMat3, DVec3};
 /// The shallowest slope at which a touch near the end of the path is still a hit.
 const SHALLOWEST: f64 = 1e-3;
 /// A hull shrinks about its centre. Its far corners may lose this many times what its near faces should.
-const MOST_SHRINKAGE: f64 = 4.0;
+pub(super) const MOST_SHRINKAGE: f64 = 4.0;
 
 /// Sharp shapes get this share of a touch as a radius, so that their cores stay apart and have a direction between them.
 const CLEARANCE: f64 = 1.0 / 256.0;
@@ -52,8 +52,10 @@ pub(super) fn march(
 }
 
 impl Pair<'_> {
+    /// Also gives the point of the target that the normal belongs to, which near an edge may be a touch from the hit's.
+    ///
     /// `guess` is a unit vector along which they may well be apart.
-    pub fn cast(&self, cast: &Cast, guess: Option<DVec3>) -> Option<Impact> {
+    pub fn cast(&self, cast: &Cast, guess: Option<DVec3>) -> Option<(Impact, DVec3)> {
         let (direction, mut simplex) = (cast.direction, Simplex::default());
         let is_round = self.radii() > 2.0 * self.touch;
         let scale = if is_round { DVec3::ONE } else { self.shrinkage() };
@@ -70,7 +72,7 @@ impl Pair<'_> {
             let gap = self.gap(f64::MAX)?;
             let depth = gap.as_start().depth.filter(|&depth| depth > 0.5 * self.touch);
             return (depth.is_some() || gap.normal.dot(direction) < -ALONG)
-                .then_some(Impact { depth, ..gap.as_start() });
+                .then_some((Impact { depth, ..gap.as_start() }, gap.point));
         }
 
         // Back to where the full shape reaches the plane of the hit. It cannot have touched before.
@@ -91,7 +93,8 @@ impl Pair<'_> {
             };
             (distance, Gap { point, ..deep })
         };
-        (distance <= cast.limit).then_some(Impact { distance, normal, point, depth: None })
+        let foot = if is_round { point } else { deep.point };
+        (distance <= cast.limit).then_some((Impact { distance, normal, point, depth: None }, foot))
     }
 
     /// The first touch between two distances. By the later one they are known to have met, with the gap `deep`.

@@ -3,7 +3,8 @@
 //! A facet is tested alone, so it may report a normal at an edge where the real surface has none: one that leans
 //! toward a direction in which the neighbouring facet carries on. That neighbour then has the true answer.
 
-use super::convex::widen;
+use super::cast::MOST_SHRINKAGE;
+use super::convex::{sign, widen};
 use super::{ALONG, Cast, Convex, Core, Gap, Impact, Pair, not_below_zero};
 use crate::shape::Facet;
 use glam::DVec3;
@@ -12,6 +13,9 @@ use glam::DVec3;
 const LEAN: f64 = 1e-4;
 /// The sine of the fold within which a neighbour lies in the facet's plane.
 const LEVEL: f64 = 1e-3;
+
+/// The sine of a slope at which a path goes well through a plane that it reaches.
+const STEEP: f64 = 0.01;
 
 /// Which sides of a facet stop a ray or a cast.
 #[derive(Clone, Copy, PartialEq)]
@@ -105,27 +109,39 @@ impl<'a> Convex<'a> {
 
 /// In all of these the target is `facet`.
 impl Pair<'_> {
+    /// Those that `point` is outside of, or inside by no more than about `margin`. In 2D the edges are the two ends.
+    #[inline]
+    fn edges_near(&self, facet: &Facet, point: DVec3, margin: f64) -> impl Iterator<Item = usize> {
+        let (corners, face, flat) = (facet.corners.each_ref().map(widen), widen(&facet.normal), self.target.flat);
+        let count = if flat { 2 } else { 3 };
+        (0..count).filter(move |&edge| {
+            let along = corners[if edge + 1 == count { 0 } else { edge + 1 }] - corners[edge];
+            let inward = if flat { along } else { face.cross(along) };
+            (point - corners[edge]).dot(inward) <= margin * inward.abs().element_sum()
+        })
+    }
+
     fn rim(&self, facet: &Facet, point: DVec3, normal: DVec3) -> Rim {
-        let (corners, face, mut rim) = (facet.corners.each_ref().map(widen), widen(&facet.normal), Rim::default());
-        let count = if self.target.flat { 2 } else { 3 };
-        for edge in 0..count {
-            let along = corners[(edge + 1) % count] - corners[edge];
-            let inward = if self.target.flat { along } else { face.cross(along) };
-            if (point - corners[edge]).dot(inward) <= 0.01 * self.touch * inward.abs().element_sum() {
-                let wing = widen(&facet.wings[edge]);
-                rim.edges += 1;
-                rim.is_open |= wing == DVec3::ZERO;
-                rim.leans |= normal.dot(wing) > LEAN;
-                rim.leans_over_level |= normal.dot(wing) > LEAN && wing.dot(face).abs() < LEVEL;
-            }
+        let mut rim = Rim::default();
+        for wing in self.edges_near(facet, point, 0.01 * self.touch).map(|edge| widen(&facet.wings[edge])) {
+            rim.edges += 1;
+            rim.is_open |= wing == DVec3::ZERO;
+            rim.leans |= normal.dot(wing) > LEAN;
+            rim.leans_over_level |= normal.dot(wing) > LEAN && wing.dot(widen(&facet.normal)).abs() < LEVEL;
         }
         rim
     }
 
     pub fn facet_gap(&self, facet: &Facet, limit: f64) -> Option<FacetGap> {
-        let (gap, front) = (self.gap(limit)?, widen(&facet.normal));
+        let (front, corner) = (widen(&facet.normal), widen(&facet.corners[0]));
+        let height = (self.frame.origin - corner).dot(front);
+        let toward = front * sign(height);
+        if (self.lowest(toward) - corner).dot(toward) - self.query.radius > limit + self.touch {
+            return None;
+        }
+        let gap = self.gap(limit)?;
         let (rim, rise) = (self.rim(facet, gap.point, gap.normal), gap.normal.dot(front));
-        let behind = rise <= LEAN && (self.frame.origin - widen(&facet.corners[0])).dot(front) < -self.touch;
+        let behind = rise <= LEAN && height < -self.touch;
         if gap.distance + self.radii() > 0.01 * self.touch {
             return Some(FacetGap { gap, behind, standing: rim.standing() });
         }
@@ -138,12 +154,14 @@ impl Pair<'_> {
         let up = if behind { -front } else { front };
         let (lift, mut lifted) = (self.touch - self.gap_along(up), *self);
         lifted.frame.origin += up * lift;
-        let Some(Impact { distance, normal, point, .. }) =
+        let Some((Impact { distance, normal, point, .. }, foot)) =
             lifted.cast(&Cast { direction: -up, length: lift, limit: lift }, Some(up))
         else {
+            // The core only grazes the facet's rim.
+            let gap = Gap { distance: -self.radii(), normal: up, ..gap };
             return Some(FacetGap { gap, behind, standing: Standing::Inner });
         };
-        let gap = if self.rim(facet, point, normal).leans {
+        let gap = if self.rim(facet, foot, normal).leans {
             Gap { distance: distance - lift, normal: up, point }
         } else {
             Gap { distance: self.gap_along(normal), normal, point }
@@ -154,15 +172,28 @@ impl Pair<'_> {
     /// A doubtful overlap does not hold a shape that `may_leave`. For any other, the deepest overlap comes first anyway.
     pub fn cast_at_facet(&self, facet: &Facet, side: Side, may_leave: bool, cast: &Cast) -> Option<Impact> {
         let face = widen(&facet.normal);
-        let impact = self.cast(cast, Some(face))?;
-        let Impact { normal, point, .. } = impact;
+        // Most casts start in front of the facet's plane, and either never reach it or land well inside the facet.
+        let lowest = self.lowest(face) - face * self.query.radius;
+        let (height, closing) = ((lowest - widen(&facet.corners[0])).dot(face), -cast.direction.dot(face));
+        if height > 0.0 {
+            if height > closing * cast.limit + self.touch {
+                return None;
+            }
+            let distance = height / closing;
+            let (point, margin) = (lowest + cast.direction * distance, 2.0 * MOST_SHRINKAGE * self.touch / closing);
+            if closing > STEEP && self.edges_near(facet, point, margin).next().is_none() {
+                return Some(Impact { distance, normal: face, point, depth: None });
+            }
+        }
+        let (impact, foot) = self.cast(cast, Some(face))?;
+        let normal = impact.normal;
         if impact.depth.is_some() {
             let FacetGap { gap, behind, standing } = self.facet_gap(facet, f64::MAX)?;
             let counts = standing == Standing::Sound || (standing == Standing::Doubtful && !may_leave);
             return (counts && (side == Side::Both || !behind)).then_some(gap.as_start());
         }
         // Of the facets around the point of a first touch from the front, one at least looks against the path.
-        let rim = self.rim(facet, point, normal);
+        let rim = self.rim(facet, foot, normal);
         let is_front = if rim.is_open { normal.dot(face) > -LEAN } else { cast.direction.dot(face) < -ALONG };
         (rim.standing() != Standing::Inner && (is_front || side == Side::Both)).then_some(impact)
     }
