@@ -75,3 +75,11 @@ struct Shapes;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/joints.md")]
 struct Joints;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/queries.md")]
+struct Queries;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/debugging.md")]
+struct Debugging;

@@ -12,6 +12,7 @@ in_2d_and_3d!(
     a_one_way_platform_stops_only_what_comes_from_its_solid_side,
     a_shape_keeps_its_offset_and_rotation,
     a_touch_is_as_wide_in_pixels_as_in_metres,
+    a_speck_stops_on_a_continent_and_a_continent_on_a_speck,
     a_slide_by_casts_never_sticks_or_sinks,
 );
 
@@ -192,6 +193,23 @@ fn a_touch_is_as_wide_in_pixels_as_in_metres<D: Space>() {
         world.cast_shape(&D::cube(64.0), D::turn(0.0), path, ANY).unwrap().is_some()
     };
     assert_eq!([cast(2e-4), cast(3e-4)], [false, true]);
+}
+
+fn a_speck_stops_on_a_continent_and_a_continent_on_a_speck<D: Space>() {
+    let scaled = |shape: &Shape<D>, size: f32| shape.scaled(D::vector(size, size, size)).unwrap();
+    for (mover, target) in
+        movers::<D>().flat_map(|mover| solids::<D>().into_iter().map(move |target| (mover.clone(), target)))
+    {
+        for [own, other] in [[1.0 / 512.0, 8192.0], [8192.0, 1.0 / 512.0], [1.0 / 512.0; 2], [8192.0; 2]] {
+            let mut scene = Scene::<D>::new();
+            scene.add(fixed(scaled(&target, other), 0.0, -0.5 * other));
+            let path = Ray::new([0.0, 0.5 * f64::from(own) + 3.0], [0.0, -1.0], f32::MAX).unwrap();
+            let hit = scene.cast_shape(&scaled(&mover, own), D::turn(0.0), path, ANY).unwrap();
+            let context = format!("{hit:?} for {:?} of {own} on {:?} of {other}", mover.geometry, target.geometry);
+            assert_near!(hit.expect(&context).distance, 3.0, 1e-6 + 1e-7 * own.max(other), "{context}");
+            assert_near!(D::lift_vector(hit.unwrap().normal), Vec3::Y, 2e-3, "{context}");
+        }
+    }
 }
 
 /// The plainest controller, with no gap of its own: cast, move to the hit, and go on along it.
