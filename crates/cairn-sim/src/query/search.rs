@@ -80,19 +80,18 @@ impl<'a, D: Dim> Search<'a, D> {
             self.limit.get()
         };
         let (statics, moving) = (&*self.world.stores.statics, &self.world.stores.moving);
-        let (stores, one_body) = match self.filter.among {
-            Among::All => (&[statics, moving][..], None),
-            Among::Static => (&[statics][..], None),
-            Among::Moving => (&[moving][..], None),
-            Among::Body(id) => (&[][..], Some((id, 0, usize::MAX))),
-            Among::Shape(id, index) => (&[][..], Some((id, index as usize, 1))),
+        let stores = match self.filter.among {
+            Among::All => &[statics, moving][..],
+            Among::Static => &[statics],
+            Among::Moving => &[moving],
+            Among::Body(id) => return self.world.enabled_colliders(id).for_each(|collider| _ = offer(collider)),
+            Among::Shape(id, index) => {
+                return self.world.enabled_collider(id, index).map_or((), |found| _ = offer(found));
+            }
         };
         for store in stores {
             let visit = &mut |index| offer(&store.colliders[index as usize]);
             store.tree.search::<D, _, COLLIDER_HEAD>(self.simd, gauge, self.limit.get(), &store.colliders, visit);
-        }
-        if let Some((id, first, count)) = one_body {
-            self.world.enabled_colliders(id).skip(first).take(count).for_each(|collider| _ = offer(collider));
         }
     }
 
@@ -139,6 +138,12 @@ impl<'a, D: Dim> Search<'a, D> {
 }
 
 impl<D: Dim> World<D> {
+    fn enabled_collider(&self, id: BodyId, index: u32) -> Option<&Collider<D>> {
+        let key = self.body(id).filter(|body| body.is_enabled())?.key;
+        let store = self.stores.of(key);
+        Some(&store.colliders[store.collider_at(key.index(), index)? as usize])
+    }
+
     /// A body's colliders in the order of its shapes. None if it is removed or disabled.
     pub(crate) fn enabled_colliders(&self, id: BodyId) -> impl Iterator<Item = &Collider<D>> {
         self.body(id).filter(|body| body.is_enabled()).into_iter().flat_map(|body| {
