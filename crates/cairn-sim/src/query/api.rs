@@ -244,7 +244,7 @@ impl<D: Dim> World<D> {
 ///
 /// let (ball, block) = (Shape::ball(1.0), Shape::<D2>::rect(2.0, 2.0));
 /// let gap = distance(&ball, ([4.0, 5.0], 0.0), &block, ([0.0, 0.0], 0.0))?;
-/// assert_eq!((gap.distance, gap.point.to_array()), (4.0, [1.0, 1.0]));
+/// assert_eq!((gap.distance, gap.normal.to_array()), (4.0, [0.6, 0.8]));
 /// # Ok::<(), Error>(())
 /// ```
 ///

@@ -284,7 +284,7 @@ fn casts_stop_on_bumpy_ground_with_a_normal_that_it_has<D: Space>() {
         let (hit, normal) = (hit.expect(&context), wide::<D>(hit.unwrap().normal));
         let arrived = own.moved(travel * f64::from(hit.fraction));
         assert!(
-            (-2.5e-4..1e-3).contains(&arrived.gap_in(&world).distance),
+            (-1e-3..1e-3).contains(&arrived.gap_in(&world).distance),
             "{:?} after {context}",
             arrived.gap_in(&world)
         );

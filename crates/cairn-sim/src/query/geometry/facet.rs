@@ -88,6 +88,8 @@ struct Rim {
     is_open: bool,
     leans: bool,
     leans_over_level: bool,
+    /// Whether the surface goes on level or rises, so that no normal of its front points backward here.
+    is_hollow: bool,
 }
 
 impl Rim {
@@ -126,6 +128,7 @@ impl Pair<'_> {
         for wing in self.edges_near(facet, point, 0.01 * self.touch).map(|edge| widen(&facet.wings[edge])) {
             rim.edges += 1;
             rim.is_open |= wing == DVec3::ZERO;
+            rim.is_hollow |= wing != DVec3::ZERO && wing.dot(widen(&facet.normal)) > -LEVEL;
             rim.leans |= normal.dot(wing) > LEAN;
             rim.leans_over_level |= normal.dot(wing) > LEAN && wing.dot(widen(&facet.normal)).abs() < LEVEL;
         }
@@ -145,7 +148,7 @@ impl Pair<'_> {
         if gap.distance + self.radii() > 0.01 * self.touch {
             return Some(FacetGap { gap, behind, standing: rim.standing() });
         }
-        if !rim.leans && (rim.edges > 0 || behind || rise > 0.0) {
+        if !rim.leans && (behind || rise > 0.0 || (rim.edges > 0 && !rim.is_hollow)) {
             return Some(FacetGap { gap, behind, standing: Standing::Sound });
         }
 
