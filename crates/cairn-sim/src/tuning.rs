@@ -60,6 +60,8 @@ pub(crate) const JOINT_EFFORT: [(f32, u32); 2] = [(16.0, 16), (200.0, 32)];
 /// It also gets more if a joint's burden passes this: the mass that it carries, over the reduced mass of its two
 /// bodies and the metres between them. With four substeps such a joint hangs 1.2% longer.
 pub(crate) const JOINT_BURDEN: f32 = 170.0;
+/// What a carried body weighs beyond the links that carry it counts this many times more.
+pub(crate) const JOINT_SNATCH: f32 = 4.0;
 pub(crate) const MOST_JOINT_SUBSTEPS: u32 = 64;
 
 /// A body that hangs by joints may pause at the end of a swing for this many sleep times, and stay awake.

@@ -70,7 +70,7 @@ record! {
         reach: L,
         /// Multiplies the sleep speed: 0 for a kinematic body, and negative if the body may not sleep.
         sleepiness: L,
-        /// The middle eigenvalue of the inverse inertia if a free spin wanders, else 0.
+        /// The middle eigenvalue of the inverse inertia if a free spin wanders, else 0. Negated while joints guide it.
         wander: Vector<L, D::Twists>,
     }
 }

@@ -31,6 +31,7 @@ pub(crate) struct Knot<D: Dim> {
 }
 
 /// The cubic Hermite curve from one knot to the next, at a share of the way.
+#[inline(always)]
 fn between<D: Dim>(from: &Knot<D>, to: &Knot<D>, t: f32) -> Knot<D> {
     let (chord, span) = (to.point - from.point, to.distance - from.distance);
     let (leaving, arriving) = (from.tangent * span - chord, to.tangent * span - chord);
@@ -98,23 +99,33 @@ impl<D: Dim> Curve<D> {
 
     /// The point at a distance from the start. An open curve stops at its ends.
     pub fn point_at(&self, distance: f32) -> D::Vector {
-        D::lower_vector(self.at(distance).point.lift())
+        D::lower_vector(self.at(distance).0.point.lift())
     }
 
-    /// A loop's distance keeps its whole laps.
-    fn at(&self, distance: f32) -> Knot<D> {
+    /// With the length of the cut that it lies on. A loop's distance keeps its whole laps.
+    #[inline(always)]
+    fn at(&self, distance: f32) -> (Knot<D>, f32) {
         let (length, knots) = (self.length(), &*self.knots);
-        let laps = if self.looped { libm::floorf(distance / length) * length } else { 0.0 };
+        let laps = if self.looped { (distance / length).floor() * length } else { 0.0 };
         let along = (distance - laps).within(0.0, length);
         let next = knots.partition_point(|knot| knot.distance <= along).clamp(1, knots.len() - 1);
         let (from, to) = (&knots[next - 1], &knots[next]);
         let share = (along - from.distance) * (to.distance - from.distance).inverse_or_zero();
-        Knot { distance: laps + along, ..between(from, to, share) }
+        (Knot { distance: laps + along, ..between(from, to, share) }, to.distance - from.distance)
     }
 
     /// The place beside `point` that is reached from `distance`, so a rider keeps to its branch at a crossing.
-    pub(crate) fn follow(&self, point: Linear<D>, distance: f32) -> Knot<D> {
-        (0..3).fold(self.at(distance), |knot, _| self.at(knot.distance + (point - knot.point).dot(knot.tangent)))
+    pub(crate) fn follow(&self, point: Linear<D>, mut distance: f32) -> Knot<D> {
+        let mut tries = 0;
+        loop {
+            let (knot, cut) = self.at(distance);
+            let next = knot.distance + (point - knot.point).dot(knot.tangent);
+            // A cut is nearly straight, so this close the tangent stands for the curve.
+            if (next - distance).abs() < 0.02 * cut || tries == 3 {
+                return knot;
+            }
+            (distance, tries) = (next, tries + 1);
+        }
     }
 
     /// The distance along the whole curve at which it comes closest to `point`.

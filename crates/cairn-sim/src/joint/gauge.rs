@@ -45,6 +45,8 @@ record! {
         /// 1 if the rotations are a swing and then a twist that counts whole turns. With 0 they are one rotation
         /// vector, which treats all axes alike and has no pole.
         twists: L,
+        /// The share of each body's inverse inertia that the joint acts with. Below 1 only at an extreme leverage.
+        agility: [L; 2],
     }
 }
 
@@ -108,7 +110,10 @@ pub(crate) fn speed_of<D: Dim, L: Lanes>(jacobian: &Jacobian<D, L>, velocities: 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Reading<D: Dim, L: Lanes> {
     pub positions: Coordinates<D, L>,
-    pub jacobians: Coordinates<D, Jacobian<D, L>>,
+    /// Of the translations.
+    pub jacobians: Vector<Jacobian<D, L>, D::Axes>,
+    /// Those of the rotations are a torque about these.
+    pub axes: Vector<Angular<D, L>, D::Spins>,
     /// From each centre of mass to its anchor.
     pub arms: [Linear<D, L>; 2],
 }
@@ -130,64 +135,111 @@ impl<D: Dim, L: Lanes> Mounts<D, L> {
 }
 
 impl<D: Dim, L: Lanes> Reading<D, L> {
+    /// How fast the first `count` coordinates change. The rest are 0.
+    #[inline(always)]
+    pub fn speeds(&self, velocities: &[Twist<D, L>; 2], count: usize) -> Coordinates<D, L> {
+        let (mut speeds, spin) = (Coordinates::<D, L>::zero(), velocities[1].angular - velocities[0].angular);
+        for i in 0..count.min(D::AXES) {
+            speeds[i] = speed_of(&self.jacobians[i], velocities);
+        }
+        for i in D::AXES..count {
+            speeds[i] = self.axes[i - D::AXES].dot(spin);
+        }
+        speeds
+    }
+
+    /// The torque that impulses on the rotations add up to.
+    #[inline(always)]
+    pub fn torque(&self, impulses: Coordinates<D, L>) -> Angular<D, L> {
+        let mut torque = self.axes[0] * impulses[D::AXES];
+        for i in 1..D::SPINS {
+            torque += self.axes[i] * impulses[D::AXES + i];
+        }
+        torque
+    }
+
+    /// What impulses on the first `count` coordinates add up to.
+    #[inline(always)]
+    pub fn combine(&self, impulses: Coordinates<D, L>, count: usize) -> Jacobian<D, L> {
+        let mut sum = [self.jacobians[0][0].scaled(impulses[0]), self.jacobians[0][1].scaled(impulses[0])];
+        for i in 1..count.min(D::AXES) {
+            let [a, b] = &self.jacobians[i];
+            sum = [sum[0].plus(a.scaled(impulses[i])), sum[1].plus(b.scaled(impulses[i]))];
+        }
+        if count > D::AXES {
+            let torque = self.torque(impulses);
+            sum[0].angular += torque;
+            sum[1].angular += torque;
+        }
+        sum
+    }
+
     /// Measures, and brings `progress` up to date but for a gear's slip. `curve` gives a lane's path.
+    /// The rotations are left at 0 unless it `rotates`.
     #[inline(always)]
     pub fn take<'a>(
         &mut self,
         mounts: &Mounts<D, L>,
-        poses: &[Pose<D, L>; 2],
+        [a, b]: &[Pose<D, L>; 2],
+        rotates: bool,
         progress: &mut Progress<D, L>,
         curve: &dyn Fn(usize) -> Option<&'a Curve<D>>,
     ) {
-        let [a, b] = poses;
         let arms = [a.rotation.apply(mounts.anchors[0]), b.rotation.apply(mounts.anchors[1])];
         let frames = [a.rotation.after(&mounts.frames[0]), b.rotation.after(&mounts.frames[1])];
-        let bases = [frames[0].basis(), frames[1].basis()];
+        let basis = frames[0].basis();
         // The first body is pushed where the second anchor is, so that the pair keeps its angular momentum.
-        let reach = b.position.minus(&a.position) + arms[1];
-        let gap = reach - arms[0];
+        let levers = [b.position.minus(&a.position) + arms[1], arms[1]];
+        let gap = levers[0] - arms[0];
         self.arms = arms;
         for i in 0..D::AXES {
-            self.positions[i] = bases[0][i].dot(gap);
-            self.jacobians[i] = [Wrench::at(reach, bases[0][i]), Wrench::at(arms[1], bases[0][i])];
+            (self.positions[i], self.jacobians[i]) = (basis[i].dot(gap), along(levers, basis[i]));
         }
-        self.take_rotations(&frames, &bases, mounts.twists.positive(), progress);
-        if (!mounts.is(Gauge::Frames)).any() {
-            let along = |axis| [Wrench::at(reach, axis), Wrench::at(arms[1], axis)];
+        if rotates {
+            self.take_rotations(&frames, &basis, mounts.twists.positive(), progress);
+        } else {
+            for i in 0..D::SPINS {
+                (self.positions[D::AXES + i], self.axes[i]) = (L::zero(), Vector::zero());
+            }
+        }
+
+        let (x, ratio) = (Vector::unit(0), mounts.ratio);
+        if mounts.is(Gauge::Distance).any() {
+            self.replace(0, mounts.is(Gauge::Distance), gap.length(), along(levers, gap.direction_or(x)));
+        }
+        if (mounts.is(Gauge::Mouse) | mounts.is(Gauge::Pulley)).any() {
             let hanging =
                 [a.position.minus(&mounts.grounds[0]) + arms[0], b.position.minus(&mounts.grounds[1]) + arms[1]];
-            let (x, ratio) = (Vector::unit(0), mounts.ratio);
-            self.replace(0, mounts.is(Gauge::Distance), gap.length(), along(gap.direction_or(x)));
-
             for i in 0..D::AXES {
-                let pull = [Wrench::default(), Wrench::at(arms[1], Vector::unit(i))];
+                let pull = [Wrench::about(Vector::zero()), Wrench::at(arms[1], Vector::unit(i))];
                 self.replace(i, mounts.is(Gauge::Mouse), hanging[1][i], pull);
             }
             let ropes = [-hanging[0].direction_or(x), hanging[1].direction_or(x) * ratio];
             let pulls = [Wrench::at(arms[0], ropes[0]), Wrench::at(arms[1], ropes[1])];
             self.replace(0, mounts.is(Gauge::Pulley), hanging[0].length() + hanging[1].length() * ratio, pulls);
-
-            let (own, other) = (Wrench::about(-spin_axis::<D, L>(&bases[0])), spin_axis::<D, L>(&bases[1]));
+        }
+        if (mounts.is(Gauge::Gear) | mounts.is(Gauge::Rack)).any() {
+            let second = frames[1].basis();
+            let (own, other) = (Wrench::about(-spin_axis::<D, L>(&basis)), spin_axis::<D, L>(&second));
             self.replace(0, mounts.is(Gauge::Gear), progress.travel, [own, Wrench::about(other * ratio)]);
             // Both motions count against the other body, so whatever carries the two may move as it likes.
-            let teeth = bases[1][0] * -ratio;
+            let teeth = second[0] * -ratio;
             let mesh = [own.plus(Wrench::at(arms[0], teeth)), own.plus(Wrench::at(arms[1] - gap, teeth))];
             self.replace(0, mounts.is(Gauge::Rack), progress.travel, mesh);
-
-            let riding = mounts.is(Gauge::Path);
-            if riding.any() {
-                let rider = Station::<D, L> { point: bases[0].resolve(gap), tangent: x, distance: progress.travel };
-                let mut stations = scatter::<L, Station<D>>(&rider);
-                follow_curves(&mut stations[..L::WIDTH], curve);
-                let station = gather::<L, _>(|lane| &stations[lane]);
-                let (off, across) = (rider.point - station.point, tangents::<D, L>(station.tangent));
-                let position = station.distance + off.dot(station.tangent);
-                self.replace(0, riding, position, along(bases[0].combine(station.tangent)));
-                for i in 1..D::AXES {
-                    self.replace(i, riding, off.dot(across[i - 1]), along(bases[0].combine(across[i - 1])));
-                }
-                progress.travel = station.distance;
+        }
+        let riding = mounts.is(Gauge::Path);
+        if riding.any() {
+            let rider = Station::<D, L> { point: basis.resolve(gap), tangent: x, distance: progress.travel };
+            let mut stations = scatter::<L, Station<D>>(&rider);
+            follow_curves(&mut stations[..L::WIDTH], curve);
+            let station = gather::<L, _>(|lane| &stations[lane]);
+            let (off, across) = (rider.point - station.point, tangents::<D, L>(station.tangent));
+            let position = station.distance + off.dot(station.tangent);
+            self.replace(0, riding, position, along(levers, basis.combine(station.tangent)));
+            for i in 1..D::AXES {
+                self.replace(i, riding, off.dot(across[i - 1]), along(levers, basis.combine(across[i - 1])));
             }
+            progress.travel = L::select(riding, position, progress.travel);
         }
     }
 
@@ -205,15 +257,17 @@ impl<D: Dim, L: Lanes> Reading<D, L> {
     fn take_rotations(
         &mut self,
         frames: &[Rotation<D, L>; 2],
-        bases: &[Basis<D, L>; 2],
+        basis: &Basis<D, L>,
         twists: L::Mask,
         progress: &mut Progress<D, L>,
     ) {
         let relative = frames[0].inverse().after(&frames[1]);
-        progress.angle = relative.twist_near(progress.angle).zero_unless(twists);
+        if twists.any() {
+            progress.angle = relative.twist_near(progress.angle).zero_unless(twists);
+        }
         if D::AXES == 2 {
-            self.positions[2] = L::select(twists, progress.angle, relative.twist());
-            self.jacobians[2] = [Wrench::about(Vector::unit(0)); 2];
+            self.positions[2] = if (!twists).any() { L::select(twists, progress.angle, relative.twist()) } else { progress.angle };
+            self.axes[0] = Vector::unit(0);
             return;
         }
         // The swing takes the first Z axis to the second by the shortest way: by `angle` about `hinge`. Its
@@ -236,10 +290,15 @@ impl<D: Dim, L: Lanes> Reading<D, L> {
         let whole = vector * (angle * w.sign() * sine.inverse_or_zero());
         for i in 0..3 {
             self.positions[3 + i] = L::select(twists, positions[i], whole[i]);
-            let axis = Vector::select(twists, bases[0].combine(axes[i]), bases[0][i]);
-            self.jacobians[3 + i] = [Wrench::about(axis.resized()); 2];
+            self.axes[i] = Vector::select(twists, basis.combine(axes[i]), basis[i]).resized();
         }
     }
+}
+
+/// For a push along `axis` at the end of each body's lever.
+#[inline(always)]
+fn along<D: Dim, L: Lanes>(levers: [Linear<D, L>; 2], axis: Linear<D, L>) -> Jacobian<D, L> {
+    [Wrench::at(levers[0], axis), Wrench::at(levers[1], axis)]
 }
 
 /// A frame's Z axis.

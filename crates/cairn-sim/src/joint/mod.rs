@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 /// A pin solves its limits apart from its point, so they act as if the bodies turned about their centres. That
 /// settles soon enough until turning about the anchor takes this many times more.
-const MOST_LEVERAGE: f32 = 8.0;
+const MOST_LIMITED_LEVERAGE: f32 = 4.0;
 
 /// Names a joint of one world and of its clones. Ids are ordered by age, the oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
@@ -207,6 +207,11 @@ impl<D: Dim> Joint<D> {
         })
     }
 
+    /// Whether it leaves no rotation but that about its Z axis.
+    pub fn holds_axis(&self) -> bool {
+        D::AXES == 3 && self.rig.as_ref().is_some_and(|rig| rig.locks.square[1] > 0.0)
+    }
+
     pub fn is_alive(&self) -> bool {
         self.id.serial != 0
     }
@@ -218,10 +223,10 @@ fn cost_of<D: Dim>(def: &JointDef<D>, rig: &Rig<D>, bodies: [&Body<D>; 2]) -> Co
     if def.kind != pin || def.motor.is_some() || def.angular_motor.is_some() || def.friction > 0.0 {
         return Cost::Rig;
     }
-    let long_arm = |side: usize| {
-        let inverse_inertia = bodies[side].dynamics.response.inverse_inertia[[0, 0]];
-        bodies[side].mass() * rig.mounts.anchors[side].length_squared() * inverse_inertia > MOST_LEVERAGE
-    };
+    if rig.mounts.agility != [1.0; 2] {
+        return Cost::Rig;
+    }
+    let long_arm = |side: usize| rig.leverage(side, bodies[side]) > MOST_LIMITED_LEVERAGE;
     match def.limits {
         None => Cost::Low,
         Some(_) if def.limit_spring.is_some() || long_arm(0) || long_arm(1) => Cost::Rig,

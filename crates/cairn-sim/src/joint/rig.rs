@@ -3,7 +3,7 @@
 use super::gauge::{Coordinates, Gauge, Mounts, Progress};
 use super::{Freedom, Goal, JointDef, JointKind, Motor, Spring};
 use crate::lanes::{Lanes, record};
-use crate::math::{Position, Rotation, Vector, spin_of};
+use crate::math::{Position, Rotation, Vector, cross, spin_of};
 use crate::tuning::FAR;
 use crate::{Body, Dim};
 use glam::Vec3;
@@ -13,6 +13,9 @@ const SUSPENSION: Spring = Spring::new(2.0, 0.7);
 const MOUSE_PULL: Spring = Spring::new(5.0, 0.7);
 /// Stands for no limit on a force.
 const ANY_FORCE: f32 = 1e30;
+/// Past this leverage, as of a speck on a long arm, rounding would swamp the response along the arm. The joint then
+/// acts as if the body had more inertia, by so little that no swing shows it.
+const MOST_LEVERAGE: f32 = 1e5;
 /// A narrower swing is locked.
 pub(crate) const LEAST_SWING: f32 = 1e-3;
 
@@ -103,12 +106,23 @@ impl<D: Dim> Rig<D> {
             ratio: def.ratio,
             gauge: f32::from(gauge(def.kind) as u8),
             twists: 0.0,
+            agility: [1.0; 2],
         };
         rig.limits.ends = [Vector::filled(-FAR), Vector::filled(FAR)];
         rig.limits.spring = def.limit_spring.map_or([0.0; 2], pair);
         rig.restrain(def);
         rig.power(def, bodies);
+        if group_of::<D>(0).filter(|&axis| rig.locks.locked[axis] > 0.0).count() > 1 {
+            rig.mounts.agility = [0, 1].map(|side| MOST_LEVERAGE / rig.leverage(side, bodies[side]).greater(MOST_LEVERAGE));
+        }
         rig
+    }
+
+    /// How many times more readily a push at the anchor turns the body than moves it, summed over the axes.
+    pub fn leverage(&self, side: usize, body: &Body<D>) -> f32 {
+        let torque = |axis| cross::<D, f32>(self.mounts.anchors[side], Vector::unit(axis));
+        let turning = |axis| body.dynamics.response.inverse_inertia.times(torque(axis)).dot(torque(axis));
+        body.mass() * (0..D::AXES).map(turning).sum::<f32>()
     }
 
     /// Sets the locks and limits.

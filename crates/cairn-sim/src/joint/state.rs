@@ -1,6 +1,6 @@
 //! What a game can read of a joint.
 
-use super::gauge::{Mounts, Progress, Reading, speed_of};
+use super::gauge::{Mounts, Progress, Reading};
 use super::rig::{Rig, rotation};
 use super::{Joint, JointId, JointKind};
 use crate::body::Pose;
@@ -60,7 +60,7 @@ pub struct JointBroken {
 pub(super) fn swing_and_twist<D: Dim>(relative: Rotation<D>) -> Vec3 {
     let (rest, mut reading) = (rotation::<D>(Default::default()), Reading::<D, f32>::default());
     let mounts = Mounts { frames: [rest, relative], twists: 1.0, ..Default::default() };
-    reading.take(&mounts, &[Pose { rotation: rest, ..Default::default() }; 2], &mut Progress::default(), &|_| None);
+    reading.take(&mounts, &[Pose { rotation: rest, ..Default::default() }; 2], true, &mut Progress::default(), &|_| None);
     Vec3::from_array(std::array::from_fn(|axis| if axis < D::SPINS { reading.positions[D::AXES + axis] } else { 0.0 }))
 }
 
@@ -71,18 +71,18 @@ impl<D: Dim> Joint<D> {
         // The solver's frame may be turned toward a motor's goal.
         (mounts.frames[1], mounts.twists) = (rotation::<D>(def.frame_b.unwrap_or_default()), 1.0);
         let (mut progress, mut reading) = (self.progress(), Reading::default());
-        reading.take(&mounts, &poses, &mut progress, &|_| def.path.as_ref());
+        reading.take(&mounts, &poses, true, &mut progress, &|_| def.path.as_ref());
 
-        let speed = |index: usize| speed_of(&reading.jacobians[index], &bodies.map(|body| body.state.velocity));
+        let speeds = reading.speeds(&bodies.map(|body| body.state.velocity), D::FREEDOMS);
         let frames = [0, 1].map(|side| poses[side].rotation.after(&mounts.frames[side]));
         let anchors = [0, 1].map(|side| poses[side].position.moved(reading.arms[side]));
         let (twist, kind) = (D::FREEDOMS - 1, def.kind);
         let main = if kind.is_angular() { twist } else { 0 };
         JointState {
             position: reading.positions[main],
-            speed: speed(main),
+            speed: speeds[main],
             angle: reading.positions[twist],
-            angular_speed: speed(twist),
+            angular_speed: speeds[twist],
             swing: if D::AXES == 3 { [reading.positions[3], reading.positions[4]] } else { [0.0; 2] },
             offset: D::lower_vector(frames[0].inverse().apply(anchors[1].minus(&anchors[0])).lift()),
             rotation: D::lower_rotation(frames[0].inverse().after(&frames[1]).quaternion()),

@@ -17,6 +17,7 @@ pub(super) struct HingeRow<L: Lanes> {
     total: L,
     start_angle: L,
     limits: [L; 2],
+    /// Per unit of an arc of one metre's radius. Measured so, a limit pushes back as fast in any units.
     mass: L,
 }
 
@@ -31,7 +32,7 @@ impl<L: Lanes> HingeRow<L> {
             total: L::zero(),
             start_angle: angle,
             limits: hinge.limits,
-            mass: (a.inverse_inertia[[0, 0]] + b.inverse_inertia[[0, 0]]).inverse_or_zero(),
+            mass: (a.inverse_inertia[[0, 0]] + b.inverse_inertia[[0, 0]]).times(tempo.unit).inverse_or_zero(),
         }
     }
 
@@ -52,8 +53,8 @@ impl<L: Lanes> HingeRow<L> {
         let softness = tempo.joint.splat::<L>();
         unroll!(for end in [0, 1] {
             let sign = if end == 0 { 1.0 } else { -1.0 };
-            let gap = (self.angle - self.limits[end]).times(sign);
-            let speed = (velocities[1].angular[0] - velocities[0].angular[0]).times(sign);
+            let gap = (self.angle - self.limits[end]).times(sign * tempo.unit);
+            let speed = (velocities[1].angular[0] - velocities[0].angular[0]).times(sign * tempo.unit);
             let held = &mut self.impulses[end];
             let impulse = softness.one_sided::<PUSH>(tempo, *held, self.mass, gap, speed);
             ends.turn(velocities, [Vector::filled((impulse - std::mem::replace(held, impulse)).times(sign)); 2]);

@@ -4,7 +4,7 @@
 //! there (see [`Block`]), and applies one impulse. A part that no lane has is skipped.
 
 use super::Solver;
-use super::block::Block;
+use super::block::{Block, Matrix};
 use super::bodies::Bodies;
 use super::rows::{Ends, Twists};
 use super::softness::{Softness, Tempo};
@@ -13,8 +13,8 @@ use crate::body::Pose;
 use crate::islands::Scheduled;
 use crate::joint::gauge::{Coordinates, Gauge, Jacobian, Mounts, Progress, Reading, Wrench, speed_of};
 use crate::joint::rig::{Drives, Held, LEAST_SWING, Limits, Locks, group_of};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, lanes_of, set_bits};
-use crate::math::{Rotation, Size, Symmetric, Vector, cross};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, lanes_of, prefetch, set_bits, unroll};
+use crate::math::{Rotation, Size, Symmetric, Twist, Vector, cross};
 use crate::tuning::{FAR, MAX_PUSH_SPEED};
 use std::f32::consts::TAU;
 
@@ -41,6 +41,8 @@ pub(super) struct RigRow<D: Dim, L: Lanes> {
     block: Block<D, L>,
     linear_mass: Symmetric<L, D::Axes>,
     angular_mass: Symmetric<L, D::Spins>,
+    /// All that the joints hold, along the present Jacobians.
+    impulse: Jacobian<D, L>,
     /// The bodies' warm start repeats the impulses along the Jacobians that they were applied with.
     /// This makes up the difference to the present ones.
     correction: Jacobian<D, L>,
@@ -120,23 +122,32 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
         self.ids = lanes_of::<L, _>(|lane| ties[lane.min(ties.len() - 1)].id);
         let joints = lanes_of::<L, _>(|lane| &solver.joints[self.ids[lane] as usize]);
         let rigs = lanes_of::<L, _>(|lane| joints[lane].rig());
+        // All at once, so that the gathers below do not wait for memory one by one.
+        rigs[..L::WIDTH].iter().for_each(|&rig| prefetch(rig));
         self.ends.set(bodies, ties, spare);
         for side in 0..2 {
             self.start[side] = gather::<L, _>(|lane| solver.pose(joints[lane].bodies[side]));
         }
         self.mounts = gather::<L, _>(|lane| &rigs[lane].mounts);
+        for side in 0..2 {
+            let inverse_inertia = &mut self.ends.response[side].inverse_inertia;
+            *inverse_inertia = inverse_inertia.scaled(self.mounts.agility[side]);
+        }
         self.locks = gather::<L, _>(|lane| &rigs[lane].locks);
         self.limits = gather::<L, _>(|lane| &rigs[lane].limits);
         self.drives = gather::<L, _>(|lane| &rigs[lane].drives);
         self.held = gather::<L, _>(|lane| &rigs[lane].held).scaled(tempo.substep);
-        self.progress =
-            Progress { load: Wrench::default(), running: L::zero(), ..gather::<L, _>(|lane| &rigs[lane].progress) };
-        (self.moved, self.correction) = Default::default();
+        let nothing = Wrench { linear: Vector::zero(), angular: Vector::zero() };
+        self.progress = Progress { load: nothing, running: L::zero(), ..gather::<L, _>(|lane| &rigs[lane].progress) };
+        (self.moved, self.correction) = ([Twist::new(Vector::zero(), Vector::zero()); 2], [nothing; 2]);
+        // Rows in which no lane twists leave the angle alone.
+        self.progress.angle = self.progress.angle.zero_unless(self.mounts.twists.positive());
         self.find_parts();
         self.aim(solver);
 
         let mut velocities = self.ends.load(bodies.velocity);
-        apply(&self.ends, &mut velocities, self.impulse());
+        self.impulse = self.reading.combine(self.held.locks + self.free_impulses(), D::FREEDOMS);
+        apply(&self.ends, &mut velocities, self.impulse);
         self.ends.store(bodies, &velocities);
     }
 
@@ -169,11 +180,11 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
                     poses[side] = Pose { position: position.moved(moved.linear), rotation };
                 }
                 let curve = |lane: usize| solver.joints[ids[lane] as usize].def.path.as_ref();
-                self.reading.take(&self.mounts, &poses, &mut self.progress, &curve);
+                self.reading.take(&self.mounts, &poses, self.parts.used >> D::AXES != 0, &mut self.progress, &curve);
                 if D::AXES == 3 && self.parts.cone {
                     self.aim_cone();
                 }
-                self.weigh();
+                if self.parts.used == 1 { self.weigh(1) } else { self.weigh(D::FREEDOMS) }
             },
         );
     }
@@ -194,19 +205,26 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
     }
 
     #[inline(always)]
-    fn weigh(&mut self) {
-        let Self { block, reading, locks, parts, .. } = self;
-        let used = locks.locked + locks.free;
-        block.matrix = Default::default();
-        for i in set_bits(parts.used) {
-            let mut response = Twists::<D, L>::default();
-            apply(&self.ends, &mut response, reading.jacobians[i]);
-            for j in set_bits(parts.used >> i << i) {
-                let entry = speed_of(&reading.jacobians[j], &response) * (used[i] * used[j]);
-                (block.matrix[i][j], block.matrix[j][i]) = (entry, entry);
+    fn weigh(&mut self, count: usize) {
+        let Self { block, reading, locks, parts, ends, .. } = self;
+        let (used, mut matrix) = (locks.locked + locks.free, Matrix::<D, L>::filled(Vector::zero()));
+        unroll!(for i in [0, 1, 2] {
+            if i < count.min(D::AXES) {
+                let mut response = [Twist::new(Vector::zero(), Vector::zero()); 2];
+                apply(ends, &mut response, reading.jacobians[i]);
+                let speeds = reading.speeds(&response, count);
+                for j in i..count {
+                    matrix[i][j] = speeds[j] * (used[i] * used[j]);
+                }
             }
-        }
-        block.sweep(locks.locked, locks.free, parts.used);
+        });
+        let turning = ends.response[0].inverse_inertia.plus(ends.response[1].inverse_inertia).seen_along(&reading.axes);
+        unroll!(for i in [2, 3, 4, 5] {
+            for j in i..if i >= D::AXES { count } else { 0 } {
+                matrix[i][j] = turning[[j - D::AXES, i.saturating_sub(D::AXES)]] * (used[i] * used[j]);
+            }
+        });
+        block.sweep(matrix, locks.locked, locks.free, count);
         if parts.drives[0][0] || parts.drives[1][0] {
             self.linear_mass = block.mass(0);
         }
@@ -222,79 +240,85 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
         drives[0] + drives[1] + (limits[0] - limits[1]) + self.cone.normal * cone
     }
 
-    #[inline(always)]
-    fn combine(&self, impulses: Coordinates<D, L>) -> Jacobian<D, L> {
-        let mut sum = Jacobian::<D, L>::default();
-        for i in set_bits(self.parts.used) {
-            let [a, b] = self.reading.jacobians[i];
-            sum = [sum[0].plus(a.scaled(impulses[i])), sum[1].plus(b.scaled(impulses[i]))];
-        }
-        sum
-    }
-
-    /// All that the joints hold.
-    #[inline(always)]
-    fn impulse(&self) -> Jacobian<D, L> {
-        self.combine(self.held.locks + self.free_impulses())
-    }
-
     /// Follows the bodies to where they have moved.
     #[inline(always)]
-    fn follow(&mut self, solver: &Solver<D>, moved: Twists<D, L>) {
-        let (before, locked) = (self.impulse(), self.combine(self.held.locks)[1]);
-        let mut locked_torque = Vector::zero();
-        for i in group_of::<D>(1) {
-            locked_torque += self.reading.jacobians[i][1].angular * self.held.locks[i];
+    fn follow(&mut self, solver: &Solver<D>, moved: Twists<D, L>, count: usize) {
+        let locked_force = self.reading.combine(self.held.locks, count)[1].linear;
+        let locked_torque = self.reading.torque(self.held.locks);
+        // On a path this is only a guess, which saves searching the curve.
+        let travels = self.mounts.is(Gauge::Gear) | self.mounts.is(Gauge::Rack) | self.mounts.is(Gauge::Path);
+        if travels.any() {
+            let mut since = moved;
+            for side in 0..2 {
+                since[side].linear -= self.moved[side].linear;
+                since[side].angular -= self.moved[side].angular;
+            }
+            let travel = speed_of(&self.reading.jacobians[0], &since).zero_unless(travels);
+            self.progress.travel = self.progress.travel + travel;
         }
-        let mut since = moved;
-        for side in 0..2 {
-            since[side].linear -= self.moved[side].linear;
-            since[side].angular -= self.moved[side].angular;
-        }
-        let toothed = self.mounts.is(Gauge::Gear) | self.mounts.is(Gauge::Rack);
-        self.progress.travel = self.progress.travel + speed_of(&self.reading.jacobians[0], &since).zero_unless(toothed);
         self.moved = moved;
         self.aim(solver);
 
         // A load keeps its direction in the world, however fast the frame that it is measured in spins.
-        for i in 0..D::FREEDOMS {
-            let (axis, rotates) = (&self.reading.jacobians[i][1], i >= D::AXES);
-            let carried = if rotates { axis.angular.dot(locked_torque) } else { axis.linear.dot(locked.linear) };
-            let square = (self.locks.square[usize::from(rotates)] * self.locks.locked[i]).positive();
-            self.held.locks[i] = L::select(square, carried, self.held.locks[i]);
+        for i in 0..count.min(D::AXES) {
+            self.carry(i, self.reading.jacobians[i][1].linear.dot(locked_force));
         }
-        let after = self.impulse();
+        for i in D::AXES..count {
+            self.carry(i, self.reading.axes[i - D::AXES].dot(locked_torque));
+        }
+        let after = self.reading.combine(self.held.locks + self.free_impulses(), count);
         for side in 0..2 {
-            self.correction[side] = after[side].plus(before[side].scaled(-L::one()));
+            let before = std::mem::replace(&mut self.impulse[side], after[side]);
+            self.correction[side] = after[side].plus(before.scaled(-L::one()));
         }
+    }
+
+    #[inline(always)]
+    fn carry(&mut self, index: usize, impulse: L) {
+        let square = (self.locks.square[usize::from(index >= D::AXES)] * self.locks.locked[index]).positive();
+        self.held.locks[index] = L::select(square, impulse, self.held.locks[index]);
     }
 
     /// The pass before the bodies move if `push`, else the one after.
     #[inline(always)]
     pub fn solve(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, push: bool) {
+        // Ropes, gears and the like have one coordinate, and a copy of the kernel that leaves out the rest.
+        if self.parts.used == 1 {
+            self.solve_first(1, solver, bodies, tempo, push);
+        } else {
+            self.solve_first(D::FREEDOMS, solver, bodies, tempo, push);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_first(&mut self, count: usize, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, push: bool) {
+        if !push {
+            self.follow(solver, self.ends.load(bodies.moved), count);
+        }
         let mut velocities = self.ends.load(bodies.velocity);
         if push {
             apply(&self.ends, &mut velocities, self.correction);
             (self.earlier, self.cone.earlier_gap) = (self.reading.positions, self.cone.gap);
-        } else {
-            self.follow(solver, self.ends.load(bodies.moved));
         }
-        let mut speeds = Coordinates::<D, L>::zero();
-        for i in set_bits(self.parts.used) {
-            speeds[i] = speed_of(&self.reading.jacobians[i], &velocities);
+        let (speeds, free_before) = (self.reading.speeds(&velocities, count), self.free_impulses());
+        let (mut pending, mut free_change) = (self.solve_locks(speeds, free_before, tempo, push, count), Vector::zero());
+        if self.parts.limited != 0 || self.parts.cone || self.parts.drives != [[false; 2]; 2] {
+            let mut changing = pending;
+            self.solve_free(&mut changing, tempo, push);
+            (pending, free_change) = (changing, self.free_impulses() - free_before);
         }
-        let free_before = self.free_impulses();
-        let mut pending = self.solve_locks(speeds, free_before, tempo, push);
-        self.solve_free(&mut pending, tempo, push);
 
         let lock_change = -pending.product(self.block.locked);
         self.held.locks += lock_change;
-        apply(&self.ends, &mut velocities, self.combine(lock_change + (self.free_impulses() - free_before)));
+        let change = self.reading.combine(lock_change + free_change, count);
+        apply(&self.ends, &mut velocities, change);
         self.ends.store(bodies, &velocities);
+        self.impulse = [self.impulse[0].plus(change[0]), self.impulse[1].plus(change[1])];
         if !push {
-            let Wrench { linear, angular } = self.impulse()[1];
-            let about_anchor = Wrench { linear, angular: angular - cross::<D, L>(self.reading.arms[1], linear) };
-            self.progress.load = self.progress.load.plus(about_anchor);
+            let Wrench { linear, angular } = self.impulse[1];
+            let angular = angular - cross::<D, L>(self.reading.arms[1], linear);
+            // The correction has not acted yet.
+            self.progress.load = self.progress.load.plus(Wrench { linear: linear - self.correction[1].linear, angular });
         }
     }
 
@@ -307,9 +331,10 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
         free_impulses: Coordinates<D, L>,
         tempo: &Tempo,
         push: bool,
+        count: usize,
     ) -> Coordinates<D, L> {
-        let Block { matrix, locked, free } = &self.block;
-        let rigid = speeds.product(*free) - matrix.combine(speeds.product(*locked));
+        let Block { locked, free, .. } = &self.block;
+        let rigid = speeds.product(*free) - self.block.times(speeds.product(*locked), count);
         if !push {
             return rigid;
         }
@@ -317,7 +342,7 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
         // on the whole arm, and would otherwise bend them as if it met the bodies' own small inertia.
         let Softness { rate, scale } = tempo.joint.splat::<L>();
         let (error, give) = ((self.reading.positions - self.locks.rest).product(*locked), L::one() - scale);
-        let rest = matrix.combine(free_impulses.product(*free) * give - error * (rate * scale));
+        let rest = self.block.times(free_impulses.product(*free) * give - error * (rate * scale), count);
         rigid.product(*free) + (rigid * scale + self.held.locks * give + rest).product(*locked)
     }
 
@@ -339,7 +364,8 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
     #[inline(always)]
     fn solve_free(&mut self, pending: &mut Coordinates<D, L>, tempo: &Tempo, push: bool) {
         let Parts { limited, cone, drives, .. } = self.parts;
-        let (mut stops, mut rim) = (Coordinates::<D, [Stop<L>; 2]>::default(), Stop::default());
+        let mut rim = Stop { allowed: L::zero(), scale: L::zero() };
+        let mut stops = Coordinates::<D, [Stop<L>; 2]>::filled([rim; 2]);
         // A speed motor stops at a hard limit. Otherwise one of unlimited force would wear the limit down.
         let (mut speed_goals, hard) = (self.drives.goals, !self.limits.spring[0].positive());
         for i in set_bits(limited) {

@@ -8,8 +8,11 @@ use super::World;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Twist, Vector, cross};
 use crate::storage::{Key, NONE};
-use crate::tuning::{JOINT_BURDEN, JOINT_EFFORT, LONGEST_PAUSE, MOST_JOINT_SUBSTEPS};
+use crate::tuning::{JOINT_BURDEN, JOINT_EFFORT, JOINT_SNATCH, LONGEST_PAUSE, MOST_JOINT_SUBSTEPS};
 use crate::{Body, Dim};
+
+/// Bounds the search at a hub with very many joints.
+const MOST_KNUCKLE_JOINTS: usize = 8;
 
 /// Buffers for the survey of one structure.
 #[derive(Default)]
@@ -29,6 +32,8 @@ struct Hanging {
     joint: u32,
     /// With all that hangs from it.
     mass: f32,
+    /// Of the heaviest of those bodies.
+    heaviest: f32,
     /// Of all that hangs from it, held out level.
     moment: f32,
 }
@@ -63,6 +68,9 @@ impl<D: Dim> World<D> {
             let suspended = self.hang_structure(first, &mut survey);
             let substeps = self.substeps_to_carry(&mut survey);
             for body in &survey.bodies[first..] {
+                let sign = if D::AXES == 3 && self.is_guided(body.key) { -1.0 } else { 1.0 };
+                let wander = &mut self.stores.moving.bodies[body.key.index()].dynamics.wander;
+                *wander = wander.abs() * sign;
                 for index in self.joint_adjacency.edges(body.key) {
                     let joint = &mut self.joints[index as usize];
                     joint.suspended = suspended;
@@ -78,13 +86,27 @@ impl<D: Dim> World<D> {
         self.scratch.joint_loads = survey;
     }
 
+    /// Whether joints decide where a body's axis points, so that its spin cannot wander. Letting it try, once a step,
+    /// would shake a fast wheel on its axle and feed a whipping chain.
+    ///
+    /// That holds for a body with several joints, and for one whose hinge or the like ties it to something much harder
+    /// to turn: directly, or through a part that cannot spin freely, such as a steering knuckle.
+    fn is_guided(&self, body: Key) -> bool {
+        let axles = |body| self.ties_of(body).filter(|&(joint, _)| self.joints[joint as usize].holds_axis());
+        let firm = |other| 2.0 * bending_response(self.body_at(other)) <= bending_response(self.body_at(body));
+        let steers = |(joint, other): (u32, Key)| self.joints[joint as usize].holds_angle() && firm(other);
+        self.ties_of(body).nth(1).is_some()
+            || axles(body).any(|(_, other)| firm(other) || axles(other).take(MOST_KNUCKLE_JOINTS).any(steers))
+    }
+
     /// Appends the dynamic bodies that joints lead to.
     fn gather_structure(&self, start: Key, LoadSurvey { places, bodies, .. }: &mut LoadSurvey) {
         let mut next = bodies.len();
         let mut admit = |key: Key, bodies: &mut Vec<Hanging>| {
             if self.islands.can_move([key; 2]) && places[key.index()] == NONE {
                 places[key.index()] = bodies.len() as u32;
-                bodies.push(Hanging { key, joint: NONE, mass: self.body_at(key).mass(), moment: 0.0 });
+                let mass = self.body_at(key).mass();
+ bodies.push(Hanging { key, joint: NONE, mass, heaviest: mass, moment: 0.0 });
             }
         };
         admit(start, bodies);
@@ -128,7 +150,7 @@ impl<D: Dim> World<D> {
     fn substeps_to_carry(&self, LoadSurvey { places, bodies, order, .. }: &mut LoadSurvey) -> u32 {
         let mut burden = 0f32;
         while let Some(place) = order.pop() {
-            let Hanging { key, joint, mass, moment } = bodies[place as usize];
+            let Hanging { key, joint, mass, heaviest, moment } = bodies[place as usize];
             let Some(joint) = self.joints.get(joint as usize) else { continue };
             let (mut inverse_mass, mut inverse_inertia, mut length) = (0.0, 0.0, joint.def.length.unwrap_or(0.0));
             for (side, body) in joint.bodies.map(|key| self.body_at(key)).into_iter().enumerate() {
@@ -136,11 +158,14 @@ impl<D: Dim> World<D> {
                 inverse_inertia += bending_response(body);
                 length += joint.pin.anchors[side].length() * f32::from(body.mass() > 0.0);
             }
-            let stretch = mass * inverse_mass / length.greater(self.body_at(key).dynamics.reach);
+            // A weight at the end of light links snatches at them, far harder than it hangs.
+            let snatch = JOINT_SNATCH * (heaviest * inverse_mass - 2.0).greater(0.0);
+            let stretch = (mass * inverse_mass + snatch) / length.greater(self.body_at(key).dynamics.reach);
             burden = burden.greater(stretch).greater(if joint.holds_angle() { moment * inverse_inertia } else { 0.0 });
             let carrier = places.get(joint.other(key).0 as usize).and_then(|&place| bodies.get_mut(place as usize));
             if let Some(carrier) = carrier {
                 (carrier.mass, carrier.moment) = (carrier.mass + mass, carrier.moment + moment + mass * length);
+                carrier.heaviest = carrier.heaviest.greater(heaviest);
             }
         }
         let excess = burden * self.settings.units_per_meter / JOINT_BURDEN;

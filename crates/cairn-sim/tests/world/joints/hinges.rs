@@ -63,7 +63,7 @@ fn the_angle_counts_whole_turns_up_to_a_wide_limit<D: Space>() {
 }
 
 fn a_fast_wheel_or_arm_never_passes_its_limit<D: Space>() {
-    for (limit, rate, arm) in [(178f32, 30f32, 0.0), (178.0, -30.0, 0.0), (5.0, 100.0, 0.0), (178.0, 30.0, 1.0), (60.0, -12.0, 4.0)] {
+    for (limit, rate, arm) in [(178f32, 30f32, 0.0), (178.0, -30.0, 0.0), (5.0, 100.0, 0.0), (178.0, 30.0, 0.8), (178.0, 30.0, 1.0), (60.0, -12.0, 4.0)] {
         for mut shop in workshops::<D>(0.0) {
             let (wheel, most) = (shop.wheel(arm * Vec3::X, 1.0), limit.to_radians());
             let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.limits(-most, most));
@@ -155,11 +155,44 @@ fn a_motor_turns_two_free_bodies_against_each_other<D: Space>() {
 }
 
 fn a_fast_wheel_stays_on_its_axle<D: Space>() {
-    for mut shop in workshops::<D>(GRAVITY) {
-        let wheel = shop.block(vec3(0.8, 0.8, 0.2), 0.3 * Vec3::Z, 10.0);
-        let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge);
-        shop.launch(wheel, Vec3::ZERO, 120.0 * Vec3::Z);
-        assert!(shop.peak(300, |shop| shop.gap(hinge).max(shop.read(hinge).swing.length())) < 0.01);
-        assert_near!(shop.spin(wheel), 120.0 * Vec3::Z, 1.0);
+    let (disc, blade, shaft) = (vec3(0.8, 0.8, 0.2), vec3(0.8, 0.2, 0.1), vec3(0.1, 0.1, 1.0));
+    for (size, rate, lean) in [(disc, 150.0, 0.0), (blade, 60.0, 0.0), (shaft, 120.0, 0.0), (blade, 10.0, 0.6)] {
+        for mut shop in workshops::<D>(GRAVITY) {
+            let mut wheel = shop.describe(size, 0.3 * Vec3::Z, 10.0);
+            wheel.shapes[0].rotation = D::lower_rotation(Quat::from_rotation_y(lean));
+            let wheel = shop.add(wheel);
+            let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge);
+            shop.launch(wheel, Vec3::ZERO, rate * Vec3::Z);
+            let wobble = shop.peak(300, |shop| shop.gap(hinge).max(shop.read(hinge).swing.length()));
+            assert_near!(wobble, 0.0, 0.01, "for {size} at {rate}");
+            assert_near!(shop.spin(wheel), rate * Vec3::Z, 0.02 * rate, "for {size} at {rate}");
+        }
+    }
+}
+
+#[test]
+fn a_fast_wheel_on_a_light_steering_knuckle_keeps_its_speed() {
+    for mut shop in workshops::<D3>(0.0) {
+        let chassis = shop.block(vec3(3.0, 0.5, 1.5), -2.0 * Vec3::Z, 1000.0);
+        let (knuckle, wheel) = (shop.weight(Vec3::ZERO, 10.0), shop.block(vec3(0.6, 0.6, 0.2), 0.1 * Vec3::Z, 15.0));
+        let steering = JointDef::revolute(chassis, knuckle).at(shop.point(Vec3::ZERO)).axis(Vec3::Y);
+        shop.join(steering.motor(Motor::position(0.0).spring(Spring::new(10.0, 1.0))));
+        shop.join(JointDef::revolute(knuckle, wheel));
+        shop.launch(wheel, Vec3::ZERO, vec3(0.5, 0.5, 130.0));
+        shop.run(300);
+        assert_near!(shop.spin(wheel), 130.0 * Vec3::Z, 1.0);
+    }
+}
+
+#[test]
+fn a_flywheel_on_a_pivoted_axle_precesses_instead_of_falling() {
+    for mut shop in workshops::<D3>(GRAVITY) {
+        let (axle, wheel) = (shop.block(vec3(0.2, 0.2, 0.4), Vec3::ZERO, 2.0), shop.block(vec3(2.0, 2.0, 0.1), 0.2 * Vec3::Z, 6.0));
+        shop.mount(JointKind::Spherical, axle, Vec3::ZERO, |pivot, _| pivot);
+        shop.join(JointDef::revolute(axle, wheel));
+        let rate = 6.0 * GRAVITY * 0.2 / (4.0 * 20.0);
+        shop.launch(wheel, Vec3::ZERO, 20.0 * Vec3::Z);
+        shop.run(180);
+        assert_near!(shop.rotation(wheel) * Vec3::Z, Quat::from_rotation_y(3.0 * rate) * Vec3::Z, 0.1);
     }
 }

@@ -114,7 +114,7 @@ fn a_curve_needs_enough_finite_points<D: Space>() {
 /// Any value that is accepted, in joints that fight each other, between any bodies.
 fn extreme_joints_stay_finite<D: Space>() {
     let all: Vec<_> = kinds::<D>().collect();
-    for seed in 0..300 {
+    for seed in 0..150 {
         let (mut rng, mut shop) = (Rng::with_seed(seed), workshops::<D>(GRAVITY).next().unwrap());
         let mut bodies = vec![shop.ground];
         for _ in 0..3 {

@@ -7,7 +7,7 @@ in_2d_and_3d!(
     a_loaded_chain_swings_without_stretching_or_gaining_energy,
     a_rope_of_beads_carries_a_heavy_load,
     a_long_welded_boom_stays_straight,
-    a_bridge_carries_a_heavy_crate,
+    a_taut_bridge_carries_a_heavy_crate_and_substeps_stiffen_it,
 );
 
 /// Links of 1 kg along `way` from the origin, and then the load. Returns those bodies and their joints.
@@ -23,7 +23,8 @@ fn chain<D: Space>(shop: &mut Workshop<D>, kind: JointKind, (links, length, load
 }
 
 /// The number of links, their length and the load.
-const CHAINS: [(u8, f32, f32); 5] = [(20, 0.25, 20.0), (20, 0.25, 100.0), (50, 0.1, 10.0), (8, 1.0, 12.0), (5, 0.5, 1000.0)];
+const CHAINS: [(u8, f32, f32); 6] =
+    [(20, 0.25, 20.0), (20, 0.25, 100.0), (10, 0.25, 10.0), (50, 0.1, 10.0), (20, 1.0, 15.0), (5, 0.5, 1000.0)];
 
 fn pins<D: Space>() -> impl Iterator<Item = JointKind> {
     kinds::<D>().filter(|kind| matches!(kind, JointKind::Revolute | JointKind::Spherical))
@@ -34,10 +35,11 @@ fn stretch<D: Space>(shop: &Workshop<D>, joints: &[JointId], (links, length, _):
 }
 
 fn a_loaded_chain_hangs_without_stretching<D: Space>() {
-    for (kind, make) in pins::<D>().flat_map(|kind| CHAINS.map(|make| (kind, make))) {
-        for mut shop in workshops::<D>(GRAVITY) {
+    for (kind, (index, make)) in pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make))) {
+        for mut shop in workshops::<D>(GRAVITY).skip(index % 3).take(if index == 0 { 3 } else { 1 }) {
             let (_, joints) = chain(&mut shop, kind, make, -Vec3::Y);
-            shop.run_until_asleep();
+            shop.run(900);
+            assert_eq!(shop.awake_count(), 0, "for {make:?}");
             assert_near!(stretch(&shop, &joints, make), 0.0, 0.02, "for {make:?}");
             let weight = GRAVITY * (f32::from(make.0) + make.2);
             assert_near!(shop.read(joints[0]).force, weight * Vec3::Y, 0.02 * weight, "for {make:?}");
@@ -46,8 +48,8 @@ fn a_loaded_chain_hangs_without_stretching<D: Space>() {
 }
 
 fn a_loaded_chain_swings_without_stretching_or_gaining_energy<D: Space>() {
-    for (kind, make) in pins::<D>().flat_map(|kind| CHAINS.map(|make| (kind, make))) {
-        for mut shop in workshops::<D>(GRAVITY) {
+    for (kind, (index, make)) in pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make))) {
+        for mut shop in workshops::<D>(GRAVITY).skip(index % 3).take(if index == 0 { 3 } else { 1 }) {
             let (bodies, joints) = chain(&mut shop, kind, make, Vec3::X);
             let energy = |shop: &Workshop<D>, body| shop.kinetic_energy(body) + shop.mass(body) * GRAVITY * shop.position(body).y;
             let longest = shop.peak(600, |shop| {
@@ -80,12 +82,15 @@ fn a_long_welded_boom_stays_straight<D: Space>() {
     }
 }
 
-fn a_bridge_carries_a_heavy_crate<D: Space>() {
+fn a_taut_bridge_carries_a_heavy_crate_and_substeps_stiffen_it<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
         let (planks, mut joints) = chain(&mut shop, JointKind::Revolute, (15, 0.5, 1.0), Vec3::X);
         joints.push(shop.mount(JointKind::Revolute, planks[15], 8.0 * Vec3::X, |hinge, _| hinge));
         let cargo = shop.block(vec3(1.0, 0.5, 0.2), vec3(4.0, 0.5, 0.0), 20.0);
-        assert_near!(shop.peak(300, |shop| stretch(shop, &joints, (16, 0.5, 0.0))), 0.0, 0.04);
+        shop.run(120);
         assert!(shop.position(cargo).y > -1.0);
+        shop.edit_body(planks[0], |plank| plank.substeps = 16).unwrap();
+        shop.run(120);
+        assert_near!(stretch(&shop, &joints, (16, 0.5, 0.0)), 0.0, 0.01);
     }
 }

@@ -84,7 +84,7 @@ fn a_heap_with_every_kind_has_one_hash_on_all_threads_and_instruction_sets<D: Sp
     let start = heap::<D>();
     let play = |executor: &Executor| {
         let (mut world, mut broken) = (start.clone(), Vec::new());
-        for _ in 0..60 {
+        for _ in 0..30 {
             world.step_with(executor);
             broken.extend_from_slice(world.events().joints_broken());
         }

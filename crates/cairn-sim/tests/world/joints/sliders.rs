@@ -92,9 +92,9 @@ fn a_wheel_is_sprung_along_its_axis_and_spins_freely<D: Space>() {
 fn a_car_on_default_wheels_stands_and_drives<D: Space>() {
     for wheel_mass in [10.0, 100.0] {
         let mut scene = Scene::<D>::with_floor();
-        let car = scene.add(dynamic(D::block(3.0, 0.4, 1.6), 0.0, 0.8).mass(1000.0));
+        let car = scene.add(dynamic(D::block(3.0, 0.4, 1.6), -150.0, 0.8).mass(1000.0));
         let sides = if D::DIMENSIONS == 2 { &[0.0][..] } else { &[-1.0, 1.0] };
-        let places = sides.iter().flat_map(|&z| [-1.2, 1.2].map(|x| D::point(x, 0.4, z)));
+        let places = sides.iter().flat_map(|&z| [-1.2, 1.2].map(|x| D::point(x - 150.0, 0.4, z)));
         let mut mount = |place| {
             let wheel = scene.add(BodyDef::dynamic().at(place).shape(Shape::ball(0.4)).mass(wheel_mass));
             scene.add_joint(JointDef::wheel(car, wheel)).unwrap()
@@ -105,7 +105,7 @@ fn a_car_on_default_wheels_stands_and_drives<D: Space>() {
         for joint in joints {
             scene.set_joint_motor(joint, Motor::speed(-50.0).max_force(400.0)).unwrap();
         }
-        scene.run(600);
+        scene.run(780);
         assert_near!(scene.velocity(car), 20.0 * Vec3::X, 0.3, "on wheels of {wheel_mass} kg");
         assert!(scene.tilt(car) < 2.0);
     }

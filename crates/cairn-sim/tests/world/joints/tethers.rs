@@ -80,7 +80,8 @@ fn a_winch_hauls_at_its_speed<D: Space>() {
 fn a_spring_of_no_length_pulls_its_anchors_together<D: Space>() {
     for mut shop in workshops::<D>(0.0) {
         let (weight, _) = tether(&mut shop, Vec3::X, |joint, _| joint.length(0.0).spring(Spring::new(2.0, 0.5)));
-        shop.run_until_asleep();
+        shop.run(480);
+        assert!(shop[weight].is_sleeping());
         assert_near!(shop.position(weight), Vec3::ZERO, 0.002);
     }
 }
