@@ -58,7 +58,7 @@ fn a_tumbling_limb_keeps_within_its_limits_and_gains_no_energy() {
                 let energy = shop.kinetic_energy(limb);
                 shop.trace(40, |shop| {
                     let Reading { swing, angle, .. } = shop.read(joint);
-                    assert!((swing / vec2(x + 0.04, y + 0.04)).length() < 1.0 && angle.abs() < 0.45, "{swing} {angle} in {x} by {y}");
+                    assert!(((swing.abs() - 0.025).max(Vec2::ZERO) / vec2(x, y + 1e-6)).length() < 1.0 && angle.abs() < 0.45, "{swing} {angle} in {x} by {y}");
                     assert!(shop.kinetic_energy(limb) < 1.01 * energy && shop.gap(joint) < 0.005);
                 });
             }
