@@ -7,7 +7,7 @@ use crate::body::{BodyState, Pose, Response, held, in_world};
 use crate::exec::Shared;
 use crate::islands::FIRST_SLOT;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, as_floats, as_floats_mut, gather, lanes_of};
-use crate::math::{Rotation, Twist, Vector};
+use crate::math::{Angular, Rotation, Twist, Vector};
 use crate::{Dim, Locks};
 use std::ops::Range;
 
@@ -146,6 +146,18 @@ impl<'a, D: Dim> Bodies<'a, D> {
         let velocity = as_floats(self.velocity.claim_range(slots.clone()));
         for (moved, velocity) in as_floats_mut(self.moved.claim_range(slots)).iter_mut().zip(velocity) {
             *moved += substep * velocity;
+        }
+    }
+
+    /// Before [`Self::advance`], for the bodies that joints guide. Turns about different axes do not simply add: a rotation
+    /// vector θ changes by ω − ½ θ×ω + θ×(θ×ω) / 12 + ... A chain under tension would draw energy from the difference.
+    pub fn compose_turns(&self, solver: &Solver<D>, tempo: &Tempo, blocks: Range<usize>) {
+        for (slot, &body) in self.slots(blocks.clone()).zip(self.ids(blocks)) {
+            if solver.moving.bodies[body as usize].dynamics.wander[0] < 0.0 {
+                let turned = &mut self.moved.claim(slot).angular;
+                let across: Angular<D> = turned.cross(self.velocity[slot].angular * tempo.substep);
+                *turned += turned.cross(across) * (1.0 / 12.0) - across * 0.5;
+            }
         }
     }
 

@@ -58,6 +58,8 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
     let bouncy = tile.prepare(crew);
+    // Joints that get by with the usual four substeps bear too little for the order of turns to matter.
+    let strained = D::AXES == 3 && tempo.substeps > 4 && !group.ties[TieKind::Joint as usize].is_empty();
     for substep in 0..tempo.substeps {
         if substep > 0 {
             tile.for_bodies(
@@ -68,6 +70,9 @@ pub(super) fn solve<D: Dim, L: Lanes>(
             );
         }
         tile.solve_constraints::<true>(crew);
+        if strained && substep > 0 {
+            crew.split(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| tile.bodies.compose_turns(solver, tempo, blocks));
+        }
         tile.for_bodies(
             crew,
             CHEAP_GRAIN,

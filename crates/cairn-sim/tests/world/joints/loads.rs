@@ -61,6 +61,22 @@ fn a_loaded_chain_swings_without_stretching_or_gaining_energy<D: Space>() {
     }
 }
 
+#[test]
+fn a_chain_that_whips_out_of_its_plane_stays_whole() {
+    for (cone, make) in [(false, (40, 0.1, 1.0)), (false, (40, 0.1, 40.0)), (true, (10, 0.25, 300.0)), (true, (20, 0.25, 40.0))] {
+        let mut shop = workshops::<D3>(GRAVITY).next().unwrap();
+        let (bodies, joints) = chain(&mut shop, if cone { JointKind::SwingTwist } else { JointKind::Spherical }, make, Vec3::X);
+        for &joint in joints.iter().filter(|_| cone) {
+            let limited = |joint: &mut JointDef<D3>| {
+                (joint.frame_a, joint.frame_b, joint.axis, joint.swing_limits) = (None, None, Some(Vec3::X), Some([1.5; 2]));
+            };
+            shop.edit_joint(joint, limited).unwrap();
+        }
+        shop.launch(bodies[bodies.len() - 1], 0.3 * Vec3::Z, Vec3::ZERO);
+        assert_near!(shop.peak(400, |shop| stretch(shop, &joints, make)), 0.0, 0.04, "for {make:?}");
+    }
+}
+
 fn a_rope_of_beads_carries_a_heavy_load<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
         let mut end = shop.ground;
