@@ -244,7 +244,7 @@ impl<D: Dim> Rig<D> {
             matches!(def.kind, JointKind::Prismatic | JointKind::Distance | JointKind::Path | JointKind::Pulley);
         self.drives.strengths[1] = if slides { [def.friction, 0.0] } else { [def.linear_friction, def.friction] };
         for (group, motor) in [linear, angular].into_iter().enumerate() {
-            let Some(motor) = motor else { continue };
+            let Some(motor) = motor.filter(|motor| motor.max_force != Some(0.0)) else { continue };
             let (Goal::Speed(goal) | Goal::Position(goal)) = motor.goal;
             for (axis, index) in group_of::<D>(group).enumerate() {
                 self.drives.goals[index] = goal[axis] * self.locks.free[index];
