@@ -78,9 +78,14 @@ fn a_creeping_kinematic_body_wakes_and_carries_what_hangs_or_rests_on_it<D: Spac
 }
 
 fn a_slow_swing_is_not_rest<D: Space>() {
-    for (gravity, length, degrees) in [(0.981, 2.0f32, 10f32), (0.981, 2.0, 3.0), (0.2, 0.5, 10.0), (GRAVITY, 20.0, 0.5)] {
-        for (kind, mut shop) in [JointKind::Revolute, JointKind::Distance, JointKind::Revolute].into_iter().zip(workshops::<D>(gravity)) {
-            let bob = shop.block(Vec3::splat(0.02), Quat::from_rotation_z(degrees.to_radians()) * (-length * Vec3::Y), 1.0);
+    for (gravity, length, degrees) in
+        [(0.981, 2.0f32, 10f32), (0.981, 2.0, 3.0), (0.2, 0.5, 10.0), (GRAVITY, 20.0, 0.5)]
+    {
+        for (kind, mut shop) in
+            [JointKind::Revolute, JointKind::Distance, JointKind::Revolute].into_iter().zip(workshops::<D>(gravity))
+        {
+            let bob =
+                shop.block(Vec3::splat(0.02), Quat::from_rotation_z(degrees.to_radians()) * (-length * Vec3::Y), 1.0);
             let joint = JointDef::new(kind, shop.ground, bob);
             shop.join(joint);
             let period = shop.period(1800, |shop| {
@@ -115,7 +120,12 @@ fn a_joint_rests_while_its_body_is_disabled_and_outlives_a_change_of_type_or_mas
         shop.run(20);
         assert!(shop.position(beam).y < -0.5);
         shop.set_enabled(ground, true).unwrap();
-        for (body, body_type) in [(ground, BodyType::Kinematic), (beam, BodyType::Static), (beam, BodyType::Dynamic), (ground, BodyType::Static)] {
+        for (body, body_type) in [
+            (ground, BodyType::Kinematic),
+            (beam, BodyType::Static),
+            (beam, BodyType::Dynamic),
+            (ground, BodyType::Static),
+        ] {
             shop.set_body_type(body, body_type).unwrap();
             shop.run(60);
             assert_near!(shop.position(beam), Vec3::X, 0.005);
@@ -167,10 +177,16 @@ fn a_ragdoll_comes_apart_in_any_order<D: Space>() {
     for seed in 0..200 {
         let mut rng = Rng::with_seed(seed);
         let (bodies, joints) = ragdoll(&mut scene, &mut rng);
-        if seed % 2 == 0 { scene.run_until_asleep() } else { scene.run(rng.usize(..4)) }
+        if seed % 2 == 0 {
+            scene.run_until_asleep()
+        } else {
+            scene.run(rng.usize(..4))
+        }
         // The new parts have taken the places of the last ones.
         assert!(earlier.0.iter().all(|&body| scene.remove_body(body) == Err(Error::Stale("body"))));
-        assert!(earlier.1.iter().all(|&joint| scene.remove_joint(joint).is_err() && scene.joint_state(joint).is_none()));
+        assert!(
+            earlier.1.iter().all(|&joint| scene.remove_joint(joint).is_err() && scene.joint_state(joint).is_none())
+        );
 
         let mut order: Vec<usize> = (0..39).collect();
         rng.shuffle(&mut order);
@@ -184,7 +200,10 @@ fn a_ragdoll_comes_apart_in_any_order<D: Space>() {
             scene.run(if seed % 4 < 2 { rng.usize(..3) } else { 0 });
         }
         scene.run(1);
-        assert_eq!((scene.body_count(), scene.joints().count(), scene.awake_count(), scene.stats().pairs), (1, 0, 0, 0));
+        assert_eq!(
+            (scene.body_count(), scene.joints().count(), scene.awake_count(), scene.stats().pairs),
+            (1, 0, 0, 0)
+        );
         let enters = scene.log.iter().filter(|event| event.phase == Phase::Enter).count();
         assert_eq!(2 * enters, std::mem::take(&mut scene.log).len());
         earlier = (bodies, joints);

@@ -31,7 +31,8 @@ fn gears_keep_their_ratio_over_many_turns<D: Space>() {
 fn a_gear_passes_on_inertia<D: Space>() {
     for mut shop in workshops::<D>(0.0) {
         let [(a, driver), (b, _)] = [(0.0, 1.0), (2.0, 8.0)].map(|(x, inertia)| axle(&mut shop, x, inertia));
-        let (gear, motor) = (shop.join(JointDef::gear(a, b, 2.0)), Motor::speed(99.0).max_force(shop.newton_meters(6.0)));
+        let (gear, motor) =
+            (shop.join(JointDef::gear(a, b, 2.0)), Motor::speed(99.0).max_force(shop.newton_meters(6.0)));
         shop.set_joint_motor(driver, motor).unwrap();
         shop.run(60);
         assert_near!(shop.spin(a), 2.0 * Vec3::Z, 0.01);
@@ -56,7 +57,8 @@ fn a_train_of_gears_holds_a_load<D: Space>() {
 
 fn a_rack_falls_as_its_pinion_lets_it<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
-        let ((pinion, hinge), rack, up) = (axle(&mut shop, 0.0, 1.0), shop.weight(Vec3::X, 4.0), D::vector(0.0, 1.0, 0.0));
+        let ((pinion, hinge), rack, up) =
+            (axle(&mut shop, 0.0, 1.0), shop.weight(Vec3::X, 4.0), D::vector(0.0, 1.0, 0.0));
         let slider = shop.mount(Prismatic, rack, Vec3::X, |slider, _| slider.axis(up));
         let teeth = JointDef::rack_and_pinion(pinion, rack, 2.0 / shop.meter).axis_b(up);
         shop.join(teeth);

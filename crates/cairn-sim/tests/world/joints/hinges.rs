@@ -43,7 +43,8 @@ fn a_limit_reports_the_torque_that_it_holds<D: Space>() {
 fn a_sprung_limit_gives_by_its_frequency<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
         let beam = shop.beam();
-        let hinge = shop.mount(Revolute, beam, Vec3::ZERO, |hinge, _| hinge.limits(0.0, 1.0).limit_spring(Spring::new(1.5, 1.0)));
+        let hinge = shop
+            .mount(Revolute, beam, Vec3::ZERO, |hinge, _| hinge.limits(0.0, 1.0).limit_spring(Spring::new(1.5, 1.0)));
         shop.run_until_asleep();
         assert_near!(shop.read(hinge).position, -3.0 * sag(1.5) / BEAM_INERTIA, 0.002);
     }
@@ -63,7 +64,14 @@ fn the_angle_counts_whole_turns_up_to_a_wide_limit<D: Space>() {
 }
 
 fn a_fast_wheel_or_arm_never_passes_its_limit<D: Space>() {
-    for (limit, rate, arm) in [(178f32, 30f32, 0.0), (178.0, -30.0, 0.0), (5.0, 100.0, 0.0), (178.0, 30.0, 0.8), (178.0, 30.0, 1.0), (60.0, -12.0, 4.0)] {
+    for (limit, rate, arm) in [
+        (178f32, 30f32, 0.0),
+        (178.0, -30.0, 0.0),
+        (5.0, 100.0, 0.0),
+        (178.0, 30.0, 0.8),
+        (178.0, 30.0, 1.0),
+        (60.0, -12.0, 4.0),
+    ] {
         for mut shop in workshops::<D>(0.0) {
             let (wheel, most) = (shop.wheel(arm * Vec3::X, 1.0), limit.to_radians());
             let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.limits(-most, most));
@@ -78,7 +86,8 @@ fn a_position_motor_arrives_from_any_angle_without_overshoot<D: Space>() {
     for (goal, arm) in [(90f32, 0.0), (135.0, 0.0), (179.0, 0.0), (-170.0, 0.0), (500.0, 0.0), (179.0, 3.0)] {
         for mut shop in workshops::<D>(0.0) {
             let wheel = shop.wheel(arm * Vec3::X, 1.0);
-            let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.motor(Motor::position(goal.to_radians())));
+            let hinge =
+                shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.motor(Motor::position(goal.to_radians())));
             assert!(shop.peak(180, |shop| shop.read(hinge).position.to_degrees() / goal) < 1.005);
             assert_near!(shop.read(hinge).position.to_degrees(), goal, 0.5);
         }
@@ -88,7 +97,8 @@ fn a_position_motor_arrives_from_any_angle_without_overshoot<D: Space>() {
 fn a_speed_motor_keeps_within_its_torque<D: Space>() {
     for (arm, inertia) in [(0.0, 1.0), (1.0, 7.0)] {
         for mut shop in workshops::<D>(0.0) {
-            let (wheel, motor) = (shop.wheel(arm * Vec3::X, 1.0), Motor::speed(10.0).max_force(shop.newton_meters(2.0 * inertia)));
+            let (wheel, motor) =
+                (shop.wheel(arm * Vec3::X, 1.0), Motor::speed(10.0).max_force(shop.newton_meters(2.0 * inertia)));
             let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.motor(motor));
             shop.run(60);
             assert_near!(shop.read(hinge).speed, 2.0, 0.02);
@@ -124,7 +134,8 @@ fn a_motor_does_not_force_a_limit<D: Space>() {
 fn a_slow_motor_keeps_its_body_awake_and_a_stalled_one_does_not<D: Space>() {
     for mut shop in workshops::<D>(0.0) {
         let wheel = shop.wheel(Vec3::ZERO, 1.0);
-        let hinge = shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.limits(0.0, 0.1).motor(Motor::speed(0.005)));
+        let hinge =
+            shop.mount(Revolute, wheel, Vec3::ZERO, |hinge, _| hinge.limits(0.0, 0.1).motor(Motor::speed(0.005)));
         shop.run(900);
         assert_near!(shop.read(hinge).position, 0.075, 0.001);
         shop.run(420);
@@ -187,7 +198,8 @@ fn a_fast_wheel_on_a_light_steering_knuckle_keeps_its_speed() {
 #[test]
 fn a_flywheel_on_a_pivoted_axle_precesses_instead_of_falling() {
     for mut shop in workshops::<D3>(GRAVITY) {
-        let (axle, wheel) = (shop.block(vec3(0.2, 0.2, 0.4), Vec3::ZERO, 2.0), shop.block(vec3(2.0, 2.0, 0.1), 0.2 * Vec3::Z, 6.0));
+        let (axle, wheel) =
+            (shop.block(vec3(0.2, 0.2, 0.4), Vec3::ZERO, 2.0), shop.block(vec3(2.0, 2.0, 0.1), 0.2 * Vec3::Z, 6.0));
         shop.mount(JointKind::Spherical, axle, Vec3::ZERO, |pivot, _| pivot);
         shop.join(JointDef::revolute(axle, wheel));
         let rate = 6.0 * GRAVITY * 0.2 / (4.0 * 20.0);

@@ -14,7 +14,7 @@ type Spoil<D> = fn(&mut JointDef<D>, f32);
 
 /// Each puts a number into a field of a kind that has a use for it.
 fn numeric_fields<D: Space>() -> [(JointKind, &'static str, Spoil<D>); 23] {
-[
+    [
         (Fixed, "anchor_a", |joint, bad| joint.anchor_a = Some(D::vector(bad, 0.0, 0.0))),
         (Distance, "anchor_b", |joint, bad| joint.anchor_b = Some(D::vector(0.0, bad, 0.0))),
         (Revolute, "pivot", |joint, bad| joint.pivot = Some(D::point(bad, 0.0, 0.0))),
@@ -29,7 +29,9 @@ fn numeric_fields<D: Space>() -> [(JointKind, &'static str, Spoil<D>); 23] {
         (Fixed, "angular_spring", |joint, bad| joint.angular_spring = Some(Spring::new(bad, 1.0))),
         (Revolute, "motor", |joint, bad| joint.motor = Some(Motor::speed(bad))),
         (Path, "motor", |joint, bad| joint.motor = Some(Motor::position(1.0).max_force(bad))),
-        (JointKind::Motor, "linear_motor", |joint, bad| joint.linear_motor = Some(Motor::position(D::vector(bad, 0.0, 0.0)))),
+        (JointKind::Motor, "linear_motor", |joint, bad| {
+            joint.linear_motor = Some(Motor::position(D::vector(bad, 0.0, 0.0)))
+        }),
         (JointKind::Motor, "angular_motor", |joint, bad| joint.angular_motor = Some(Motor::speed(D::spin(bad)))),
         (Revolute, "friction", |joint, bad| joint.friction = bad),
         (Distance, "length", |joint, bad| joint.length = Some(bad)),
@@ -118,7 +120,11 @@ fn extreme_joints_stay_finite<D: Space>() {
         let (mut rng, mut shop) = (Rng::with_seed(seed), workshops::<D>(GRAVITY).next().unwrap());
         let mut bodies = vec![shop.ground];
         for _ in 0..3 {
-            let mut def = shop.describe(Vec3::splat(10f32.powi(rng.i32(-2..2))), any_vector(&mut rng), 10f32.powi(rng.i32(-4..6)));
+            let mut def = shop.describe(
+                Vec3::splat(10f32.powi(rng.i32(-2..2))),
+                any_vector(&mut rng),
+                10f32.powi(rng.i32(-4..6)),
+            );
             def.locks = if rng.u8(..4) == 0 { Locks::from_bits_truncate(rng.u8(..)) } else { Locks::empty() };
             bodies.push(shop.add(def));
         }
@@ -133,7 +139,10 @@ fn extreme_joints_stay_finite<D: Space>() {
             }
         }
         shop.trace(60, |shop| {
-            assert!(bodies.iter().all(|&body| (shop.position(body) + shop.velocity(body) + shop.spin(body)).is_finite()), "seed {seed}");
+            assert!(
+                bodies.iter().all(|&body| (shop.position(body) + shop.velocity(body) + shop.spin(body)).is_finite()),
+                "seed {seed}"
+            );
             assert!(shop.joints().all(|(joint, _)| shop.read(joint).force.is_finite()), "seed {seed}");
         });
     }

@@ -11,11 +11,20 @@ in_2d_and_3d!(
 );
 
 /// Links of 1 kg along `way` from the origin, and then the load. Returns those bodies and their joints.
-fn chain<D: Space>(shop: &mut Workshop<D>, kind: JointKind, (links, length, load): (u8, f32, f32), way: Vec3) -> (Vec<BodyId>, Vec<JointId>) {
+fn chain<D: Space>(
+    shop: &mut Workshop<D>,
+    kind: JointKind,
+    (links, length, load): (u8, f32, f32),
+    way: Vec3,
+) -> (Vec<BodyId>, Vec<JointId>) {
     let (mut before, size) = (shop.ground, length * (0.4 + 0.6 * way.abs()));
     let add = |i: u8| {
         let pivot = f32::from(i) * length * way;
-        let body = shop.block(if i < links { size } else { Vec3::splat(length) }, pivot + 0.5 * length * way, if i < links { 1.0 } else { load });
+        let body = shop.block(
+            if i < links { size } else { Vec3::splat(length) },
+            pivot + 0.5 * length * way,
+            if i < links { 1.0 } else { load },
+        );
         let joint = JointDef::new(kind, std::mem::replace(&mut before, body), body).at(shop.point(pivot));
         (body, shop.join(joint))
     };
@@ -35,7 +44,9 @@ fn stretch<D: Space>(shop: &Workshop<D>, joints: &[JointId], (links, length, _):
 }
 
 fn a_loaded_chain_hangs_without_stretching<D: Space>() {
-    for (kind, (index, make)) in pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make))) {
+    for (kind, (index, make)) in
+        pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make)))
+    {
         for mut shop in workshops::<D>(GRAVITY).skip(index % 3).take(if index == 0 { 3 } else { 1 }) {
             let (_, joints) = chain(&mut shop, kind, make, -Vec3::Y);
             shop.run(900);
@@ -48,10 +59,14 @@ fn a_loaded_chain_hangs_without_stretching<D: Space>() {
 }
 
 fn a_loaded_chain_swings_without_stretching_or_gaining_energy<D: Space>() {
-    for (kind, (index, make)) in pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make))) {
+    for (kind, (index, make)) in
+        pins::<D>().flat_map(|kind| CHAINS.into_iter().enumerate().map(move |make| (kind, make)))
+    {
         for mut shop in workshops::<D>(GRAVITY).skip(index % 3).take(if index == 0 { 3 } else { 1 }) {
             let (bodies, joints) = chain(&mut shop, kind, make, Vec3::X);
-            let energy = |shop: &Workshop<D>, body| shop.kinetic_energy(body) + shop.mass(body) * GRAVITY * shop.position(body).y;
+            let energy = |shop: &Workshop<D>, body| {
+                shop.kinetic_energy(body) + shop.mass(body) * GRAVITY * shop.position(body).y
+            };
             let longest = shop.peak(600, |shop| {
                 assert!(bodies.iter().map(|&body| energy(shop, body)).sum::<f32>() < make.2, "{make:?} gains energy");
                 stretch(shop, &joints, make)
@@ -63,12 +78,16 @@ fn a_loaded_chain_swings_without_stretching_or_gaining_energy<D: Space>() {
 
 #[test]
 fn a_chain_that_whips_out_of_its_plane_stays_whole() {
-    for (cone, make) in [(false, (40, 0.1, 1.0)), (false, (40, 0.1, 40.0)), (true, (10, 0.25, 300.0)), (true, (20, 0.25, 40.0))] {
+    for (cone, make) in
+        [(false, (40, 0.1, 1.0)), (false, (40, 0.1, 40.0)), (true, (10, 0.25, 300.0)), (true, (20, 0.25, 40.0))]
+    {
         let mut shop = workshops::<D3>(GRAVITY).next().unwrap();
-        let (bodies, joints) = chain(&mut shop, if cone { JointKind::SwingTwist } else { JointKind::Spherical }, make, Vec3::X);
+        let (bodies, joints) =
+            chain(&mut shop, if cone { JointKind::SwingTwist } else { JointKind::Spherical }, make, Vec3::X);
         for &joint in joints.iter().filter(|_| cone) {
             let limited = |joint: &mut JointDef<D3>| {
-                (joint.frame_a, joint.frame_b, joint.axis, joint.swing_limits) = (None, None, Some(Vec3::X), Some([1.5; 2]));
+                (joint.frame_a, joint.frame_b, joint.axis, joint.swing_limits) =
+                    (None, None, Some(Vec3::X), Some([1.5; 2]));
             };
             shop.edit_joint(joint, limited).unwrap();
         }
@@ -93,7 +112,12 @@ fn a_long_welded_boom_stays_straight<D: Space>() {
         for mut shop in workshops::<D>(GRAVITY) {
             let (bodies, _) = chain(&mut shop, JointKind::Fixed, make, Vec3::X);
             let reach = shop.position(bodies[bodies.len() - 1]).x;
-            assert_near!(shop.peak(300, |shop| -shop.position(bodies[bodies.len() - 1]).y / reach), 0.0, 0.05, "for {make:?}");
+            assert_near!(
+                shop.peak(300, |shop| -shop.position(bodies[bodies.len() - 1]).y / reach),
+                0.0,
+                0.05,
+                "for {make:?}"
+            );
         }
     }
 }

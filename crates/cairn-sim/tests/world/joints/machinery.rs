@@ -11,7 +11,9 @@ in_2d_and_3d!(
 fn tumbling_pair<D: Space>(shop: &mut Workshop<D>, kind: JointKind, rng: &mut Rng) -> ([BodyId; 2], JointId) {
     let bodies = [(0.0, 1.0), (1.5, 4.0)].map(|(x, mass)| shop.block(vec3(0.8, 0.5, 0.6), x * Vec3::X, mass));
     let joint = shop.any_joint(kind, bodies[0], bodies[1]).collide_connected(false);
-    bodies.into_iter().for_each(|body| shop.launch(body, 2.0 * any_vector(rng), D::lift_spin(D::lower_spin(3.0 * any_vector(rng)))));
+    bodies
+        .into_iter()
+        .for_each(|body| shop.launch(body, 2.0 * any_vector(rng), D::lift_spin(D::lower_spin(3.0 * any_vector(rng)))));
     (bodies, shop.join(joint))
 }
 
@@ -24,7 +26,11 @@ fn a_free_pair_keeps_its_momentum_and_gains_no_energy<D: Space>() {
                 let momentum = |body| shop.mass(body) * shop.velocity(body);
                 let angular = |body| shop.spin_momentum(body) + shop.position(body).cross(momentum(body));
                 let energy = |body| shop.kinetic_energy(body);
-                (bodies.map(momentum).iter().sum::<Vec3>(), bodies.map(angular).iter().sum::<Vec3>(), bodies.map(energy).iter().sum::<f32>())
+                (
+                    bodies.map(momentum).iter().sum::<Vec3>(),
+                    bodies.map(angular).iter().sum::<Vec3>(),
+                    bodies.map(energy).iter().sum::<f32>(),
+                )
             };
             let (momentum, angular, energy) = totals(&shop);
             assert!(shop.peak(180, |shop| totals(shop).2) < 1.01 * energy);
@@ -94,6 +100,9 @@ fn a_heap_with_every_kind_has_one_hash_on_all_threads_and_instruction_sets<D: Sp
     let expected = play(&Executor::single());
     assert!(!expected.1.is_empty());
     for (simd, threads) in Simd::available().flat_map(|simd| [(simd, 1), (simd, 3)]) {
-        assert!(play(&Executor::new(threads).unwrap().with_simd(simd)) == expected, "on {threads} threads with {simd:?}");
+        assert!(
+            play(&Executor::new(threads).unwrap().with_simd(simd)) == expected,
+            "on {threads} threads with {simd:?}"
+        );
     }
 }

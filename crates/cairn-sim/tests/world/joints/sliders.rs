@@ -47,7 +47,8 @@ fn a_slider_motor_keeps_within_its_force_and_springs_to_a_position<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
         let (lift, meter) = (shop.weight(Vec3::ZERO, 2.0), shop.meter);
         let motor = Motor::speed(3.0 * meter).max_force(shop.newtons(2.0 * (GRAVITY + 2.0)));
-        let slider = shop.mount(Prismatic, lift, Vec3::ZERO, |slider, _| slider.axis(D::vector(0.0, 1.0, 0.0)).motor(motor));
+        let slider =
+            shop.mount(Prismatic, lift, Vec3::ZERO, |slider, _| slider.axis(D::vector(0.0, 1.0, 0.0)).motor(motor));
         for speed in [2.0, 3.0] {
             shop.run(60);
             assert_near!(shop.velocity(lift), speed * Vec3::Y, 0.01);

@@ -38,7 +38,8 @@ fn a_swing_twist_joint_has_a_limit_about_each_axis() {
     for (way, end) in [(Vec3::X, 0.3), (-Vec3::X, 0.3), (Vec3::Y, 1.2), (Vec3::Z, 4.0), (-Vec3::Z, 0.5)] {
         for mut shop in workshops::<D3>(0.0) {
             let ball = shop.wheel(Vec3::ZERO, 1.0);
-            let joint = shop.mount(SwingTwist, ball, Vec3::ZERO, |joint, _| joint.swing_limits(0.3, 1.2).limits(-0.5, 4.0));
+            let joint =
+                shop.mount(SwingTwist, ball, Vec3::ZERO, |joint, _| joint.swing_limits(0.3, 1.2).limits(-0.5, 4.0));
             shop.launch(ball, Vec3::ZERO, 9.0 * way);
             let along = |shop: &Workshop<D3>| shop.read(joint).swing.extend(shop.read(joint).angle).dot(way);
             assert_near!(shop.peak(40, along), end, 0.02, "about {way}");
@@ -58,7 +59,11 @@ fn a_tumbling_limb_keeps_within_its_limits_and_gains_no_energy() {
                 let energy = shop.kinetic_energy(limb);
                 shop.trace(40, |shop| {
                     let Reading { swing, angle, .. } = shop.read(joint);
-                    assert!(((swing.abs() - 0.025).max(Vec2::ZERO) / vec2(x, y + 1e-6)).length() < 1.0 && angle.abs() < 0.45, "{swing} {angle} in {x} by {y}");
+                    assert!(
+                        ((swing.abs() - 0.025).max(Vec2::ZERO) / vec2(x, y + 1e-6)).length() < 1.0
+                            && angle.abs() < 0.45,
+                        "{swing} {angle} in {x} by {y}"
+                    );
                     assert!(shop.kinetic_energy(limb) < 1.01 * energy && shop.gap(joint) < 0.005);
                 });
             }
@@ -68,7 +73,11 @@ fn a_tumbling_limb_keeps_within_its_limits_and_gains_no_energy() {
 
 fn ragdoll_joints(shop: &Workshop<D3>, body: BodyId) -> [JointDef<D3>; 3] {
     let joint = |kind| JointDef::new(kind, shop.ground, body).at(shop.point(Vec3::ZERO));
-    [joint(Spherical), joint(SwingTwist).swing_limits(2.5, 2.5).limits(-3.0, 3.0), joint(SixDof).angular_axes([Free; 3])]
+    [
+        joint(Spherical),
+        joint(SwingTwist).swing_limits(2.5, 2.5).limits(-3.0, 3.0),
+        joint(SixDof).angular_axes([Free; 3]),
+    ]
 }
 
 #[test]
@@ -92,7 +101,8 @@ fn a_socket_motor_and_its_friction_keep_within_their_torque() {
         for mut shop in workshops::<D3>(0.0) {
             let (ball, way) = (shop.wheel(Vec3::ZERO, 1.0), vec3(0.48, -0.6, 0.64));
             let motor = Motor::speed(9.0 * way).max_force(shop.newton_meters(1.5));
-            let joint = ragdoll_joints(&shop, ball)[which].clone().angular_motor(motor).friction(shop.newton_meters(0.5));
+            let joint =
+                ragdoll_joints(&shop, ball)[which].clone().angular_motor(motor).friction(shop.newton_meters(0.5));
             let joint = shop.join(joint);
             shop.run(30);
             assert_near!(shop.spin(ball), 0.5 * way, 0.02, "joint {which}");
@@ -106,7 +116,9 @@ fn a_socket_motor_and_its_friction_keep_within_their_torque() {
 
 #[test]
 fn each_of_six_freedoms_is_locked_limited_or_free() {
-    for (axis, (freedom, reached)) in (0..6).flat_map(|axis| [(Locked, 0.0), (Limited(-0.1, 0.4), 0.4), (Free, 1.0)].map(|case| (axis, case))) {
+    for (axis, (freedom, reached)) in
+        (0..6).flat_map(|axis| [(Locked, 0.0), (Limited(-0.1, 0.4), 0.4), (Free, 1.0)].map(|case| (axis, case)))
+    {
         for mut shop in workshops::<D3>(0.0) {
             let (body, mut axes) = (shop.wheel(Vec3::ZERO, 1.0), [[Locked; 3]; 2]);
             axes[axis / 3][axis % 3] = match freedom {
@@ -119,7 +131,12 @@ fn each_of_six_freedoms_is_locked_limited_or_free() {
             let mut expected = [Vec3::ZERO; 2];
             expected[axis / 3][axis % 3] = reached;
             assert_near!(shop.position(body), expected[0], 0.01, "axis {axis}");
-            assert_near!(shop.rotation(body) * Vec3::ONE, Quat::from_scaled_axis(expected[1]) * Vec3::ONE, 0.02, "axis {axis}");
+            assert_near!(
+                shop.rotation(body) * Vec3::ONE,
+                Quat::from_scaled_axis(expected[1]) * Vec3::ONE,
+                0.02,
+                "axis {axis}"
+            );
         }
     }
 }

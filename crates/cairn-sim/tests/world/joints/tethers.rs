@@ -16,7 +16,11 @@ in_2d_and_3d!(
 );
 
 /// A weight of 2 kg at a place, on a distance joint from the origin.
-fn tether<D: Space>(shop: &mut Workshop<D>, place: Vec3, finish: impl FnOnce(JointDef<D>, f32) -> JointDef<D>) -> (BodyId, JointId) {
+fn tether<D: Space>(
+    shop: &mut Workshop<D>,
+    place: Vec3,
+    finish: impl FnOnce(JointDef<D>, f32) -> JointDef<D>,
+) -> (BodyId, JointId) {
     let weight = shop.weight(place, 2.0);
     let joint = finish(JointDef::distance(shop.ground, weight), shop.meter);
     (weight, shop.join(joint))
@@ -61,7 +65,9 @@ fn a_range_leaves_the_length_free_within_it<D: Space>() {
 fn a_spring_has_its_frequency_and_a_rope_can_stretch<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
         let (_, spring) = tether(&mut shop, -Vec3::Y, |joint, _| joint.spring(Spring::new(2.0, 0.0)));
-        let (_, bungee) = tether(&mut shop, -3.0 * Vec3::Y, |joint, _| JointDef { rope: true, ..joint }.limit_spring(Spring::new(1.0, 1.0)));
+        let (_, bungee) = tether(&mut shop, -3.0 * Vec3::Y, |joint, _| {
+            JointDef { rope: true, ..joint }.limit_spring(Spring::new(1.0, 1.0))
+        });
         assert_near!(shop.period(150, |shop| shop.read(spring).position - 1.0 - sag(2.0)), 0.5, 0.005);
         assert_near!(shop.read(bungee).position, 3.0 + sag(1.0), 0.003);
     }
@@ -69,7 +75,9 @@ fn a_spring_has_its_frequency_and_a_rope_can_stretch<D: Space>() {
 
 fn a_winch_hauls_at_its_speed<D: Space>() {
     for mut shop in workshops::<D>(GRAVITY) {
-        let (weight, _) = tether(&mut shop, -5.0 * Vec3::Y, |winch, meter| winch.motor(Motor::speed(-meter)).limits(meter, 9.0 * meter));
+        let (weight, _) = tether(&mut shop, -5.0 * Vec3::Y, |winch, meter| {
+            winch.motor(Motor::speed(-meter)).limits(meter, 9.0 * meter)
+        });
         for height in [-2.0, -1.0] {
             shop.run(180);
             assert_near!(shop.position(weight), height * Vec3::Y, 0.01);

@@ -40,7 +40,8 @@ pub fn workshops<D: Space>(gravity: f32) -> impl Iterator<Item = Workshop<D>> {
         println!("workshop: {name}");
         let (up, origin) = (tilt * Vec3::Y, DVec3::splat(far));
         let gravity = D::lower_vector(up * -gravity * meter);
-        let mut scene = Scene::new().with(|all| *all = Settings { gravity, ..Settings::in_units(meter, D::lower_vector(up)) });
+        let mut scene =
+            Scene::new().with(|all| *all = Settings { gravity, ..Settings::in_units(meter, D::lower_vector(up)) });
         let ground = scene.add(BodyDef::fixed().at(D::lower_point(origin)).rotation(D::lower_rotation(tilt)));
         Workshop { scene, ground, origin: D::lift_point(D::lower_point(origin)), tilt, meter, kilogram }
     })
@@ -103,7 +104,13 @@ impl<D: Space> Workshop<D> {
 
     /// Joins a body to the ground at a place, with what `finish` adds.
     #[track_caller]
-    pub fn mount(&mut self, kind: JointKind, body: BodyId, place: Vec3, finish: impl FnOnce(JointDef<D>, &Self) -> JointDef<D>) -> JointId {
+    pub fn mount(
+        &mut self,
+        kind: JointKind,
+        body: BodyId,
+        place: Vec3,
+        finish: impl FnOnce(JointDef<D>, &Self) -> JointDef<D>,
+    ) -> JointId {
         let def = finish(JointDef::new(kind, self.ground, body).at(self.point(place)), self);
         self.join(def)
     }
@@ -188,7 +195,9 @@ impl<D: Space> Workshop<D> {
     /// Steps, and returns the seconds between the rises of `measure` through 0.
     pub fn period(&mut self, steps: usize, measure: impl FnMut(&Self) -> f32) -> f32 {
         let values = self.trace(steps, measure);
-        let rise = |(step, pair): (usize, &[f32])| (pair[0] < 0.0 && pair[1] >= 0.0).then(|| step as f32 + pair[0] / (pair[0] - pair[1]));
+        let rise = |(step, pair): (usize, &[f32])| {
+            (pair[0] < 0.0 && pair[1] >= 0.0).then(|| step as f32 + pair[0] / (pair[0] - pair[1]))
+        };
         let rises: Vec<f32> = values.windows(2).enumerate().filter_map(rise).collect();
         STEP * (rises[rises.len() - 1] - rises[0]) / (rises.len() - 1) as f32
     }
@@ -204,7 +213,8 @@ impl<D: Space> Workshop<D> {
             JointKind::Mouse => JointDef::mouse(a, b, self.point(to)),
             JointKind::Pulley => JointDef::pulley(a, b, self.point(from + Vec3::Y), self.point(to + Vec3::Y)),
             JointKind::Path => {
-                let points = [vec3(-1.0, 0.5, 0.0), Vec3::ZERO, vec3(1.0, 0.5, 0.0)].map(|point| self.local(to - from + point));
+                let points =
+                    [vec3(-1.0, 0.5, 0.0), Vec3::ZERO, vec3(1.0, 0.5, 0.0)].map(|point| self.local(to - from + point));
                 JointDef::path(a, b, Curve::new(&points, false).unwrap())
             }
             JointKind::Cone => middle.swing_limits(0.5, 0.5),
