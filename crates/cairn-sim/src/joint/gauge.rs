@@ -266,7 +266,8 @@ impl<D: Dim, L: Lanes> Reading<D, L> {
             progress.angle = relative.twist_near(progress.angle).zero_unless(twists);
         }
         if D::AXES == 2 {
-            self.positions[2] = if (!twists).any() { L::select(twists, progress.angle, relative.twist()) } else { progress.angle };
+            self.positions[2] =
+                if (!twists).any() { L::select(twists, progress.angle, relative.twist()) } else { progress.angle };
             self.axes[0] = Vector::unit(0);
             return;
         }

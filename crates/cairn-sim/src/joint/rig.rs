@@ -113,7 +113,8 @@ impl<D: Dim> Rig<D> {
         rig.restrain(def);
         rig.power(def, bodies);
         if group_of::<D>(0).filter(|&axis| rig.locks.locked[axis] > 0.0).count() > 1 {
-            rig.mounts.agility = [0, 1].map(|side| MOST_LEVERAGE / rig.leverage(side, bodies[side]).greater(MOST_LEVERAGE));
+            rig.mounts.agility =
+                [0, 1].map(|side| MOST_LEVERAGE / rig.leverage(side, bodies[side]).greater(MOST_LEVERAGE));
         }
         rig
     }

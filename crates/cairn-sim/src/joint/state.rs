@@ -60,7 +60,8 @@ pub struct JointBroken {
 pub(super) fn swing_and_twist<D: Dim>(relative: Rotation<D>) -> Vec3 {
     let (rest, mut reading) = (rotation::<D>(Default::default()), Reading::<D, f32>::default());
     let mounts = Mounts { frames: [rest, relative], twists: 1.0, ..Default::default() };
-    reading.take(&mounts, &[Pose { rotation: rest, ..Default::default() }; 2], true, &mut Progress::default(), &|_| None);
+    reading
+        .take(&mounts, &[Pose { rotation: rest, ..Default::default() }; 2], true, &mut Progress::default(), &|_| None);
     Vec3::from_array(std::array::from_fn(|axis| if axis < D::SPINS { reading.positions[D::AXES + axis] } else { 0.0 }))
 }
 

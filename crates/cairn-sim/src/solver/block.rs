@@ -35,7 +35,13 @@ impl<D: Dim, L: Lanes> Block<D, L> {
     /// `response` is K on and below the diagonal, and zero in the coordinates that a lane ignores. No lane has any but the
     /// first `count`.
     #[inline(always)]
-    pub fn sweep(&mut self, mut response: Matrix<D, L>, locked: Coordinates<D, L>, free: Coordinates<D, L>, count: usize) {
+    pub fn sweep(
+        &mut self,
+        mut response: Matrix<D, L>,
+        locked: Coordinates<D, L>,
+        free: Coordinates<D, L>,
+        count: usize,
+    ) {
         unroll!(for group in [0, 1] {
             let mut trace = L::zero();
             for i in group_of::<D>(group) {

@@ -301,7 +301,8 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
             (self.earlier, self.cone.earlier_gap) = (self.reading.positions, self.cone.gap);
         }
         let (speeds, free_before) = (self.reading.speeds(&velocities, count), self.free_impulses());
-        let (mut pending, mut free_change) = (self.solve_locks(speeds, free_before, tempo, push, count), Vector::zero());
+        let (mut pending, mut free_change) =
+            (self.solve_locks(speeds, free_before, tempo, push, count), Vector::zero());
         if self.parts.limited != 0 || self.parts.cone || self.parts.drives != [[false; 2]; 2] {
             let mut changing = pending;
             self.solve_free(&mut changing, tempo, push);
@@ -318,7 +319,8 @@ impl<D: Dim, L: Lanes> RigRow<D, L> {
             let Wrench { linear, angular } = self.impulse[1];
             let angular = angular - cross::<D, L>(self.reading.arms[1], linear);
             // The correction has not acted yet.
-            self.progress.load = self.progress.load.plus(Wrench { linear: linear - self.correction[1].linear, angular });
+            self.progress.load =
+                self.progress.load.plus(Wrench { linear: linear - self.correction[1].linear, angular });
         }
     }
 

@@ -71,7 +71,9 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         }
         tile.solve_constraints::<true>(crew);
         if strained && substep > 0 {
-            crew.split(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| tile.bodies.compose_turns(solver, tempo, blocks));
+            crew.split(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| {
+                tile.bodies.compose_turns(solver, tempo, blocks)
+            });
         }
         tile.for_bodies(
             crew,

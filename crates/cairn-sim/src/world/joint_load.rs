@@ -106,7 +106,7 @@ impl<D: Dim> World<D> {
             if self.islands.can_move([key; 2]) && places[key.index()] == NONE {
                 places[key.index()] = bodies.len() as u32;
                 let mass = self.body_at(key).mass();
- bodies.push(Hanging { key, joint: NONE, mass, heaviest: mass, moment: 0.0 });
+                bodies.push(Hanging { key, joint: NONE, mass, heaviest: mass, moment: 0.0 });
             }
         };
         admit(start, bodies);
