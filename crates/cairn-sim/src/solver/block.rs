@@ -14,7 +14,7 @@ use crate::Dim;
 use crate::joint::gauge::Coordinates;
 use crate::joint::rig::group_of;
 use crate::lanes::{Lanes, Mask, unroll};
-use crate::math::{Size, Symmetric, Vector};
+use crate::math::{Size, Symmetric};
 
 /// This share of its group's trace is added to each diagonal entry. It outweighs rounding, so that a matrix that
 /// is singular or nearly so errs toward a response that is too weak, which later passes make up for.
