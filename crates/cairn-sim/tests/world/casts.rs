@@ -157,6 +157,18 @@ fn a_corner_gives_one_plane_for_each_wall<D: Space>() {
     }
 }
 
+#[test]
+fn a_thin_plank_with_its_middle_above_a_hollow_is_led_out_upward() {
+    let mut scene = Scene::<D2>::new();
+    scene.add(BodyDef::fixed().shape(D2::surface(&[vec2(-1.0, 0.02), Vec2::ZERO, vec2(1.0, 0.02)], 0.0)));
+    let near = scene.near_shape(&Shape::rect(1.6, 0.001), [0.0, 0.004], 0.0, 0.0, ANY).unwrap();
+    assert_eq!(near.len(), 2);
+    assert!(
+        near.iter().all(|way| way.normal.y > 0.999 && !way.behind && (way.distance + 0.0125).abs() < 1e-4),
+        "{near:?}"
+    );
+}
+
 fn a_one_way_platform_stops_only_what_comes_from_its_solid_side<D: Space>() {
     let mut scene = Scene::<D>::new();
     scene.add(fixed(D::block(4.0, 0.5, 4.0).one_way(OneWay::Up), 0.0, -0.25));
