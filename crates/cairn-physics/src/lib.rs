@@ -83,3 +83,7 @@ struct Queries;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/debugging.md")]
 struct Debugging;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/collisions.md")]
+struct Collisions;

@@ -114,19 +114,24 @@ fn closest_in_closed_form<D: Dim, L: Lanes>(
 /// The face normal of either shape along which they overlap least, unless `axis` is clearly better.
 #[inline(always)]
 fn best_face_normal<D: Dim, L: Lanes>(search: &Search<D, L>, axis: &Axis<D, L>) -> Linear<D, L> {
+    // Each face costs a look at every corner. A sample of a large hull's is enough for the search to start from.
+    const MAX_FACES: usize = 64;
     let (mut best, mut separation) = (axis.normal, axis.separation - search.clearance.times(0.02));
     for (side, shape) in search.shapes.into_iter().enumerate() {
         let planes = Lists::new::<L>(|lane| if shape.kind == Kind::Hull { &shape.hull(lane).planes } else { &[] });
         let count = match shape.kind {
             Kind::Ball | Kind::Capsule => 0,
             Kind::Tapered | Kind::Cylinder => 3,
-            Kind::Hull => planes.longest(),
+            Kind::Hull => planes.longest().min(MAX_FACES),
             Kind::Box => 6,
             Kind::Mesh => 1,
         };
         for face in 0..count {
             let outward = match shape.kind {
-                Kind::Hull => shape.direction(planes.get(face)),
+                Kind::Hull => shape.direction(gather_quads(|lane| {
+                    let planes = &shape.hull(lane).planes;
+                    &planes[(face * planes.len().div_ceil(MAX_FACES)).min(planes.len() - 1)]
+                })),
                 Kind::Mesh => shape.facet_normal(),
                 Kind::Tapered | Kind::Cylinder if face == 0 => {
                     smooth::radial(shape, search.shapes[1 - side].center - shape.center)

@@ -126,11 +126,14 @@ fn row_of_balls<D: Space>(gap: f32) -> (Scene<D>, [BodyId; 5]) {
 }
 
 fn a_row_of_balls_passes_the_speed_along<D: Space>() {
-    let (mut scene, balls) = row_of_balls::<D>(0.05);
-    scene.run(120);
-    let speeds = balls.map(|ball| scene.velocity(ball).x);
-    for (speed, expected) in speeds.into_iter().zip([0.0, 0.0, 0.0, 0.0, 2.0]) {
-        assert_near!(speed, expected, 0.04, "in {speeds:?}");
+    for (gap, speed) in [0.05, 0.025].into_iter().flat_map(|gap| [2.0, 5.0, 20.0].map(|speed| (gap, speed))) {
+        let (mut scene, balls) = row_of_balls::<D>(gap);
+        scene.set_velocity(balls[0], D::vector(speed, 0.0, 0.0)).unwrap();
+        scene.run(120);
+        let shares = balls.map(|ball| scene.velocity(ball).x / speed);
+        for (share, expected) in shares.into_iter().zip([0.0, 0.0, 0.0, 0.0, 1.0]) {
+            assert_near!(share, expected, 0.02, "in {shares:?}, {gap} apart at {speed}");
+        }
     }
 }
 

@@ -18,6 +18,9 @@ in_2d_and_3d!(
     a_spinning_sensor_sees_what_it_passes,
     jointed_bodies_that_do_not_collide_are_not_swept,
     a_thin_body_is_not_pinned_to_a_wall,
+    every_shape_misses_what_it_only_passes,
+    a_spinning_rod_hits_a_thin_post,
+    every_shape_keeps_its_speed_in_a_closed_room,
 );
 
 fn shot<D: Space>(shape: Shape<D>, x: f32, speed: f32) -> BodyDef<D> {
@@ -225,5 +228,50 @@ fn a_thin_body_is_not_pinned_to_a_wall<D: Space>() {
         scene.run(900);
         let (height, speed) = (scene.position(plank).y, scene.velocity(plank).length());
         assert!(scene[plank].is_sleeping() && (0.0..1.01).contains(&height), "case {case}: {height} m, {speed} m/s");
+    }
+}
+
+fn every_shape_misses_what_it_only_passes<D: Space>() {
+    let ledge = D::surface(&[vec2(-0.5, -0.5), vec2(-0.5, 0.5), vec2(0.5, 0.5), vec2(0.5, -0.5)], 0.5);
+    let obstacles = Convex::ALL.map(|kind| dynamic(kind.shape(1.0), 0.0, -0.5)).into_iter().chain([fixed(ledge, 0.0, -0.5)]);
+    for (number, obstacle) in obstacles.enumerate() {
+        for (kind, speed) in Convex::ALL.into_iter().flat_map(|kind| [5.0, 50.0, 300.0].map(|speed| (kind, speed))) {
+            for x in starts(speed) {
+                let mut scene = Scene::<D>::weightless();
+                scene.add(obstacle.clone());
+                let body = scene.add(shot(kind.shape(0.1), 0.0, speed).at(D::point(x - 1.2, 0.06, 0.0)));
+                scene.run(35);
+                let case = format!("a {kind:?} at {speed} m/s from {x} past obstacle {number}");
+                assert_near!(scene.velocity(body) / speed, Vec3::X, 0.001, "{case}");
+                assert_eq!(scene.phases(), [], "{case}");
+            }
+        }
+    }
+}
+
+fn a_spinning_rod_hits_a_thin_post<D: Space>() {
+    for (rate, angle) in [20.0, 60.0, 150.0].into_iter().flat_map(|rate| (0..10).map(move |i| (rate, 0.2 + 0.29 * i as f32))) {
+        let mut scene = Scene::<D>::weightless();
+        let place = 0.8 * Vec2::from_angle(angle);
+        let post = scene.add(fixed(D::block(0.03, 0.03, 1.0), place.x, place.y));
+        scene.add(dynamic(D::block(2.0, 0.04, 0.04), 0.0, 0.0).angular_velocity(D::spin(rate)));
+        scene.run((angle / (rate * STEP)) as usize + 1);
+        assert!(scene.log.iter().any(|event| event.a.body == post), "at {angle} rad and {rate} rad/s");
+    }
+}
+
+fn every_shape_keeps_its_speed_in_a_closed_room<D: Space>() {
+    let mut rng = Rng::with_seed(3);
+    for (kind, speed) in Convex::ALL.into_iter().flat_map(|kind| [10.0, 60.0, 250.0].map(|speed| (kind, speed))) {
+        let mut scene = Scene::<D>::weightless();
+        for (axis, side) in Vec3::AXES[..D::DIMENSIONS].iter().flat_map(|&axis| [(axis, -2.0), (axis, 2.0)]) {
+            let size = 5.0 - 4.95 * axis;
+            scene.add(BodyDef::fixed().at(D::place(axis * side)).shape(D::block(size.x, size.y, size.z)));
+        }
+        let velocity = speed * D::flatten(any_vector(&mut rng)).normalize();
+        let def = dynamic(kind.shape(0.2).restitution(1.0).friction(0.0), 0.0, 0.0).lock_rotation(true);
+        let body = scene.add(def.velocity(D::lower_vector(velocity)));
+        scene.watch(900, |scene| assert!(scene.position(body).abs().max_element() < 2.0, "a {kind:?} at {speed}"));
+        assert_near!(scene.velocity(body).length(), speed, 0.01 * speed, "for a {kind:?}");
     }
 }

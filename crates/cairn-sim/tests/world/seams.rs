@@ -13,6 +13,8 @@ in_2d_and_3d!(
     a_real_ledge_stops_a_box,
     a_fold_between_pieces_acts_like_a_fold_in_one_surface,
     a_box_rests_across_a_seam,
+    round_shapes_roll_over_flush_pieces,
+    a_box_crosses_the_rim_of_one_mesh_as_that_of_a_box,
 );
 
 #[derive(Clone, Copy, Debug)]
@@ -262,5 +264,39 @@ fn a_box_rests_across_a_seam<D: Space>() {
             scene.run_until_asleep();
             assert_near!(scene.position(body), D::flatten(vec3(x, 0.4, x)), 0.003, "on {pieces:?}");
         }
+    }
+}
+
+fn round_shapes_roll_over_flush_pieces<D: Space>() {
+    for (pieces, radius) in Pieces::ALL.into_iter().flat_map(|pieces| [0.03, 0.3].map(|radius| (pieces, radius))) {
+        let mut shapes = vec![Shape::ball(radius)];
+        if D::DIMENSIONS == 3 {
+            let across = D::lower_rotation(Quat::from_rotation_x(FRAC_PI_2));
+            let rollers = [Geometry::Cylinder { radius, half_height: 0.7 }, Geometry::Capsule { radius, half_height: 0.7 }];
+            shapes.extend(rollers.map(|geometry| Shape::new(geometry).rotation(across)));
+        }
+        for ((number, shape), speed) in shapes.into_iter().enumerate().flat_map(|shape| [0.7, 5.0].map(|v| (shape.clone(), v))) {
+            let mut scene = Frame::default().scene::<D>(pieces, 12);
+            let def = dynamic(shape.restitution(0.5), 0.0, radius).velocity(D::vector(speed, 0.0, 0.0));
+            let body = scene.add(def.angular_velocity(D::spin(-speed / radius)));
+            let case = format!("shape {number} of radius {radius} on {pieces:?} at {speed}");
+            scene.watch(120, |scene| assert_near!(scene.position(body).y, radius, 0.002, "{case}"));
+            assert_near!(scene.velocity(body), speed * Vec3::X, 0.01 * speed, "{case}");
+        }
+    }
+}
+
+fn a_box_crosses_the_rim_of_one_mesh_as_that_of_a_box<D: Space>() {
+    let outline = [vec2(0.0, -1.0), Vec2::ZERO, vec2(30.0, 0.0), vec2(30.0, -1.0)];
+    let mut rng = Rng::with_seed(3);
+    for (name, def) in sliders::<D>().iter().filter(|slider| slider.1.shapes.len() == 1).cycle().take(300) {
+        let mut scene = Scene::<D>::new();
+        scene.add(BodyDef::fixed().shape(D::surface(&outline, 2.0)));
+        // It lands with its centre over the rim or just inside, and in 3D slides along it.
+        let start = vec3(0.1 * rng.f32(), 0.4 + rng.f32().powi(3), -3.0);
+        let velocity = D::flatten(vec3(3.0 * rng.f32().powi(3), -8.0 * rng.f32(), 8.0 * rng.f32()));
+        let body = scene.add(def.clone().lock_rotation(true).at(D::place(start)).velocity(D::lower_vector(velocity)));
+        scene.run(40);
+        assert_near!(scene.velocity(body), velocity.with_y(0.0), 0.03, "{name} from {start} at {velocity}");
     }
 }
