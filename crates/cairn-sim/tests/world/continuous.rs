@@ -233,7 +233,8 @@ fn a_thin_body_is_not_pinned_to_a_wall<D: Space>() {
 
 fn every_shape_misses_what_it_only_passes<D: Space>() {
     let ledge = D::surface(&[vec2(-0.5, -0.5), vec2(-0.5, 0.5), vec2(0.5, 0.5), vec2(0.5, -0.5)], 0.5);
-    let obstacles = Convex::ALL.map(|kind| dynamic(kind.shape(1.0), 0.0, -0.5)).into_iter().chain([fixed(ledge, 0.0, -0.5)]);
+    let obstacles =
+        Convex::ALL.map(|kind| dynamic(kind.shape(1.0), 0.0, -0.5)).into_iter().chain([fixed(ledge, 0.0, -0.5)]);
     for (number, obstacle) in obstacles.enumerate() {
         for (kind, speed) in Convex::ALL.into_iter().flat_map(|kind| [5.0, 50.0, 300.0].map(|speed| (kind, speed))) {
             for x in starts(speed) {
@@ -250,7 +251,9 @@ fn every_shape_misses_what_it_only_passes<D: Space>() {
 }
 
 fn a_spinning_rod_hits_a_thin_post<D: Space>() {
-    for (rate, angle) in [20.0, 60.0, 150.0].into_iter().flat_map(|rate| (0..10).map(move |i| (rate, 0.2 + 0.29 * i as f32))) {
+    for (rate, angle) in
+        [20.0, 60.0, 150.0].into_iter().flat_map(|rate| (0..10).map(move |i| (rate, 0.2 + 0.29 * i as f32)))
+    {
         let mut scene = Scene::<D>::weightless();
         let place = 0.8 * Vec2::from_angle(angle);
         let post = scene.add(fixed(D::block(0.03, 0.03, 1.0), place.x, place.y));

@@ -272,10 +272,13 @@ fn round_shapes_roll_over_flush_pieces<D: Space>() {
         let mut shapes = vec![Shape::ball(radius)];
         if D::DIMENSIONS == 3 {
             let across = D::lower_rotation(Quat::from_rotation_x(FRAC_PI_2));
-            let rollers = [Geometry::Cylinder { radius, half_height: 0.7 }, Geometry::Capsule { radius, half_height: 0.7 }];
+            let rollers =
+                [Geometry::Cylinder { radius, half_height: 0.7 }, Geometry::Capsule { radius, half_height: 0.7 }];
             shapes.extend(rollers.map(|geometry| Shape::new(geometry).rotation(across)));
         }
-        for ((number, shape), speed) in shapes.into_iter().enumerate().flat_map(|shape| [0.7, 5.0].map(|v| (shape.clone(), v))) {
+        for ((number, shape), speed) in
+            shapes.into_iter().enumerate().flat_map(|shape| [0.7, 5.0].map(|v| (shape.clone(), v)))
+        {
             let mut scene = Frame::default().scene::<D>(pieces, 12);
             let def = dynamic(shape.restitution(0.5), 0.0, radius).velocity(D::vector(speed, 0.0, 0.0));
             let body = scene.add(def.angular_velocity(D::spin(-speed / radius)));

@@ -83,12 +83,18 @@ impl<D: Dim> Suspect<'_, D> {
         let (Updater { adjacency, pairs, colliders, step, .. }, own) = (self.updater, self.shape.key);
         let pairs = adjacency.edges(self.shape.body).map(|pair| &pairs[pair as usize]);
         let solid = pairs.filter(|pair| pair.is_grounded() && !pair.muted && !pair.was_refused_before(*step));
-        let others = solid.filter_map(move |pair| Some(pair.colliders[1 - pair.colliders.iter().position(|&key| key == own)?]));
+        let others =
+            solid.filter_map(move |pair| Some(pair.colliders[1 - pair.colliders.iter().position(|&key| key == own)?]));
         others.map(|key| key.pick(colliders)).filter(|other| other.key != self.piece.key && has_faces(other))
     }
 
     /// The face of `other` that lies under a step from the point, if the point is no higher than that face.
-    fn under(&self, other: &Collider<D>, (point, step): (Linear<D>, Linear<D>), facets: &mut Vec<u32>) -> Option<Face<D>> {
+    fn under(
+        &self,
+        other: &Collider<D>,
+        (point, step): (Linear<D>, Linear<D>),
+        facets: &mut Vec<u32>,
+    ) -> Option<Face<D>> {
         let ahead = point + step + self.piece.solid.offset_from(&other.solid);
         face_under(other, ahead, step.length() + self.stride, 0.025 * self.height, facets)
             .filter(|face| face.clearance - step.dot(face.normal) <= self.height)
@@ -109,7 +115,9 @@ impl<D: Dim> Suspect<'_, D> {
         // the piece's own face with another normal.
         let foreseen = outcome.motion > *stride && manifold.gaps[0] > 0.0;
         let askew = |face: Face<D>| face.normal.dot(manifold.normal) < 0.99;
-        let buried = self.points().any(|point| may_be_on_rim(piece, point, *stride) && self.is_buried(point, &mut buffers.facets))
+        let buried = self
+            .points()
+            .any(|point| may_be_on_rim(piece, point, *stride) && self.is_buried(point, &mut buffers.facets))
             || (foreseen && self.under(piece, (first, ahead), &mut buffers.facets).is_some_and(askew));
 
         // The sides between the other pieces are buried too. Their surface is what can be seen from inside the shape,
@@ -117,16 +125,23 @@ impl<D: Dim> Suspect<'_, D> {
         let (placement, most) = (&shape.solid.placement, Vector::filled(*stride));
         let inward = self.points().enumerate().map(|(i, point)| {
             let frame = placement.rotation.basis();
-            (point, ahead + frame.combine(frame.resolve(placement.offset - manifold.points[i]).greater(-most).lesser(most)))
+            (
+                point,
+                ahead + frame.combine(frame.resolve(placement.offset - manifold.points[i]).greater(-most).lesser(most)),
+            )
         });
         let near = inward.chain(self.points().map(|point| (point, ahead))).take_while(|_| buried);
-        for probe @ (point, step) in near.chain(foreseen.then(|| (first, shape.solid.offset_from(&piece.solid) - first))) {
+        for probe @ (point, step) in
+            near.chain(foreseen.then(|| (first, shape.solid.offset_from(&piece.solid) - first)))
+        {
             let is_near = |face: Face<D>| face.clearance <= 0.2 * self.height;
             if self.neighbours().any(|other| self.under(other, probe, &mut buffers.facets).is_some_and(is_near)) {
                 continue;
             }
             for other in self.neighbours() {
-                let Some(Face { normal: up, clearance }) = self.under(other, probe, &mut buffers.facets) else { continue };
+                let Some(Face { normal: up, clearance }) = self.under(other, probe, &mut buffers.facets) else {
+                    continue;
+                };
                 let depth = step.dot(up) - clearance;
                 if (buried || depth > self.height)
                     && let Some(mended) = self.replace(point, (up, depth), outcome, buffers)
@@ -177,7 +192,12 @@ impl<D: Dim> Suspect<'_, D> {
 
     /// The points of the contact with a level plane that can come to the seam in this step. The plane must not carry
     /// what hangs over the far side of the neighbour.
-    fn within_reach(&self, up: Linear<D>, whole: impl FnOnce() -> Manifold<D>, outcome: &mut Outcome<D>) -> Manifold<D> {
+    fn within_reach(
+        &self,
+        up: Linear<D>,
+        whole: impl FnOnce() -> Manifold<D>,
+        outcome: &mut Outcome<D>,
+    ) -> Manifold<D> {
         let from_seam = |place: Linear<D>| {
             let level = self.points().map(|point| (point - place) - up * up.dot(point - place));
             level.map(Vector::length).fold(FAR, f32::lesser)
