@@ -24,7 +24,7 @@ impl Tree {
             let growth = |lane: &usize| {
                 let bounds = node.boxes.get(*lane);
                 // A little of the size itself counts, which picks the smallest of the boxes that need not grow.
-                bounds.union(&entry.bounds).girth() - 0.9 * bounds.girth()
+                bounds.union(&entry.bounds).surface() - 0.999 * bounds.surface()
             };
             let best = (0..node.count as usize).min_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap_or(0);
             let (grown, child) = (node.boxes.get(best).union(&entry.bounds), node.children[best]);

@@ -52,6 +52,12 @@ impl Aabb {
         (0..3).map(|axis| self.high[axis] - self.low[axis]).sum::<f32>().greater(1e-6)
     }
 
+    /// Half its surface, or in 2D its area. Unlike the girth, this makes stretching a large box dear.
+    pub(super) fn surface(&self) -> f32 {
+        let [x, y, z] = [0, 1, 2].map(|axis| (self.high[axis] - self.low[axis]).greater(0.0));
+        x * y + y * z + z * x
+    }
+
     /// Twice the centre.
     pub(super) fn middle(&self) -> [f32; 3] {
         std::array::from_fn(|axis| self.low[axis] + self.high[axis])
