@@ -472,7 +472,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         let touching = near | self.pressure.positive();
         let (slide_impulse, twist_impulse) =
             (self.friction.slide_impulse.snapped(), self.friction.twist_impulse.snapped());
-        let pressure = L::select(touching, self.pressure.snapped(), L::splat(APART));
+        let pressure = L::select(touching, self.pressure.greater(L::zero()).snapped(), L::splat(APART));
         let mut state = PatchState { gaps, impulses, slide_impulse, twist_impulse, pressure };
         state.scale_impulses(1.0 / tempo.shortening);
         solver.patches.scatter_field::<L, _>(
