@@ -34,6 +34,11 @@ pub(crate) const CONTACT_SPRING: Spring = Spring { rate_share: 0.125, damping_ra
 pub(crate) const GROUND_SPRING: Spring = Spring { rate_share: 0.25, damping_ratio: 5.0 };
 pub(crate) const JOINT_SPRING: Spring = Spring { rate_share: 0.25, damping_ratio: 2.0 };
 
+/// A patch is solved again if its points upset each other by the first speed, until they do so by the second.
+pub(crate) const SWEEP_SPEEDS: [f32; 2] = [0.5, 0.02];
+/// For an island that needs further substeps.
+pub(crate) const CAREFUL_SWEEP_SPEEDS: [f32; 2] = [0.02, 0.005];
+
 /// The fastest that overlapping shapes are pushed apart.
 pub(crate) const MAX_PUSH_SPEED: f32 = 3.0;
 /// The most passes that spread a bounce. Each halves what a ball loses to a supported body of its own mass.
@@ -56,6 +61,8 @@ pub(crate) const SEAM_HEIGHT: f32 = 0.005;
 /// An island gets at least these substeps if a contact or joint in it ties masses of this ratio. The choice
 /// follows from its make-up and never from its errors, since that would feed energy in.
 pub(crate) const CONTACT_EFFORT: [(f32, u32); 2] = [(24.0, 8), (200.0, 16)];
+/// If the lighter body has several shapes, whose contacts upset each other.
+pub(crate) const COMPOUND_EFFORT: [(f32, u32); 3] = [(6.0, 8), (16.0, 16), (48.0, 32)];
 pub(crate) const JOINT_EFFORT: [(f32, u32); 2] = [(16.0, 16), (200.0, 32)];
 /// It also gets more if a joint's burden passes this: the mass that it carries, over the reduced mass of its two
 /// bodies and the metres between them. With four substeps such a joint hangs 1.2% longer.

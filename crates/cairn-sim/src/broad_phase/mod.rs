@@ -8,5 +8,5 @@ mod placement;
 mod tree;
 
 pub(crate) use new_pairs::find_new_pairs;
-pub(crate) use placement::{Placed, Placer};
+pub(crate) use placement::{Dash, Placed, Placer};
 pub(crate) use tree::{Aabb, Along, Around, Gauge, Tree};

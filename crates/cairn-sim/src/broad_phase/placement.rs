@@ -3,7 +3,7 @@
 use crate::body::BodyState;
 use crate::exec::Shared;
 use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
-use crate::math::{Bounds, Linear, Vector};
+use crate::math::{Bounds, Linear, Rotation, Vector};
 use crate::storage::{Collider, Motion, Placement, Solid, Store, Track};
 use crate::tuning::{MARGIN, MAX_SPARE, SPARE_SHARE, STEPS_AHEAD};
 use crate::{Body, Dim, Settings};
@@ -13,9 +13,23 @@ use crate::{Body, Dim, Settings};
 pub(crate) struct Placed<D: Dim> {
     /// Colliders with a new box.
     pub reboxed: Vec<u32>,
-    /// Colliders that moved far enough to pass through something, with the path of their centre.
-    pub fast: Vec<(u32, Linear<D>)>,
+    pub dashes: Vec<Dash<D>>,
 }
+
+/// The last move of a collider that went or turned far enough to pass through something.
+#[derive(Clone, Copy)]
+pub(crate) struct Dash<D: Dim> {
+    pub collider: u32,
+    /// Of its centre.
+    pub path: Linear<D>,
+    pub turn: Rotation<D>,
+    /// Whether it is the path that is far enough, and whether it is the turn.
+    pub flies: bool,
+    pub whirls: bool,
+}
+
+/// In a turn of fewer radians, a contact's normal stays good enough.
+const WHIRL: f32 = 0.05;
 
 /// A task owns the colliders of the bodies that it moved.
 #[derive(Clone, Copy)]
@@ -61,7 +75,8 @@ impl<'a, D: Dim> Placer<'a, D> {
             ..mount.at(&pose)
         };
         let traveled = now.center_of_mass.minus(&before.center_of_mass);
-        let swung = now.rotation.distance(&before.rotation).lesser(L::splat(2.0)) * mount.swing_radius;
+        let turned = now.rotation.distance(&before.rotation).lesser(L::splat(2.0));
+        let swung = turned * mount.swing_radius;
         let unspent = (traveled - before.travel).length() + (swung - before.swing).greater(L::zero());
 
         let basis = now.rotation.basis();
@@ -92,11 +107,14 @@ impl<'a, D: Dim> Placer<'a, D> {
             placed.reboxed.push(batch[lane]);
         }
         let path = traveled + (now.offset - before.offset);
-        let fast = path.length_squared().above((mount.inner_radius * mount.inner_radius).times(0.25));
-        if fast.any() {
+        let far = mount.inner_radius.times(0.5);
+        let (flies, whirls) = (path.length_squared().above(far * far), turned.above(L::splat(WHIRL)) & swung.above(far));
+        if (flies | whirls).any() {
             let paths = scatter::<L, Linear<D>>(&path);
-            for lane in lanes_where(fast, batch.len()) {
-                placed.fast.push((batch[lane], paths[lane]));
+            let turns = scatter::<L, Rotation<D>>(&now.rotation.after(&before.rotation.inverse()));
+            for lane in lanes_where(flies | whirls, batch.len()) {
+                let [flies, whirls] = [flies, whirls].map(|lanes| lanes.bits() >> lane & 1 == 1);
+                placed.dashes.push(Dash { collider: batch[lane], path: paths[lane], turn: turns[lane], flies, whirls });
             }
         }
     }

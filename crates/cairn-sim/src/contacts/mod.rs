@@ -170,6 +170,11 @@ impl<D: Dim> Contacts<D> {
         put(&mut self.budgets, pair.place, if pair.muted && !pair.is_sensor() { f32::MAX } else { -1.0 });
     }
 
+    /// `None` if the pair is not watched.
+    pub fn budget(&self, index: u32) -> Option<f32> {
+        self.budgets.get(self.pairs[index as usize].place as usize).copied()
+    }
+
     /// The pair is watched.
     pub fn set_budget(&mut self, index: u32, budget: f32) {
         self.budgets[self.pairs[index as usize].place as usize] = budget;

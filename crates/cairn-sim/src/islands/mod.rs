@@ -5,7 +5,8 @@
 //! groups at once. Islands are only told apart every few steps, to sleep or to move to another tile.
 //!
 //! Each tie has a colour that no other tie of its kind has on either dynamic body, so one colour can be solved
-//! in any order. Results therefore depend on colours, and never on groups.
+//! in any order. Results therefore depend on colours and not on groups, but for a bounce, after which
+//! all joints of its tile get further passes.
 
 mod check;
 mod joints;
@@ -19,7 +20,7 @@ pub(crate) use towers::Loading;
 
 use crate::lanes::Lanes;
 use crate::storage::{Key, NONE, Slab, put};
-use crate::tuning::{CONTACT_EFFORT, TILE_BODIES};
+use crate::tuning::{COMPOUND_EFFORT, CONTACT_EFFORT, TILE_BODIES};
 
 /// Ties that find no colour get this one, and are solved one at a time.
 pub(crate) const OVERFLOW: usize = 24;
@@ -104,6 +105,7 @@ pub(crate) struct Member {
     pub colors: [u32; 2],
     pub dynamic: bool,
     mass: f32,
+    compound: bool,
     /// What the body asks for, and what it needs as part of a tower.
     effort: Effort,
     bracing: Effort,
@@ -111,7 +113,7 @@ pub(crate) struct Member {
 
 impl Member {
     const ABSENT: Self =
-        Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, effort: Effort(0), bracing: Effort(0) };
+        Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, compound: false, effort: Effort(0), bracing: Effort(0) };
 }
 
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
@@ -161,10 +163,10 @@ impl Islands {
     }
 
     /// The mass is 0 unless the body is dynamic.
-    pub fn enter(&mut self, body: u32, mass: f32, substeps: u32) {
+    pub fn enter(&mut self, body: u32, mass: f32, compound: bool, substeps: u32) {
         let effort = Effort::of(substeps);
         let group = self.tile_with_room(1, effort).unwrap_or_else(|| self.new_group(true, effort));
-        self.members[body as usize] = Member { dynamic: mass > 0.0, mass, effort, ..Member::ABSENT };
+        self.members[body as usize] = Member { dynamic: mass > 0.0, mass, compound, effort, ..Member::ABSENT };
         self.admit_body(group, body);
     }
 
@@ -197,8 +199,9 @@ impl Islands {
         let effort = match dynamic {
             // A joint's is set before the next step, from all that it carries.
             [Some(a), Some(b)] if kind == TieKind::Patch => {
-                let reached =
-                    CONTACT_EFFORT.into_iter().rfind(|step| a.mass.greater(b.mass) >= step.0 * a.mass.lesser(b.mass));
+                let (light, heavy) = if a.mass < b.mass { (a, b) } else { (b, a) };
+                let steps: &[_] = if light.compound { &COMPOUND_EFFORT } else { &CONTACT_EFFORT };
+                let reached = steps.iter().rfind(|step| heavy.mass >= step.0 * light.mass);
                 reached.map_or(Effort(0), |step| Effort::of(step.1))
             }
             _ => Effort(0),

@@ -8,7 +8,7 @@ use crate::storage::Kind;
 use std::ops::{Deref, DerefMut};
 
 /// The most times that a pair is moved ahead and tested again.
-const MAX_RETESTS: u8 = 4;
+const MAX_RETESTS: u8 = 16;
 
 /// A list that does not clear the memory that it reuses.
 #[derive(Default)]

@@ -150,8 +150,8 @@ fn collide<D: Dim, L: Lanes>(
             + second.placement.turn.length() * second.placement.swing;
         let swinging = swing.zero_unless(curving.above(drift.times(4.0)));
         let (sideways, closing) = ((travel + axis.normal * closing).length() + swinging, closing + swinging);
-        // Two steps, since the solver looks a substep past the end of one.
-        let horizon = L::select(swinging.positive(), L::one(), L::splat(2.0)) - time;
+        // More than one step, since the solver looks a substep past its end.
+        let horizon = L::select(swinging.positive(), L::splat(1.25), L::splat(2.0)) - time;
         let crosses = near
             & separation.positive()
             & closing.positive()

@@ -80,7 +80,7 @@ impl<D: Dim> Mesh<D> {
 
     /// The triangle, edge, cell or tile of the source that a facet belongs to, or nothing if there is no such facet.
     ///
-    /// Hits and events give the facet. Ask before changing a tilemap, which numbers the facets near the change anew.
+    /// Hits give the facet. Ask before changing a tilemap, which numbers the facets near the change anew.
     pub fn part(&self, facet: u32) -> Option<MeshPart> {
         let number = self.numbers.get(facet as usize).map(|&number| number as usize);
         match &self.source {

@@ -94,7 +94,7 @@ impl<D: Dim> Shape<D> {
         Ok(Self::new(Geometry::Hull(Arc::new(Hull::new(points)?))))
     }
 
-    /// The triangle, edge, cell or tile that a hit or an event names by its facet. See [`Mesh::part`](super::Mesh::part).
+    /// The triangle, edge, cell or tile that a hit names by its facet. See [`Mesh::part`](super::Mesh::part).
     pub fn part(&self, facet: u32) -> Option<MeshPart> {
         if let Geometry::Mesh(mesh) = &self.geometry { mesh.part(facet) } else { None }
     }

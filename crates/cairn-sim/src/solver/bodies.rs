@@ -172,6 +172,7 @@ impl<'a, D: Dim> Bodies<'a, D> {
     #[inline(always)]
     pub fn store<L: Lanes>(&self, solver: &Solver<D>, blocks: Range<usize>) -> bool {
         let (settings, all, mut drowsy) = (solver.settings, solver.moving.bodies, false);
+        let gravity = Vector::splat(Vector::lower(D::lift_vector(settings.gravity)));
         let (timestep, max_speed) = (settings.fixed_timestep, L::splat(settings.max_speed));
         for (batch, slot) in self.ids(blocks.clone()).chunks(L::WIDTH).zip(self.slots(blocks).step_by(L::WIDTH)) {
             let lanes = lanes_of::<L, _>(|lane| lane.min(batch.len() - 1));
@@ -201,9 +202,20 @@ impl<'a, D: Dim> Bodies<'a, D> {
             let speed = linear.length() + angular.length() * dynamics.reach;
             let speed = speed.greater((shift.length() + turn.length() * dynamics.reach).times(0.5 / timestep));
             let slow = speed.at_most(dynamics.sleepiness.times(settings.sleep_speed));
-            let resting = slow & L::zero().at_most(dynamics.sleepiness);
-            let rest_time = (rest_time + L::splat(timestep)).zero_unless(resting);
-            drowsy |= L::splat(settings.sleep_time).at_most(rest_time).any();
+            let mut resting = slow & L::zero().at_most(dynamics.sleepiness);
+            if (resting & dynamics.linear_damping.positive()).any() {
+                // What sinks through thick air at its top speed is not held up.
+                let pull = gravity * dynamics.gravity_scale;
+                let spare = pull - linear * dynamics.linear_damping;
+                resting = resting & !spare.length_squared().below(pull.length_squared().times(0.25));
+            }
+            // Nor is the start of a fall. The time does not run out while the body gains a fifth of its speed a second.
+            let (now, then) = (linear.length_squared(), before.linear.length_squared());
+            let still = 0.1 * settings.sleep_speed;
+            let steady = now.at_most(then.times(1.0 + 0.4 * timestep).greater(L::splat(still * still)));
+            let (later, enough) = (rest_time + L::splat(timestep), L::splat(settings.sleep_time));
+            let rest_time = L::select(steady | later.below(enough), later, rest_time).zero_unless(resting);
+            drowsy |= enough.at_most(rest_time).any();
             let state = BodyState { velocity: Twist::new(linear, angular), pose, rest_time };
             all.scatter_field::<L, _>(batch.len(), |lane| ids[lane], |body| &mut body.state, &state);
         }

@@ -21,7 +21,7 @@ use crate::exec::{Crew, Shared};
 use crate::islands::{Group, Scheduled};
 use crate::joint::Joint;
 use crate::lanes::dispatch;
-use crate::math::{Linear, Twist};
+use crate::math::Twist;
 use crate::scratch::ByLanes;
 use crate::storage::Store;
 use crate::sweep::{Hit, Sweeper};
@@ -45,8 +45,6 @@ pub(crate) struct Report<D: Dim> {
     pub touches: Vec<(u32, bool)>,
     /// Bodies that passed into static geometry.
     pub hits: Vec<Hit<D>>,
-    /// Fast colliders that are still to be swept against moving bodies.
-    pub continuous: Vec<(u32, Linear<D>)>,
     colliders: Vec<u32>,
     pub sweeper: Sweeper<D>,
 }

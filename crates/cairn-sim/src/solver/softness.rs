@@ -6,7 +6,7 @@
 
 use crate::lanes::Lanes;
 use crate::math::{Size, Symmetric, Vector};
-use crate::tuning::{CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING, MAX_PUSH_SPEED, Spring};
+use crate::tuning::{CAREFUL_SWEEP_SPEEDS, SWEEP_SPEEDS, CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING, MAX_PUSH_SPEED, Spring};
 use crate::{Dim, Settings};
 
 #[derive(Clone, Copy, Default)]
@@ -66,6 +66,8 @@ pub(super) struct Tempo {
     pub unit: f32,
     max_push_speed: f32,
     pub bounce_speed: f32,
+    pub upset_speed: f32,
+    pub settled_speed: f32,
     pub substeps: u32,
     /// The length of a substep over the usual one.
     pub shortening: f32,
@@ -82,8 +84,11 @@ impl Tempo {
         let substep = settings.fixed_timestep / substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
         let (unit, shortening) = (settings.units_per_meter, settings.substeps as f32 / substeps as f32);
+        let [upset_speed, settled_speed] = if substeps > settings.substeps { CAREFUL_SWEEP_SPEEDS } else { SWEEP_SPEEDS };
         Self {
             unit,
+            upset_speed: upset_speed * unit,
+            settled_speed: settled_speed * unit,
             max_push_speed: MAX_PUSH_SPEED * unit,
             bounce_speed: settings.bounce_speed,
             substeps,

@@ -14,6 +14,7 @@ use crate::islands::{Group, TieKind};
 use crate::joint::Joint;
 use crate::lanes::Lanes;
 use crate::storage::{Traits, chain};
+use crate::sweep::Obstacles;
 use crate::tuning::BOUNCE_PASSES;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -83,6 +84,8 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         );
         tile.solve_constraints::<false>(crew);
     }
+    // Before the bounce, whose impulses must not become the next step's warm start.
+    tile.finish_joints(crew);
     if bouncy {
         tile.bounce(crew);
     }
@@ -138,17 +141,23 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
     /// Contacts come last, since an overlap is worse than a gap in a joint.
     fn solve_constraints<const PUSH: bool>(&self, crew: Crew) {
         let Self { bodies, tempo, carries, .. } = *self;
+        self.solve_joints::<PUSH>(crew);
+        self.contacts.in_groups::<L>(
+            crew,
+            #[inline(always)]
+            move |rows, worker| ContactRow::solve::<PUSH>(rows, carries.claim(worker), &bodies, tempo),
+        );
+    }
+
+    #[inline(never)]
+    fn solve_joints<const PUSH: bool>(&self, crew: Crew) {
+        let Self { bodies, tempo, .. } = *self;
         self.joints.in_groups::<L>(
             crew,
             #[inline(always)]
             move |rows, _| JointRow::solve::<PUSH>(rows, &bodies, tempo),
         );
         self.solve_rigs(crew, PUSH);
-        self.contacts.in_groups::<L>(
-            crew,
-            #[inline(always)]
-            move |rows, worker| ContactRow::solve::<PUSH>(rows, carries.claim(worker), &bodies, tempo),
-        );
     }
 
     /// One kernel serves both passes, since it is large.
@@ -191,12 +200,12 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
                     }
                 },
             );
+            self.solve_joints::<false>(crew);
         }
     }
 
-    /// Says whether any body has rested long enough to sleep.
-    fn finish(&self, crew: Crew) -> bool {
-        let (Self { solver, bodies, .. }, drowsy) = (self, AtomicBool::new(false));
+    fn finish_joints(&self, crew: Crew) {
+        let solver = self.solver;
         self.joints.in_any_order::<L>(
             crew,
             #[inline(always)]
@@ -207,6 +216,11 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             #[inline(always)]
             |row, ties, _| row.finish(solver, self.tempo, ties.len()),
         );
+    }
+
+    /// Says whether any body has rested long enough to sleep.
+    fn finish(&self, crew: Crew) -> bool {
+        let (Self { solver, bodies, .. }, drowsy) = (self, AtomicBool::new(false));
         self.contacts.in_any_order::<L>(
             crew,
             #[inline(always)]
@@ -228,7 +242,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         drowsy.into_inner()
     }
 
-    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, continuous, colliders, sweeper, .. }: &mut Report<D>) {
+    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, colliders, sweeper, .. }: &mut Report<D>) {
         let moving = self.solver.moving;
         colliders.clear();
         for &body in bodies {
@@ -236,13 +250,13 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             chain(moving.bodies[body as usize].first_collider, next).for_each(|collider| colliders.push(collider));
         }
         sweeper.unit = self.tempo.unit;
-        let first = placed.fast.len();
+        let first = placed.dashes.len();
         moving.place::<L>(colliders, placed);
-        for &(index, path) in &placed.fast[first..] {
-            let collider = &moving.colliders[index as usize];
+        let obstacles = Obstacles { store: self.solver.statics, dashes: &[], settings: self.solver.settings };
+        for dash in placed.dashes[first..].iter().filter(|dash| dash.flies) {
+            let collider = &moving.colliders[dash.collider as usize];
             if !collider.traits.intersects(Traits::GROUND | Traits::SENSOR) {
-                sweeper.sweep::<L>(self.solver.statics, &[], collider, path, self.solver.settings, hits);
-                continuous.extend(collider.traits.contains(Traits::CONTINUOUS).then_some((index, path)));
+                sweeper.sweep::<L>(obstacles, collider, dash.path, hits);
             }
         }
     }

@@ -35,8 +35,9 @@ impl<D: Dim> Store<D> {
             }
             ensure!((last, next) == (body.last_collider, NONE), "{id:?} miscounts its shapes");
         }
-        let sensors = self.colliders.iter().zip(colliders).filter(|(collider, used)| *used && collider.shape.sensor);
-        ensure!(sensors.count() == self.sensors, "the sensors are miscounted");
+        let count = |flag| self.colliders.iter().zip(&colliders).filter(|(c, used)| **used && c.traits.contains(flag)).count();
+        let counts = [super::Traits::SENSOR, super::Traits::CONTINUOUS].map(count);
+        ensure!(counts == [self.sensors, self.continuous], "the sensors or continuous shapes are miscounted");
         ensure!(waypoints == self.waypoints.len(), "a waypoint has leaked");
         ensure!(self.tree.has_size(D::AXES, placed), "the tree does not hold the {placed} enabled colliders");
         Ok(())

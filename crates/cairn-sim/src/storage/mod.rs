@@ -63,8 +63,9 @@ pub(crate) struct Store<D: Dim> {
     /// By collider.
     pub tracks: Vec<Track<D>>,
     pub tree: Tree,
-    /// How many of the colliders are sensors.
+    /// How many of the colliders are sensors, and how many are continuous.
     pub sensors: usize,
+    pub continuous: usize,
     /// By body and shape: the collider of every few shapes, so that none is far to find in a long list.
     waypoints: BTreeMap<(usize, u32), u32>,
 }
@@ -77,6 +78,7 @@ impl<D: Dim> Default for Store<D> {
             tracks: Vec::new(),
             tree: Tree::new(D::AXES),
             sensors: 0,
+            continuous: 0,
             waypoints: BTreeMap::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! Each body's list of colliders.
 
-use super::{Collider, Key, NONE, Store, Track, chain, put};
+use super::{Collider, Key, NONE, Store, Track, Traits, chain, put};
 use crate::broad_phase::Aabb;
 use crate::{Dim, Shape};
 
@@ -69,6 +69,7 @@ impl<D: Dim> Store<D> {
 
     fn admit(&mut self, slot: u32, collider: &Collider<D>) {
         self.sensors += usize::from(collider.shape.sensor);
+        self.continuous += usize::from(collider.traits.contains(Traits::CONTINUOUS));
         put(&mut self.tracks, slot, Track { bounds: Aabb::EMPTY.bounds(), ..Track::default() });
     }
 
@@ -77,6 +78,7 @@ impl<D: Dim> Store<D> {
         // Lets go of shared geometry.
         let shape = std::mem::replace(&mut collider.shape, Shape::ball(1.0));
         self.sensors -= usize::from(shape.sensor);
+        self.continuous -= usize::from(collider.traits.contains(Traits::CONTINUOUS));
         if self.bodies[collider.body.index()].is_enabled() {
             self.tree.remove(slot);
         }

@@ -168,7 +168,7 @@ impl<D: Dim> World<D> {
         let body = &store.bodies[key.index()];
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
             self.locked_bodies += usize::from(body.has_locks_to_apply());
-            self.islands.enter(index, body.mass(), body.substeps());
+            self.islands.enter(index, body.mass(), body.first_collider != body.last_collider, body.substeps());
         }
         self.place_shapes(key);
     }
@@ -255,7 +255,7 @@ impl<D: Dim> World<D> {
             store.tree.carry(collider, Aabb::new(&store.tracks[collider as usize].bounds));
         }
         store.tree.refresh();
-        placed.fast.clear();
+        placed.dashes.clear();
     }
 
     /// Calls `visit` with each pair that `body` is part of now.

@@ -78,6 +78,8 @@ impl<D: Dim> World<D> {
         if !admitted {
             self.contacts.pairs[index as usize].refused_in = self.step_count as u32;
             self.contacts.watch(index);
+            // The shapes go on through each other, and would keep to the normal by which they went in.
+            self.contacts.forget_normal(index);
         }
         admitted
     }

@@ -14,6 +14,8 @@ in_2d_and_3d!(
     a_row_of_touching_balls_gains_no_energy,
     a_ball_bounces_off_a_crate_as_off_the_floor,
     friction_acts_through_the_whole_bounce,
+    welded_boxes_bounce_as_one,
+    a_ball_rebounds_from_a_hinged_door,
 );
 
 fn bouncy<D: Space>(shape: Shape<D>, restitution: f32) -> Shape<D> {
@@ -167,4 +169,28 @@ fn friction_acts_through_the_whole_bounce<D: Space>() {
     scene.run(30);
     // It slides throughout, under a tenth of the impulse that turns 5 m/s into 4.
     assert_near!(scene.velocity(ball), vec3(9.1, 4.0, 0.0), 0.02);
+}
+
+fn welded_boxes_bounce_as_one<D: Space>() {
+    for restitution in [0.5, 1.0] {
+        let mut scene = Scene::<D>::with_floor();
+        let [lower, upper] = [2.25, 2.75].map(|y| scene.add(dynamic(bouncy(D::cube(0.5), restitution), 0.0, y)));
+        scene.add_joint(JointDef::fixed(lower, upper)).unwrap();
+        scene.run(45);
+        let mut apex = 0.0_f32;
+        scene.watch(60, |scene| apex = apex.max(scene.position(lower).y - 0.25));
+        assert_near!(apex / (2.0 * restitution * restitution), 0.95, 0.07, "at {restitution}");
+    }
+}
+
+fn a_ball_rebounds_from_a_hinged_door<D: Space>() {
+    let mut scene = Scene::<D>::weightless();
+    let frame = scene.add(BodyDef::fixed());
+    let door = scene.add(dynamic(D::block(1.0, 0.05, 1.0).offset(D::vector(0.5, 0.0, 0.0)), 0.0, 0.0).mass(3.0));
+    scene.add_joint(JointDef::revolute(frame, door)).unwrap();
+    let ball = dynamic(bouncy(Shape::ball(0.1), 1.0), 0.3, 0.5).mass(1.0).velocity(D::vector(0.0, -10.0, 0.0));
+    let ball = scene.add(ball);
+    scene.run(4);
+    // About its hinge the door has 1 kg·m², so at 0.3 m it feels like 11.1 kg.
+    assert_near!(scene.velocity(ball).y, 10.0 * 10.1 / 12.1, 0.4);
 }

@@ -20,6 +20,11 @@ in_2d_and_3d!(
     a_thin_body_is_not_pinned_to_a_wall,
     every_shape_misses_what_it_only_passes,
     a_spinning_rod_hits_a_thin_post,
+    a_fast_drum_keeps_its_load,
+    a_blade_slings_a_ball_off_its_tip,
+    a_flipper_that_starts_in_a_step_does_not_cut_a_ball,
+    a_blade_misses_what_is_just_past_its_tip,
+    a_sensor_sees_what_is_knocked_through_it,
     every_shape_keeps_its_speed_in_a_closed_room,
 );
 
@@ -276,5 +281,80 @@ fn every_shape_keeps_its_speed_in_a_closed_room<D: Space>() {
         let body = scene.add(def.velocity(D::lower_vector(velocity)));
         scene.watch(900, |scene| assert!(scene.position(body).abs().max_element() < 2.0, "a {kind:?} at {speed}"));
         assert_near!(scene.velocity(body).length(), speed, 0.01 * speed, "for a {kind:?}");
+    }
+}
+
+fn a_blade_slings_a_ball_off_its_tip<D: Space>() {
+    for (rate, distance) in [10.0, 20.0, 40.0].into_iter().flat_map(|rate| [0.5, 1.0, 1.5].map(|distance| (rate, distance))) {
+        for angle in (0..10).map(|i| 0.5 + 0.21 * i as f32) {
+            let mut scene = Scene::<D>::weightless();
+            let (blade, place) = (scene.add(blade(rate)), distance * Vec2::from_angle(angle));
+            let ball = scene.add(dynamic(Shape::ball(0.05).friction(0.0), place.x, place.y));
+            let case = format!("from {distance} m and {angle} rad at {rate} rad/s");
+            scene.watch(60, |scene| {
+                let seen = scene[blade].quaternion().inverse() * scene.position(ball);
+                assert!(seen.length() > 1.95 || seen.x < 0.0 || seen.y > 0.0, "it is at {seen} {case}");
+            });
+            // No faster than a bead on a turning wire, which is pushed smoothly and not by one blow in each step.
+            let ideal = rate * (2.0 * 2.0 * 2.0 - distance * distance).sqrt();
+            assert!((0.5 * ideal..1.03 * ideal).contains(&scene.velocity(ball).length()), "{} {case}", scene.velocity(ball));
+        }
+    }
+}
+
+fn a_flipper_that_starts_in_a_step_does_not_cut_a_ball<D: Space>() {
+    let mut rng = Rng::with_seed(4);
+    for (rate, speed) in [15.0, 40.0].into_iter().flat_map(|rate| [0.0, 10.0, 25.0].repeat(15).into_iter().map(move |v| (rate, v))) {
+        let mut scene = Scene::<D>::weightless();
+        let table = scene.add(BodyDef::fixed());
+        let flipper = dynamic(D::block(1.0, 0.05, 0.5).offset(D::vector(0.5, 0.0, 0.0)), 0.0, 0.0).mass(1.0);
+        let flipper = scene.add(flipper);
+        scene.add_joint(JointDef::revolute(table, flipper).limits(0.0, 1.0).motor(Motor::speed(rate))).unwrap();
+        let start = vec2(0.3 + 0.4 * rng.f32(), 0.06 + 0.3 * rng.f32());
+        let ball = dynamic(Shape::ball(0.03), start.x, start.y).velocity(D::vector(0.0, -speed, 0.0));
+        let ball = scene.add(ball.mass(0.1).continuous(true));
+        scene.watch(4, |scene| {
+            let seen = scene[flipper].quaternion().inverse() * scene.position(ball);
+            assert!(seen.length() > 0.95 || seen.y > 0.0, "it is at {seen} from {start} at {speed} and {rate}");
+        });
+    }
+}
+
+fn a_blade_misses_what_is_just_past_its_tip<D: Space>() {
+    for angle in (0..10).map(|i| 0.3 + 0.57 * i as f32) {
+        let (mut scene, place) = (Scene::<D>::weightless(), 2.07 * Vec2::from_angle(angle));
+        scene.add(blade(40.0));
+        let ball = scene.add(dynamic(Shape::ball(0.05), place.x, place.y).continuous(true));
+        scene.run(20);
+        assert_near!(scene.position(ball), place.extend(0.0), 1e-4, "at {angle} rad");
+    }
+}
+
+fn a_sensor_sees_what_is_knocked_through_it<D: Space>() {
+    for (x, kind) in starts(200.0).zip(Convex::ALL.into_iter().cycle()) {
+        let mut scene = Scene::<D>::weightless();
+        let body = scene.add(dynamic(kind.shape(0.3), 0.0, 0.0).mass(1.0));
+        scene.add(fixed(D::block(0.05, 2.0, 2.0).sensor(true), 0.8, 0.0));
+        scene.add(shot(Shape::ball(0.2), x, 200.0).mass(100.0));
+        scene.run(6);
+        let seen = scene.log.iter().filter(|event| event.sensor && event.b.body == body).map(|event| event.phase);
+        assert_eq!(seen.collect::<Vec<_>>(), [Phase::Enter, Phase::Exit], "for a {kind:?} from {x}");
+    }
+}
+
+fn a_fast_drum_keeps_its_load<D: Space>() {
+    for rate in [2.0, 5.0, 10.0, 20.0] {
+        let mut scene = Scene::<D>::new();
+        let walls = Vec3::AXES[..D::DIMENSIONS].iter().flat_map(|&axis| [axis, -axis]).map(|out| {
+            let size = 4.2 - 4.1 * out.abs();
+            D::block(size.x, size.y, size.z).offset(D::lower_vector(2.05 * out))
+        });
+        scene.add(BodyDef { shapes: walls.collect(), ..BodyDef::kinematic().angular_velocity(D::spin(rate)) });
+        let load = Convex::ALL.repeat(2).into_iter().zip(0..).map(|(kind, i)| dynamic(kind.shape(0.2), 0.45 * i as f32 - 1.6, 0.3));
+        let load: Vec<_> = load.map(|def| scene.add(def)).collect();
+        scene.run(600);
+        for body in load {
+            assert!(scene.position(body).truncate().length() < 2.9, "{} at {rate} rad/s", scene.position(body));
+        }
     }
 }

@@ -7,6 +7,7 @@ in_2d_and_3d!(
     bouncy_bodies_in_a_room_never_gain_energy,
     a_spinning_rod_falls_and_comes_to_rest,
     a_small_ball_rolls_at_any_speed,
+    a_slow_fall_is_no_rest,
 );
 
 fn angular_momentum<D: Space>(scene: &Scene<D>, id: BodyId) -> Vec3 {
@@ -117,4 +118,15 @@ fn a_hinged_top_precesses_at_the_textbook_rate() {
     scene.run(120);
     let heading = Vec2::from_angle(2.0 * precession);
     assert_near!(scene.position(wheel), arm * vec3(heading.x, 0.0, -heading.y), 0.1 * arm);
+}
+
+fn a_slow_fall_is_no_rest<D: Space>() {
+    let mut scene = Scene::<D>::with_floor().with(|settings| settings.gravity = D::vector(0.0, -0.981, 0.0));
+    let mote = scene.add(dynamic(D::cube(1.0), 10.0, 5.0).gravity_scale(0.02));
+    let feather = scene.add(dynamic(D::cube(1.0), 20.0, 5.0).gravity_scale(0.1).linear_damping(5.0));
+    let pole = scene.add(dynamic(Shape::capsule(0.1, 1.0), 0.0, 1.1).rotation(D::turn(0.02)));
+    scene.run(600);
+    assert_near!(scene.position(mote).y, 5.0 - 0.981, 0.01);
+    assert_near!(scene.position(feather).y, 5.0 - 0.1962, 0.005);
+    assert_near!(scene.tilt(pole), 90.0, 1.0);
 }

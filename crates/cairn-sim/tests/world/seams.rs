@@ -13,6 +13,9 @@ in_2d_and_3d!(
     a_real_ledge_stops_a_box,
     a_fold_between_pieces_acts_like_a_fold_in_one_surface,
     a_box_rests_across_a_seam,
+    a_flat_bounce_across_seams_makes_no_spin,
+    a_heavy_box_lands_on_a_light_one_across_a_seam,
+    a_box_tips_off_the_last_piece,
     round_shapes_roll_over_flush_pieces,
     a_box_crosses_the_rim_of_one_mesh_as_that_of_a_box,
 );
@@ -301,5 +304,42 @@ fn a_box_crosses_the_rim_of_one_mesh_as_that_of_a_box<D: Space>() {
         let body = scene.add(def.clone().lock_rotation(true).at(D::place(start)).velocity(D::lower_vector(velocity)));
         scene.run(40);
         assert_near!(scene.velocity(body), velocity.with_y(0.0), 0.03, "{name} from {start} at {velocity}");
+    }
+}
+
+fn a_flat_bounce_across_seams_makes_no_spin<D: Space>() {
+    let mut rng = Rng::with_seed(4);
+    for pieces in Pieces::ALL {
+        let ground = Frame::default().scene::<D>(pieces, 12).with(|settings| settings.gravity = D::vector(0.0, 0.0, 0.0));
+        for (kind, speed) in Convex::ALL.into_iter().flat_map(|kind| [3.0, 10.0, 40.0].repeat(3).into_iter().map(move |v| (kind, v))) {
+            let (mut scene, start) = (ground.clone(), vec3(rng.f32(), 0.5 + rng.f32(), rng.f32()));
+            let def = BodyDef::dynamic().at(D::place(start)).shape(kind.shape(0.8).friction(0.0).restitution(0.8));
+            let body = scene.add(def.velocity(D::vector(0.3 * speed, -speed, 0.0)));
+            scene.run((start.y / (speed * STEP)) as usize + 3);
+            let case = format!("for a {kind:?} on {pieces:?} from {start} at {speed}");
+            assert_near!(scene.velocity(body) / speed, vec3(0.3, 0.8, 0.0), 0.02, "{case}");
+            assert_near!(0.4 * scene.spin(body) / speed, Vec3::ZERO, 0.02, "{case}");
+        }
+    }
+}
+
+fn a_heavy_box_lands_on_a_light_one_across_a_seam<D: Space>() {
+    for (pieces, x) in Pieces::ALL.into_iter().flat_map(|pieces| [0.2, 0.5].map(|x| (pieces, x))) {
+        let mut scene = Frame::default().scene::<D>(pieces, 2);
+        let cube = |y: f32| BodyDef::dynamic().shape(D::cube(1.0)).at(D::point(x, y, x));
+        let bodies = [(scene.add(cube(0.5)), 0.5), (scene.add(cube(2.0).mass(100.0)), 1.5)];
+        scene.run_until_asleep();
+        for (body, y) in bodies {
+            assert_near!(scene.position(body), D::flatten(vec3(x, y, x)), 0.02, "on {pieces:?}");
+        }
+    }
+}
+
+fn a_box_tips_off_the_last_piece<D: Space>() {
+    for (x, falls) in [(2.45, false), (2.55, true)] {
+        let mut scene = Frame::default().scene::<D>(Pieces::Boxes, 2);
+        let plank = scene.add(dynamic(D::block(3.0, 0.2, 1.5), x, 0.1));
+        scene.run(180);
+        assert_eq!(scene.position(plank).y < 0.09, falls, "from {x}");
     }
 }

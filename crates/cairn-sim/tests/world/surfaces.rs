@@ -5,6 +5,8 @@ use crate::support::*;
 in_2d_and_3d!(
     a_one_way_platform_is_passed_from_below_and_carries_from_above,
     a_jump_that_falls_short_drops_back,
+    a_jump_that_barely_clears_lands,
+    a_row_of_one_way_tiles_is_one_platform,
     a_one_way_platform_is_passed_from_the_side,
     a_one_way_platform_stops_a_fast_fall,
     the_solid_side_turns_with_the_body,
@@ -124,5 +126,31 @@ fn rolling_resistance_holds_a_ball_on_a_gentle_slope<D: Space>() {
         let ball = scene.add(dynamic(Shape::ball(0.25).rolling_resistance(0.1), 0.0, 0.25));
         scene.run(180);
         assert_eq!(scene.position(ball).x > 0.01, rolls, "{} on {slope}", scene.position(ball));
+    }
+}
+
+fn a_jump_that_barely_clears_lands<D: Space>() {
+    for (platform, kind) in cases::<D>() {
+        for clearance in [0.03, 0.06, 0.1, 0.2] {
+            let speed = (2.0 * GRAVITY * (1.27 + clearance)).sqrt();
+            let (mut scene, body) = throw(&platform, kind, vec2(0.3, -1.0), speed * Vec2::Y);
+            scene.run(90);
+            assert_near!(scene.position(body).y, 0.25, 0.005, "for a {kind:?} that clears it by {clearance}");
+        }
+    }
+}
+
+fn a_row_of_one_way_tiles_is_one_platform<D: Space>() {
+    let mut row = Scene::<D>::new();
+    (-2..20).for_each(|i| _ = row.add(fixed(D::block(0.5, 0.2, 4.0).one_way(OneWay::Up), 0.5 * i as f32, -0.1)));
+    for (kind, apex) in Convex::ALL.into_iter().flat_map(|kind| [0.1, 0.25, 0.33, 0.6].map(|apex| (kind, apex))) {
+        for pace in [0.7, 2.1, 3.5] {
+            let (mut scene, speed) = (row.clone(), (2.0 * GRAVITY * (apex + 1.5)).sqrt());
+            let def = dynamic(kind.shape(0.8).friction(0.0), 0.0, -1.5).lock_rotation(true);
+            let body = scene.add(def.velocity(D::vector(pace, speed, 0.0)));
+            scene.run(90);
+            let fall = if apex > 0.4 { 0.0 } else { speed - 1.5 * GRAVITY };
+            assert_near!(scene.velocity(body), vec3(pace, fall, 0.0), 0.02, "for a {kind:?} that reaches {apex}");
+        }
     }
 }

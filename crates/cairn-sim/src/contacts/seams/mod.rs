@@ -12,7 +12,7 @@ use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Vector};
 use crate::narrow_phase::{self, Manifold, Outcome, Outcomes};
-use crate::storage::{Collider, Traits};
+use crate::storage::{Collider, Kind, Traits};
 use crate::tuning::{FAR, MARGIN, SEAM_HEIGHT};
 use faces::{Face, face_toward, face_under, has_faces, may_be_on_rim};
 use plane::against_plane;
@@ -56,7 +56,8 @@ impl<D: Dim> Updater<'_, D> {
         let height = (0.25 * shape.mount.inner_radius).within(0.1 * SEAM_HEIGHT * self.unit, SEAM_HEIGHT * self.unit);
         let (manifold, stride) = (in_order(outcome.manifold), 4.0 * height);
         let suspect = Suspect { updater: self, piece, shape, manifold, height, stride };
-        suspect.mend(outcome, buffers).map(|mended| outcome.manifold = in_order(mended)).is_some()
+        let mended = suspect.mend(outcome, buffers).or_else(|| suspect.widen(buffers));
+        mended.map(|mended| outcome.manifold = in_order(mended)).is_some()
     }
 }
 
@@ -81,8 +82,10 @@ impl<D: Dim> Suspect<'_, D> {
     /// The other pieces of ground that the shape is near.
     fn neighbours(&self) -> impl Iterator<Item = &Collider<D>> {
         let (Updater { adjacency, pairs, colliders, step, .. }, own) = (self.updater, self.shape.key);
+        // A shape on its way through a row of one-way pieces must not catch on the next.
+        let one_way = self.piece.traits.contains(Traits::ONE_WAY);
         let pairs = adjacency.edges(self.shape.body).map(|pair| &pairs[pair as usize]);
-        let solid = pairs.filter(|pair| pair.is_grounded() && !pair.muted && !pair.was_refused_before(*step));
+        let solid = pairs.filter(move |pair| pair.is_grounded() && !pair.muted && (one_way || !pair.was_refused_before(*step)));
         let others =
             solid.filter_map(move |pair| Some(pair.colliders[1 - pair.colliders.iter().position(|&key| key == own)?]));
         others.map(|key| key.pick(colliders)).filter(|other| other.key != self.piece.key && has_faces(other))
@@ -165,25 +168,62 @@ impl<D: Dim> Suspect<'_, D> {
         // The contact is a real one if it has a lower point with no surface over it.
         let depths = self.points().map(|other| (other, depth - (other - point).dot(up)));
         let mut lower = depths.filter(|&(_, depth)| depth > self.height).map(|(other, depth)| other + up * depth);
-        if lean < -0.9 || is_square::<D>(normal, up) || lower.any(|point| !self.is_buried(point, &mut buffers.facets)) {
+        let is_behind = (self.shape.solid.offset_from(&self.piece.solid) - point).dot(up) < depth;
+        if lean < -0.9 || is_behind || is_square::<D>(normal, up) || lower.any(|point| !self.is_buried(point, &mut buffers.facets)) {
             return None;
         }
         let (face, crest) = face_toward(self.piece, up, (point, self.height + depth.greater(0.0)), &mut buffers.facets);
         let (toward, stands_out) = ((normal - up * lean).direction_or(Vector::zero()), crest - depth > self.height);
-        let mut whole = |face: Face<D>| {
-            let plane = (point - face.normal * face.clearance, face.normal);
-            against_plane([self.piece, self.shape], plane, unit, &mut buffers.narrow_phase)
-        };
+        let plane = |face: Face<D>| (point - face.normal * face.clearance, face.normal);
+        let mut whole = |face| against_plane([self.piece, self.shape], plane(face), unit, &mut buffers.narrow_phase);
         // A shape that is deep in the piece must be pushed out of it, one way or another.
         let deep = outcome.separation < -MARGIN * unit;
         match face.filter(|face| !is_square::<D>(normal, face.normal)).map(|face| (face, face.normal.dot(toward))) {
             Some((face, rise)) if rise.abs() <= LEVEL && deep => Some(whole(face)),
-            Some((face, rise)) if rise.abs() <= LEVEL => Some(self.within_reach(face.normal, || whole(face), outcome)),
+            Some((face, rise)) if rise.abs() <= LEVEL => Some(self.within_reach(plane(face), outcome, buffers)),
             _ if deep => None,
             Some((face, rise)) if rise > 0.0 && stands_out => Some(whole(face)),
             None if stands_out || (face.is_some() && lean > 0.9) => None,
             _ => Some(self.emptied()),
         }
+    }
+
+    /// For a face that lies across a seam between like pieces: its contact with all of them. If each piece held only
+    /// its own part, the one that is solved first would turn a hard landing into a spin.
+    fn widen(&self, buffers: &mut Buffers<D>) -> Option<Manifold<D>> {
+        let (Self { piece, shape, .. }, up) = (self, self.manifold.normal);
+        let lies = shape.kind != Kind::Ball && shape.solid.placement.swing < self.stride;
+        let mut rim = self.points().filter(|&point| lies && may_be_on_rim(piece, point, self.stride));
+        let seam = rim.find(|&point| self.is_on(self.like_neighbours(), (point, up), &mut buffers.facets))?;
+        let whole = against_plane([piece, shape], (seam, up), self.updater.unit, &mut buffers.narrow_phase);
+        self.is_carried(&whole, &mut buffers.facets).then_some(whole)
+    }
+
+    /// Those that act on the shape just as the piece does.
+    fn like_neighbours(&self) -> impl Iterator<Item = &Collider<D>> {
+        let material = |c: &Collider<D>| (c.solid.form.friction, c.restitution, c.traits, c.shape.rolling_resistance);
+        let piece = self.piece;
+        self.neighbours().filter(move |other| {
+            (other.body == piece.body || (other.body.is_static() && piece.body.is_static()))
+                && material(other) == material(piece)
+                && !piece.traits.intersects(Traits::CONVEYOR | Traits::PRE_SOLVE)
+        })
+    }
+
+    /// Whether the point lies on a face of one of the pieces that looks `up`.
+    fn is_on<'a>(
+        &self,
+        pieces: impl Iterator<Item = &'a Collider<D>>,
+        (point, up): (Linear<D>, Linear<D>),
+        facets: &mut Vec<u32>,
+    ) -> bool {
+        let mut faces = pieces.filter_map(|piece| self.under(piece, (point, up * self.stride), facets));
+        faces.any(|face| is_square::<D>(up, face.normal) && (face.clearance - self.stride).abs() <= 0.1 * self.height)
+    }
+
+    fn is_carried(&self, whole: &Manifold<D>, facets: &mut Vec<u32>) -> bool {
+        let pieces = || std::iter::once(self.piece).chain(self.like_neighbours());
+        !whole.is_empty() && points_on(self.piece, whole).all(|point| self.is_on(pieces(), (point, whole.normal), facets))
     }
 
     fn emptied(&self) -> Manifold<D> {
@@ -192,12 +232,7 @@ impl<D: Dim> Suspect<'_, D> {
 
     /// The points of the contact with a level plane that can come to the seam in this step. The plane must not carry
     /// what hangs over the far side of the neighbour.
-    fn within_reach(
-        &self,
-        up: Linear<D>,
-        whole: impl FnOnce() -> Manifold<D>,
-        outcome: &mut Outcome<D>,
-    ) -> Manifold<D> {
+    fn within_reach(&self, plane @ (_, up): (Linear<D>, Linear<D>), outcome: &mut Outcome<D>, buffers: &mut Buffers<D>) -> Manifold<D> {
         let from_seam = |place: Linear<D>| {
             let level = self.points().map(|point| (point - place) - up * up.dot(point - place));
             level.map(Vector::length).fold(FAR, f32::lesser)
@@ -208,7 +243,7 @@ impl<D: Dim> Suspect<'_, D> {
             outcome.drift = outcome.drift.lesser(least);
             return self.emptied();
         }
-        let whole = whole();
+        let whole = against_plane([self.piece, self.shape], plane, self.updater.unit, &mut buffers.narrow_phase);
         let (mut kept, mut count) = (Manifold { gaps: Vector::filled(FAR), ..whole }, 0);
         for (i, distance) in points_on(self.piece, &whole).map(from_seam).enumerate() {
             if distance < reach {
@@ -217,6 +252,6 @@ impl<D: Dim> Suspect<'_, D> {
                 outcome.drift = outcome.drift.lesser(distance);
             }
         }
-        kept
+        if count > 0 && self.is_carried(&whole, &mut buffers.facets) { whole } else { kept }
     }
 }

@@ -17,9 +17,6 @@ use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
 use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Twist, Vector, cross, tangents};
 use crate::tuning::{FAR, PARTING_GAP, TOUCH_GAP};
 
-/// A patch is swept again if its points upset each other by the first speed, until they do so by the second.
-const UPSET_SPEED: f32 = 0.5;
-const SETTLED_SPEED: f32 = 0.02;
 const MAX_FURTHER_SWEEPS: usize = 4;
 
 /// A speed, displacement or impulse in a patch's own space.
@@ -403,7 +400,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             }
         });
         let first = &self.points[0];
-        let threshold = first.mass.times(tempo.unit * if only.is_some() { SETTLED_SPEED } else { UPSET_SPEED });
+        let threshold = first.mass.times(if only.is_some() { tempo.settled_speed } else { tempo.upset_speed });
         upset.above(threshold) & first.impulse.greater(first_held).positive()
     }
 

@@ -1,29 +1,21 @@
 //! Follows shapes along the path that they have just taken.
-//!
-//! Contacts reach as far as a body is about to move, which stops nearly every impact. But a body can be thrown
-//! within a step. So a ball inside each fast shape is swept along its path, as the last guard against tunnelling.
+
+mod tunnelling;
+
+pub(crate) use tunnelling::{Hit, Obstacles};
 
 use crate::lanes::Lanes;
 use crate::math::{Bounds, Linear, Vector};
 use crate::narrow_phase::{Buffers, Detail, Hint, Outcomes, Probe, measure};
-use crate::storage::{Collider, Form, Key, Kind, Placement, Solid, Store, Traits};
-use crate::{Dim, Settings};
-
-/// A body that went too far.
-#[derive(Clone, Copy)]
-pub(crate) struct Hit<D: Dim> {
-    pub body: Key,
-    /// Its own, and the obstacle's.
-    pub colliders: [Key; 2],
-    /// The share of the path to take back, and the move that does so.
-    pub excess: f32,
-    pub retreat: Linear<D>,
-}
+use crate::storage::{Collider, Form, Key, Kind, Placement, Solid};
+use crate::Dim;
 
 #[derive(Default)]
 pub(crate) struct Sweeper<D: Dim> {
     /// Units per metre, which the caller sets.
     pub unit: f32,
+    /// Each shape with a sensor that is near its path, and that path.
+    pub sensed: Vec<([Key; 2], Linear<D>)>,
     near: Vec<u32>,
     facets: Vec<u32>,
     narrow_phase: (Buffers<D, f32>, Outcomes<D>),
@@ -69,42 +61,6 @@ fn path_bounds<D: Dim>(end: Linear<D>, path: Linear<D>, radius: f32) -> Bounds<D
 }
 
 impl<D: Dim> Sweeper<D> {
-    /// Adds a hit for each solid collider of `store` that the shape's centre has just passed into along `path`.
-    /// `paths` has those of the fast colliders of `store`, in their order.
-    pub fn sweep<L: Lanes>(
-        &mut self,
-        store: &Store<D>,
-        paths: &[(u32, Linear<D>)],
-        shape: &Collider<D>,
-        path: Linear<D>,
-        settings: &Settings<D>,
-        hits: &mut Vec<Hit<D>>,
-    ) {
-        let (placement, radius) = (&shape.solid.placement, 0.25 * shape.mount.inner_radius);
-        let end = placement.center_of_mass.moved(placement.offset).high;
-        store.tree.collect::<D, L>(&path_bounds::<D>(end, path, radius), &mut self.near);
-        while let Some(index) = self.near.pop() {
-            let obstacle = &store.colliders[index as usize];
-            if obstacle.traits.contains(Traits::SENSOR) || !obstacle.may_meet(shape) {
-                continue;
-            }
-            let place = paths.binary_search_by_key(&index, |&(collider, _)| collider);
-            let (path, mut reached) = (place.map_or(path, |place| path - paths[place].1), 1.0);
-            self.for_each_part::<L>(obstacle, &shape.solid, path, radius, |sweeper, part| {
-                let Some((share, normal)) = sweeper.arrival(part, shape, path, radius) else { return };
-                if obstacle.solid_toward(normal, settings) != Some(false)
-                    && shape.solid_toward(-normal, settings) != Some(false)
-                {
-                    reached = share.lesser(reached);
-                }
-            });
-            if reached < 1.0 {
-                let colliders = [shape.key, obstacle.key];
-                hits.push(Hit { body: shape.body, colliders, excess: 1.0 - reached, retreat: path * (reached - 1.0) });
-            }
-        }
-    }
-
     /// At most the distance between two shapes, or negative if they overlap. Only the first may be a mesh.
     pub fn gap(&mut self, a: &Collider<D>, b: &Collider<D>) -> f32 {
         let b = Part::of(b);
@@ -189,34 +145,5 @@ impl<D: Dim> Sweeper<D> {
             share += gap / closing;
         }
         None
-    }
-
-    /// The share of `path` after which the shape arrived at the obstacle, if the ball inside it got there too.
-    fn arrival(
-        &mut self,
-        obstacle: Part<D>,
-        shape: &Collider<D>,
-        path: Linear<D>,
-        radius: f32,
-    ) -> Option<(f32, Linear<D>)> {
-        let Solid { form, placement } = &shape.solid;
-        if let Detail::Facet(facet) = obstacle.detail {
-            let start =
-                obstacle.solid.placement.rotation.basis().resolve(shape.solid.offset_from(&obstacle.solid) - path);
-            if (start - Vector::leading(facet.corners[0])).dot(Vector::leading(facet.normal)) < 0.0 {
-                return None;
-            }
-        }
-        // If it starts deep in the obstacle, a smaller ball still keeps its centre out.
-        let (normal, room) = self.separate(&obstacle, &Part::of(shape).ball_inside(radius).moved(-path));
-        let radius = radius.lesser(0.5 * (room + radius));
-        if radius <= 0.0 || -normal.dot(path) <= room {
-            return None;
-        }
-        let (share, normal) =
-            self.first_touch([&obstacle, &Part::of(shape).ball_inside(radius)], (path, 0.0), 0.0, 0.1 * radius)?;
-        let extent =
-            placement.rotation.basis().resolve(normal).abs().dot(form.half_extents).lesser(form.reach) + form.radius;
-        Some(((share + (extent - radius) / normal.dot(path)).greater(0.0), normal))
     }
 }
