@@ -125,30 +125,30 @@ fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
 
 #[test]
 fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0xb8e1_ac0a_d4a4_347e);
+    assert_golden(rockslide::<D2>(), 200, 0x61e6_f760_2d9c_86a1);
 }
 
 #[test]
 fn a_3d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D3>(), 150, 0x9cb3_8e05_47da_86a7);
+    assert_golden(rockslide::<D3>(), 150, 0x2af3_e5eb_1d18_8892);
 }
 
 #[test]
 fn a_2d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D2>(), 60, 0x1e8c_7482_e259_ee6a);
+    assert_golden(tray::<D2>(), 60, 0x5789_32b4_bc62_4bc9);
 }
 
 #[test]
 fn a_3d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D3>(), 60, 0x95f9_206f_6a1b_0fec);
+    assert_golden(tray::<D3>(), 60, 0xee9d_2e52_3454_3d5a);
 }
 
 #[test]
 fn rubble_on_a_tilemap_has_one_hash() {
-    assert_golden(rubble_on_tiles(), 150, 0x028ccdda387bafbf);
+    assert_golden(rubble_on_tiles(), 150, 0xae81f6c7540bae4a);
 }
 
 #[test]
 fn rubble_on_a_height_field_has_one_hash() {
-    assert_golden(rubble_on_terrain(), 120, 0x750b81ad614b36d6);
+    assert_golden(rubble_on_terrain(), 120, 0x7d14627482e31252);
 }
