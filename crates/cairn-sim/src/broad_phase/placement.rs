@@ -108,7 +108,8 @@ impl<'a, D: Dim> Placer<'a, D> {
         }
         let path = traveled + (now.offset - before.offset);
         let far = mount.inner_radius.times(0.5);
-        let (flies, whirls) = (path.length_squared().above(far * far), turned.above(L::splat(WHIRL)) & swung.above(far));
+        let (flies, whirls) =
+            (path.length_squared().above(far * far), turned.above(L::splat(WHIRL)) & swung.above(far));
         if (flies | whirls).any() {
             let paths = scatter::<L, Linear<D>>(&path);
             let turns = scatter::<L, Rotation<D>>(&now.rotation.after(&before.rotation.inverse()));

@@ -112,8 +112,15 @@ pub(crate) struct Member {
 }
 
 impl Member {
-    const ABSENT: Self =
-        Self { group: NONE, colors: [0; 2], dynamic: false, mass: 0.0, compound: false, effort: Effort(0), bracing: Effort(0) };
+    const ABSENT: Self = Self {
+        group: NONE,
+        colors: [0; 2],
+        dynamic: false,
+        mass: 0.0,
+        compound: false,
+        effort: Effort(0),
+        bracing: Effort(0),
+    };
 }
 
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]

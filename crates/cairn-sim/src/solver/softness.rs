@@ -6,7 +6,9 @@
 
 use crate::lanes::Lanes;
 use crate::math::{Size, Symmetric, Vector};
-use crate::tuning::{CAREFUL_SWEEP_SPEEDS, SWEEP_SPEEDS, CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING, MAX_PUSH_SPEED, Spring};
+use crate::tuning::{
+    CAREFUL_SWEEP_SPEEDS, CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING, MAX_PUSH_SPEED, SWEEP_SPEEDS, Spring,
+};
 use crate::{Dim, Settings};
 
 #[derive(Clone, Copy, Default)]
@@ -84,7 +86,8 @@ impl Tempo {
         let substep = settings.fixed_timestep / substeps as f32;
         let [contact, ground, joint] = [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|s| Softness::new(s, substep));
         let (unit, shortening) = (settings.units_per_meter, settings.substeps as f32 / substeps as f32);
-        let [upset_speed, settled_speed] = if substeps > settings.substeps { CAREFUL_SWEEP_SPEEDS } else { SWEEP_SPEEDS };
+        let [upset_speed, settled_speed] =
+            if substeps > settings.substeps { CAREFUL_SWEEP_SPEEDS } else { SWEEP_SPEEDS };
         Self {
             unit,
             upset_speed: upset_speed * unit,

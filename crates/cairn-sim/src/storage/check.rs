@@ -35,7 +35,8 @@ impl<D: Dim> Store<D> {
             }
             ensure!((last, next) == (body.last_collider, NONE), "{id:?} miscounts its shapes");
         }
-        let count = |flag| self.colliders.iter().zip(&colliders).filter(|(c, used)| **used && c.traits.contains(flag)).count();
+        let count =
+            |flag| self.colliders.iter().zip(&colliders).filter(|(c, used)| **used && c.traits.contains(flag)).count();
         let counts = [super::Traits::SENSOR, super::Traits::CONTINUOUS].map(count);
         ensure!(counts == [self.sensors, self.continuous], "the sensors or continuous shapes are miscounted");
         ensure!(waypoints == self.waypoints.len(), "a waypoint has leaked");

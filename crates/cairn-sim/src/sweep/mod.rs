@@ -4,11 +4,11 @@ mod tunnelling;
 
 pub(crate) use tunnelling::{Hit, Obstacles};
 
+use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Bounds, Linear, Vector};
 use crate::narrow_phase::{Buffers, Detail, Hint, Outcomes, Probe, measure};
 use crate::storage::{Collider, Form, Key, Kind, Placement, Solid};
-use crate::Dim;
 
 #[derive(Default)]
 pub(crate) struct Sweeper<D: Dim> {

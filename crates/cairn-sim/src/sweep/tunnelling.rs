@@ -49,8 +49,15 @@ fn center<D: Dim>(collider: &Collider<D>) -> Linear<D> {
 
 impl<D: Dim> Sweeper<D> {
     /// Adds a hit for each solid obstacle that the shape's centre has just passed into along `path`.
-    pub fn sweep<L: Lanes>(&mut self, obstacles: Obstacles<D>, shape: &Collider<D>, path: Linear<D>, hits: &mut Vec<Hit<D>>) {
-        let radius = if obstacles.store.sensors > 0 { Part::of(shape).outer_radius() } else { CORE * shape.mount.inner_radius };
+    pub fn sweep<L: Lanes>(
+        &mut self,
+        obstacles: Obstacles<D>,
+        shape: &Collider<D>,
+        path: Linear<D>,
+        hits: &mut Vec<Hit<D>>,
+    ) {
+        let radius =
+            if obstacles.store.sensors > 0 { Part::of(shape).outer_radius() } else { CORE * shape.mount.inner_radius };
         obstacles.store.tree.collect::<D, L>(&path_bounds::<D>(center(shape), path, radius), &mut self.near);
         while let Some(index) = self.near.pop() {
             let (obstacle, dash) = (&obstacles.store.colliders[index as usize], obstacles.dash_of(index));
@@ -133,13 +140,7 @@ impl<D: Dim> Sweeper<D> {
     }
 
     /// The share of `path` after which the shape arrived at the obstacle, if the ball inside it got there too.
-    fn arrival(
-        &mut self,
-        obstacle: Part<D>,
-        shape: Part<D>,
-        path: Linear<D>,
-        radius: f32,
-    ) -> Option<(f32, Linear<D>)> {
+    fn arrival(&mut self, obstacle: Part<D>, shape: Part<D>, path: Linear<D>, radius: f32) -> Option<(f32, Linear<D>)> {
         let Solid { form, placement } = &shape.solid;
         if let Detail::Facet(facet) = obstacle.detail {
             let start =

@@ -48,13 +48,17 @@ impl<D: Dim> World<D> {
         self.scratch.reports.iter_mut().for_each(|report| sensed.append(&mut report.sweeper.sensed));
         sensed.sort_unstable_by_key(|&(colliders, _)| colliders);
         for (colliders, path) in sensed.drain(..) {
-            let Some(pair) = self.contacts.find_pair(&self.stores, colliders).or_else(|| self.add_pair(colliders)) else { continue };
+            let Some(pair) = self.contacts.find_pair(&self.stores, colliders).or_else(|| self.add_pair(colliders))
+            else {
+                continue;
+            };
             self.contacts.ahead_of_search = true;
             if self.contacts.budget(pair).is_some_and(|budget| budget < f32::MAX) {
                 self.contacts.set_budget(pair, f32::MAX);
                 self.queue_sensor(pair);
                 let shape_leads = self.contacts.pairs[pair as usize].colliders == colliders;
-                self.scratch.sensing.last_mut().expect("it was just queued").1 += if shape_leads { path } else { -path };
+                self.scratch.sensing.last_mut().expect("it was just queued").1 +=
+                    if shape_leads { path } else { -path };
             }
         }
         self.scratch.reports[0].sweeper.sensed = sensed;

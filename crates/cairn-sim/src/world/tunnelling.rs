@@ -52,7 +52,8 @@ impl<D: Dim> World<D> {
         let whirls = |dash: &Dash<D>| dash.whirls && (store.continuous > 0 || traits(dash).contains(Traits::GROUND));
         if store.continuous > 0 || dashes.iter().any(whirls) {
             dashes.sort_unstable_by_key(|dash| dash.collider);
-            let (obstacles, sweeper) = (Obstacles { store, dashes: &dashes, settings: &self.settings }, &mut self.scratch.reports[0].sweeper);
+            let (obstacles, sweeper) =
+                (Obstacles { store, dashes: &dashes, settings: &self.settings }, &mut self.scratch.reports[0].sweeper);
             sweeper.unit = self.settings.units_per_meter;
             for dash in &dashes {
                 if dash.flies && traits(dash) & (Traits::CONTINUOUS | Traits::GROUND) == Traits::CONTINUOUS {

@@ -285,7 +285,9 @@ fn every_shape_keeps_its_speed_in_a_closed_room<D: Space>() {
 }
 
 fn a_blade_slings_a_ball_off_its_tip<D: Space>() {
-    for (rate, distance) in [10.0, 20.0, 40.0].into_iter().flat_map(|rate| [0.5, 1.0, 1.5].map(|distance| (rate, distance))) {
+    for (rate, distance) in
+        [10.0, 20.0, 40.0].into_iter().flat_map(|rate| [0.5, 1.0, 1.5].map(|distance| (rate, distance)))
+    {
         for angle in (0..10).map(|i| 0.5 + 0.21 * i as f32) {
             let mut scene = Scene::<D>::weightless();
             let (blade, place) = (scene.add(blade(rate)), distance * Vec2::from_angle(angle));
@@ -297,14 +299,20 @@ fn a_blade_slings_a_ball_off_its_tip<D: Space>() {
             });
             // No faster than a bead on a turning wire, which is pushed smoothly and not by one blow in each step.
             let ideal = rate * (2.0 * 2.0 * 2.0 - distance * distance).sqrt();
-            assert!((0.5 * ideal..1.03 * ideal).contains(&scene.velocity(ball).length()), "{} {case}", scene.velocity(ball));
+            assert!(
+                (0.5 * ideal..1.03 * ideal).contains(&scene.velocity(ball).length()),
+                "{} {case}",
+                scene.velocity(ball)
+            );
         }
     }
 }
 
 fn a_flipper_that_starts_in_a_step_does_not_cut_a_ball<D: Space>() {
     let mut rng = Rng::with_seed(4);
-    for (rate, speed) in [15.0, 40.0].into_iter().flat_map(|rate| [0.0, 10.0, 25.0].repeat(15).into_iter().map(move |v| (rate, v))) {
+    for (rate, speed) in
+        [15.0, 40.0].into_iter().flat_map(|rate| [0.0, 10.0, 25.0].repeat(15).into_iter().map(move |v| (rate, v)))
+    {
         let mut scene = Scene::<D>::weightless();
         let table = scene.add(BodyDef::fixed());
         let flipper = dynamic(D::block(1.0, 0.05, 0.5).offset(D::vector(0.5, 0.0, 0.0)), 0.0, 0.0).mass(1.0);
@@ -350,7 +358,11 @@ fn a_fast_drum_keeps_its_load<D: Space>() {
             D::block(size.x, size.y, size.z).offset(D::lower_vector(2.05 * out))
         });
         scene.add(BodyDef { shapes: walls.collect(), ..BodyDef::kinematic().angular_velocity(D::spin(rate)) });
-        let load = Convex::ALL.repeat(2).into_iter().zip(0..).map(|(kind, i)| dynamic(kind.shape(0.2), 0.45 * i as f32 - 1.6, 0.3));
+        let load = Convex::ALL
+            .repeat(2)
+            .into_iter()
+            .zip(0..)
+            .map(|(kind, i)| dynamic(kind.shape(0.2), 0.45 * i as f32 - 1.6, 0.3));
         let load: Vec<_> = load.map(|def| scene.add(def)).collect();
         scene.run(600);
         for body in load {

@@ -310,8 +310,11 @@ fn a_box_crosses_the_rim_of_one_mesh_as_that_of_a_box<D: Space>() {
 fn a_flat_bounce_across_seams_makes_no_spin<D: Space>() {
     let mut rng = Rng::with_seed(4);
     for pieces in Pieces::ALL {
-        let ground = Frame::default().scene::<D>(pieces, 12).with(|settings| settings.gravity = D::vector(0.0, 0.0, 0.0));
-        for (kind, speed) in Convex::ALL.into_iter().flat_map(|kind| [3.0, 10.0, 40.0].repeat(3).into_iter().map(move |v| (kind, v))) {
+        let ground =
+            Frame::default().scene::<D>(pieces, 12).with(|settings| settings.gravity = D::vector(0.0, 0.0, 0.0));
+        for (kind, speed) in
+            Convex::ALL.into_iter().flat_map(|kind| [3.0, 10.0, 40.0].repeat(3).into_iter().map(move |v| (kind, v)))
+        {
             let (mut scene, start) = (ground.clone(), vec3(rng.f32(), 0.5 + rng.f32(), rng.f32()));
             let def = BodyDef::dynamic().at(D::place(start)).shape(kind.shape(0.8).friction(0.0).restitution(0.8));
             let body = scene.add(def.velocity(D::vector(0.3 * speed, -speed, 0.0)));

@@ -85,7 +85,8 @@ impl<D: Dim> Suspect<'_, D> {
         // A shape on its way through a row of one-way pieces must not catch on the next.
         let one_way = self.piece.traits.contains(Traits::ONE_WAY);
         let pairs = adjacency.edges(self.shape.body).map(|pair| &pairs[pair as usize]);
-        let solid = pairs.filter(move |pair| pair.is_grounded() && !pair.muted && (one_way || !pair.was_refused_before(*step)));
+        let solid =
+            pairs.filter(move |pair| pair.is_grounded() && !pair.muted && (one_way || !pair.was_refused_before(*step)));
         let others =
             solid.filter_map(move |pair| Some(pair.colliders[1 - pair.colliders.iter().position(|&key| key == own)?]));
         others.map(|key| key.pick(colliders)).filter(|other| other.key != self.piece.key && has_faces(other))
@@ -169,7 +170,11 @@ impl<D: Dim> Suspect<'_, D> {
         let depths = self.points().map(|other| (other, depth - (other - point).dot(up)));
         let mut lower = depths.filter(|&(_, depth)| depth > self.height).map(|(other, depth)| other + up * depth);
         let is_behind = (self.shape.solid.offset_from(&self.piece.solid) - point).dot(up) < depth;
-        if lean < -0.9 || is_behind || is_square::<D>(normal, up) || lower.any(|point| !self.is_buried(point, &mut buffers.facets)) {
+        if lean < -0.9
+            || is_behind
+            || is_square::<D>(normal, up)
+            || lower.any(|point| !self.is_buried(point, &mut buffers.facets))
+        {
             return None;
         }
         let (face, crest) = face_toward(self.piece, up, (point, self.height + depth.greater(0.0)), &mut buffers.facets);
@@ -223,7 +228,8 @@ impl<D: Dim> Suspect<'_, D> {
 
     fn is_carried(&self, whole: &Manifold<D>, facets: &mut Vec<u32>) -> bool {
         let pieces = || std::iter::once(self.piece).chain(self.like_neighbours());
-        !whole.is_empty() && points_on(self.piece, whole).all(|point| self.is_on(pieces(), (point, whole.normal), facets))
+        !whole.is_empty()
+            && points_on(self.piece, whole).all(|point| self.is_on(pieces(), (point, whole.normal), facets))
     }
 
     fn emptied(&self) -> Manifold<D> {
@@ -232,7 +238,12 @@ impl<D: Dim> Suspect<'_, D> {
 
     /// The points of the contact with a level plane that can come to the seam in this step. The plane must not carry
     /// what hangs over the far side of the neighbour.
-    fn within_reach(&self, plane @ (_, up): (Linear<D>, Linear<D>), outcome: &mut Outcome<D>, buffers: &mut Buffers<D>) -> Manifold<D> {
+    fn within_reach(
+        &self,
+        plane @ (_, up): (Linear<D>, Linear<D>),
+        outcome: &mut Outcome<D>,
+        buffers: &mut Buffers<D>,
+    ) -> Manifold<D> {
         let from_seam = |place: Linear<D>| {
             let level = self.points().map(|point| (point - place) - up * up.dot(point - place));
             level.map(Vector::length).fold(FAR, f32::lesser)
