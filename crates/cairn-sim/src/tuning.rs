@@ -62,7 +62,7 @@ pub(crate) const SEAM_HEIGHT: f32 = 0.005;
 /// follows from its make-up and never from its errors, since that would feed energy in.
 pub(crate) const CONTACT_EFFORT: [(f32, u32); 2] = [(24.0, 8), (200.0, 16)];
 /// If the lighter body has several shapes, whose contacts upset each other.
-pub(crate) const COMPOUND_EFFORT: [(f32, u32); 3] = [(6.0, 8), (16.0, 16), (48.0, 32)];
+pub(crate) const COMPOUND_EFFORT: [(f32, u32); 3] = [(6.0, 8), (24.0, 16), (96.0, 32)];
 pub(crate) const JOINT_EFFORT: [(f32, u32); 2] = [(16.0, 16), (200.0, 32)];
 /// It also gets more if a joint's burden passes this: the mass that it carries, over the reduced mass of its two
 /// bodies and the metres between them. With four substeps such a joint hangs 1.2% longer.

@@ -18,7 +18,6 @@ pub(crate) use regroup::{Rest, Survey};
 pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
 pub(crate) use towers::Loading;
 
-use crate::lanes::Lanes;
 use crate::storage::{Key, NONE, Slab, put};
 use crate::tuning::{COMPOUND_EFFORT, CONTACT_EFFORT, TILE_BODIES};
 
