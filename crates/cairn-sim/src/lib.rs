@@ -9,6 +9,7 @@
 
 mod body;
 mod broad_phase;
+mod character;
 mod contacts;
 #[cfg(feature = "2d")]
 mod d2;
@@ -43,6 +44,7 @@ mod tuning;
 mod world;
 
 pub use body::{Body, BodyDef, BodyId, BodyType, Locks, Push};
+pub use character::{AxisMove, Bump, Character, CharacterDef, CharacterSettings, Ground, Slide};
 #[cfg(feature = "2d")]
 pub use d2::D2;
 #[cfg(feature = "3d")]

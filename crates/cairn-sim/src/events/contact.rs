@@ -74,6 +74,11 @@ impl<D: Dim> Contact<D> {
         self
     }
 
+    /// With one point, at which they just touch.
+    pub(crate) fn with_point(self, point: DVec3, normal: Vec3) -> Self {
+        Self { normal: D::lower_vector(normal), center: point, count: 1, ..self }
+    }
+
     pub(crate) fn rank(&self) -> (BodyId, BodyId, u32, u32) {
         (self.a.body, self.b.body, self.a.index, self.b.index)
     }

@@ -148,6 +148,11 @@ impl<D: Dim> Events<D> {
         self.pending.contacts.push(ContactEvent { step: 0, phase, contact });
     }
 
+    /// Forgets the unpublished events of some contacts.
+    pub(crate) fn discard_pending(&mut self, chosen: impl Fn(&Contact<D>) -> bool) {
+        self.pending.contacts.retain(|event| !chosen(event));
+    }
+
     pub(crate) fn push_hit(&mut self, speed: f32, contact: Contact<D>) {
         self.pending_hits.push(HitEvent { step: 0, speed, contact });
     }

@@ -17,7 +17,7 @@ pub(crate) struct Probe<'a> {
     pub convex: Convex<'a>,
     pub frame: Frame,
     /// Of a box around the core.
-    half_extents: DVec3,
+    pub half_extents: DVec3,
     /// See [`Pair::touch`].
     pub touch: f64,
 }

@@ -138,7 +138,7 @@ impl<'a, D: Dim> Search<'a, D> {
 }
 
 impl<D: Dim> World<D> {
-    fn enabled_collider(&self, id: BodyId, index: u32) -> Option<&Collider<D>> {
+    pub(crate) fn enabled_collider(&self, id: BodyId, index: u32) -> Option<&Collider<D>> {
         let key = self.body(id).filter(|body| body.is_enabled())?.key;
         let store = self.stores.of(key);
         Some(&store.colliders[store.collider_at(key.index(), index)? as usize])

@@ -176,6 +176,7 @@ impl<D: Dim> World<D> {
     /// Removes those of a body's pairs that are `chosen`, and wakes what they touched.
     fn drop_pairs(&mut self, key: Key, chosen: impl Fn(&Pair) -> bool) -> Vec<Touch<D>> {
         let mut touches = Vec::new();
+        self.characters.disturbed = true;
         self.for_each_pair(key, |world, index| {
             let pair = world.contacts.pairs[index as usize].clone();
             if !chosen(&pair) {
@@ -241,8 +242,9 @@ impl<D: Dim> World<D> {
     }
 
     /// Those in the scratch list, which it empties.
-    fn place_listed_colliders(&mut self, is_static: bool) {
+    pub(super) fn place_listed_colliders(&mut self, is_static: bool) {
         self.scratch.make_room_for(1);
+        self.characters.disturbed |= is_static;
         let (store, colliders) = (self.stores.edit(is_static), &mut self.scratch.colliders);
         let placed = &mut self.scratch.reports[0].placed;
         Placer::new(store, &self.settings).place::<f32>(colliders, placed);

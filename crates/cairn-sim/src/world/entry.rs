@@ -5,6 +5,7 @@
 
 use super::World;
 use super::joint_api::JointEntry;
+use crate::character::CharacterEntry;
 use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
 use crate::snapshot::SnapshotEntry;
@@ -33,6 +34,7 @@ pub struct Entry<D: Dim> {
     pub(super) sleep: fn(&mut World<D>, Key),
     pub(super) wake_all: fn(&mut World<D>),
     pub(super) wake: fn(&mut World<D>, Key),
+    pub(crate) characters: CharacterEntry<D>,
     pub(super) joints: JointEntry<D>,
     pub(crate) snapshots: SnapshotEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
@@ -63,6 +65,7 @@ impl<D: Dim> Entry<D> {
         sleep: World::force_sleep,
         wake_all: World::rouse_all,
         wake: World::rouse,
+        characters: CharacterEntry::NEW,
         joints: JointEntry::NEW,
         snapshots: SnapshotEntry::NEW,
         state_hash: World::hash_state,

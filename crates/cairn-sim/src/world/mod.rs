@@ -1,6 +1,7 @@
 //! The world, and all that a game can ask of it.
 
 mod bodies;
+mod characters;
 mod clock;
 mod editing;
 mod entry;
@@ -18,9 +19,11 @@ mod touching;
 mod tunnelling;
 mod validate;
 
+pub(crate) use characters::CharacterScratch;
 pub use entry::Entry;
 pub(crate) use joint_load::LoadSurvey;
 
+use crate::character::Characters;
 use crate::contacts::Contacts;
 use crate::islands::Islands;
 use crate::joint::Joint;
@@ -61,6 +64,7 @@ pub struct World<D: Dim> {
     rejointed: Vec<u32>,
     pub(crate) contacts: Contacts<D>,
     islands: Islands,
+    pub(crate) characters: Characters<D>,
     events: Events<D>,
     stats: Stats,
     clock: clock::Clock<D>,

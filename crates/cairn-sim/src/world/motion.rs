@@ -191,6 +191,9 @@ impl<D: Dim> World<D> {
         linear: Option<D::Vector>,
         spin: Option<D::Spin>,
     ) -> Result<(), Error> {
+        if let Some(velocity) = linear.filter(|_| self.character(id).is_some()) {
+            return self.order_walk(id, velocity, true);
+        }
         let (linear, spin) = (linear.map(D::lift_vector), spin.map(D::lift_spin));
         finite("velocity", linear.unwrap_or_default().to_array())?;
         finite("angular_velocity", spin.unwrap_or_default().to_array())?;

@@ -24,7 +24,7 @@ impl<D: Dim> World<D> {
 
     /// A step that is `drawn` remembers the poses that it starts from.
     pub(super) fn run_step(&mut self, executor: &Executor, hooks: &Hooks<D>, drawn: bool) {
-        let work = self.islands.awake_count() + self.contacts.watched.len();
+        let work = self.islands.awake_count() + self.contacts.watched.len() + self.character_work();
         executor.with_crew(work / WORK_PER_THREAD, |crew| {
             let clock = &mut executor.is_timed().then(Instant::now);
             self.scratch.make_room_for(crew.size());
@@ -43,6 +43,7 @@ impl<D: Dim> World<D> {
             self.solve(crew);
             self.stats.lap(Stage::Solve, clock);
             self.stop_tunnelling_bodies(hooks);
+            self.move_characters(crew);
             self.stats.lap(Stage::Sweep, clock);
             if self.has_sensors() {
                 self.find_pairs_early(crew);
@@ -161,6 +162,7 @@ impl<D: Dim> World<D> {
         }
         self.report_hits();
         self.contacts.report_touches(&self.stores, &mut self.events);
+        self.report_characters();
         self.events.publish(self.step_count, |body| self.stores.find(body).is_some());
     }
 }

@@ -19,6 +19,9 @@ impl<D: Dim> World<D> {
     /// Whether two bodies touch, or one overlaps a sensor of the other, as of the last step.
     pub fn are_touching(&self, a: BodyId, b: BodyId) -> bool {
         let (Some(a), Some(b)) = (self.body(a), self.body(b)) else { return false };
+        if self.characters.index_of(a.id).or(self.characters.index_of(b.id)).is_some() {
+            return self.contacts_of(a.id).iter().any(|contact| contact.b.body == b.id);
+        }
         let mut pairs =
             self.contacts.adjacency.edges_near([a.key, b.key]).map(|pair| &self.contacts.pairs[pair as usize]);
         pairs.any(|pair| pair.reported && (pair.bodies == [a.key, b.key] || pair.bodies == [b.key, a.key]))
@@ -30,8 +33,10 @@ impl<D: Dim> World<D> {
     }
 
     pub(super) fn list_contacts(&self, of: Option<BodyId>) -> Vec<Contact<D>> {
-        let touching =
-            |pair: u32| self.contacts.pairs[pair as usize].reported.then(|| self.contacts.describe(pair, &self.stores));
+        let touching = |pair: u32| {
+            let contact = self.contacts.pairs[pair as usize].reported.then(|| self.contacts.describe(pair, &self.stores));
+            contact.filter(|contact| !self.characters.owns(contact))
+        };
         let mut contacts: Vec<_> = match of {
             Some(id) => {
                 let pairs = self.body(id).into_iter().flat_map(|body| self.contacts.adjacency.edges(body.key));
@@ -39,6 +44,9 @@ impl<D: Dim> World<D> {
             }
             None => (0..self.contacts.pairs.len() as u32).filter_map(touching).collect(),
         };
+        let touches = self.characters.touches(of).map(|touch| touch.contact(true));
+        let touches = touches.filter(|contact| self.body(contact.a.body).and(self.body(contact.b.body)).is_some());
+        contacts.extend(touches.filter_map(|contact| of.map_or(Some(contact), |id| contact.seen_from(id))));
         contacts.sort_unstable_by_key(Contact::rank);
         contacts
     }

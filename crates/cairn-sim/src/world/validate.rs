@@ -22,6 +22,7 @@ impl<D: Dim> World<D> {
         self.settings.check().map_err(|error| error.to_string())?;
         ensure!(self.step_count.max(self.serial) < 1 << 62, "a counter is about to overflow");
         let (stores, moving) = (&self.stores, self.stores.moving.bodies.len());
+        self.characters.check()?;
         stores.moving.check(false)?;
         stores.statics.check(true)?;
         let is_named = |body: &Body<D>| {

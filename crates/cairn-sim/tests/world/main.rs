@@ -11,6 +11,7 @@ mod bad_input;
 mod body_edits;
 mod brute_force;
 mod casts;
+mod characters;
 mod clock;
 mod collisions;
 mod continuous;
