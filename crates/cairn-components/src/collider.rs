@@ -109,7 +109,7 @@ impl<D: Dimension> Collider<D> {
 }
 
 impl<D: Dimension> ColliderPart<D> {
-    fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
         check_rotation(D::lift_rotation(self.rotation), D::DIMENSIONS)?;
         Ok(self.shape.pieces().iter().try_for_each(|piece| self.as_authored(piece).check())?)
     }

@@ -9,6 +9,8 @@ pub trait Dimension: Dim {
     const RIGIDBODY: &'static str;
     /// The name of its collider component.
     const COLLIDER: &'static str;
+    /// The name of its character component.
+    const CHARACTER: &'static str;
     /// The name of its joint component.
     const JOINT: &'static str;
     /// The names of its gravity and its up direction among the settings.

@@ -1,6 +1,6 @@
 //! What physics needs of an entity store.
 
-use crate::{Collider, Dimension, Joint, Pose, Rigidbody, Transform};
+use crate::{CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform};
 use cairn_sim::Body;
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -33,6 +33,8 @@ pub trait Entities: 'static {
     fn rigidbody<D: Dimension>(&self, entity: Self::Key) -> Option<Rigidbody<D>>;
     /// The entity's collider.
     fn collider<D: Dimension>(&self, entity: Self::Key) -> Option<impl Deref<Target = Collider<D>>>;
+    /// The entity's character.
+    fn character<D: Dimension>(&self, entity: Self::Key) -> Option<impl Deref<Target = CharacterController<D>>>;
     /// The entity's joint.
     fn joint<D: Dimension>(&self, entity: Self::Key) -> Option<Joint<D, Self::Key>>;
 
@@ -55,7 +57,7 @@ pub trait Entities: 'static {
 pub enum Change {
     /// Its transform, its parent or its active flag. This reaches its descendants too.
     Placement,
-    /// Its rigidbody, which the colliders of its descendants may belong to.
+    /// Its rigidbody or character, which the colliders of its descendants may belong to.
     Rigidbody(usize),
     /// Its collider. This also serves for a rigidbody when every descendant is noted too, as when a scene is loaded.
     Collider(usize),

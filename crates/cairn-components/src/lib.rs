@@ -4,6 +4,7 @@
 //! [`Change`], and steps it.
 #![warn(clippy::disallowed_methods, clippy::iter_over_hash_type)]
 
+mod character;
 mod collider;
 mod collider_shape;
 mod dimension;
@@ -23,6 +24,7 @@ mod transform;
 #[cfg(feature = "2d")]
 mod two;
 
+pub use character::CharacterController;
 pub use collider::{Collider, ColliderPart};
 pub use collider_shape::{ColliderShape, ConcavePolygon};
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
@@ -37,7 +39,7 @@ pub use rigidbody::Rigidbody;
 pub use settings::PhysicsSettings;
 pub use sync::BodyState;
 #[cfg(feature = "3d")]
-pub use three::{Collider3D, Joint3D, Rigidbody3D};
+pub use three::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 pub use transform::{Transform, check_rotation, rotation_about_z};
 #[cfg(feature = "2d")]
-pub use two::{Collider2D, Joint2D, Rigidbody2D};
+pub use two::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};

@@ -166,9 +166,25 @@ impl<E: Entities> Physics<E> {
         call: impl FnOnce(&mut World<D>, BodyId) -> Result<(), Error>,
     ) -> Result<(), Problem<E::Key>> {
         self.sync(entities)?;
+        self.simulation_mut().drive(entity, call).map_err(|fault| fault.within(D::RIGIDBODY).on(entity))
+    }
+
+    /// Applies the noted changes, then calls a method of the world on an entity's character, and writes its transform.
+    ///
+    /// The call must not add or remove anything, nor change the character's settings: components decide that.
+    pub fn steer<D: Dimension, T>(
+        &mut self,
+        entities: &mut E,
+        entity: E::Key,
+        call: impl FnOnce(&mut World<D>, BodyId) -> Result<T, Error>,
+    ) -> Result<T, Problem<E::Key>> {
+        self.sync(entities)?;
+        self.simulation_mut().steer(entities, entity, call).map_err(|fault| fault.within(D::CHARACTER).on(entity))
+    }
+
+    fn simulation_mut<D: Dimension>(&mut self) -> &mut Simulation<D, E> {
         let mut all = self.simulations.iter_mut().map(|simulation| &mut **simulation as &mut dyn Any);
-        let simulation = all.find_map(<dyn Any>::downcast_mut::<Simulation<D, E>>).expect(REGISTERED);
-        simulation.drive(entity, call).map_err(|fault| fault.within(D::RIGIDBODY).on(entity))
+        all.find_map(<dyn Any>::downcast_mut).expect(REGISTERED)
     }
 
     fn simulation<D: Dimension>(&self) -> &Simulation<D, E> {

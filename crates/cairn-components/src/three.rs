@@ -1,6 +1,6 @@
 //! The components in 3D.
 
-use crate::{Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
+use crate::{CharacterController, Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
 use cairn_sim::{D3, Geometry};
 use glam::Vec3;
 
@@ -8,6 +8,8 @@ use glam::Vec3;
 pub type Rigidbody3D = Rigidbody<D3>;
 /// Shapes in space.
 pub type Collider3D = Collider<D3>;
+/// A character in space.
+pub type CharacterController3D = CharacterController<D3>;
 /// A joint between 3D bodies, whose entities are named by `K`.
 pub type Joint3D<K> = Joint<D3, K>;
 
@@ -21,6 +23,7 @@ impl ColliderShape<D3> {
 impl Dimension for D3 {
     const RIGIDBODY: &'static str = "Rigidbody3D";
     const COLLIDER: &'static str = "Collider3D";
+    const CHARACTER: &'static str = "CharacterController3D";
     const JOINT: &'static str = "Joint3D";
     const GRAVITY_AND_UP: [&'static str; 2] = ["gravity_3d", "up_3d"];
 

@@ -1,6 +1,6 @@
 //! The components in 2D.
 
-use crate::{Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
+use crate::{CharacterController, Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
 use cairn_sim::{D2, Geometry};
 use glam::Vec2;
 
@@ -8,6 +8,8 @@ use glam::Vec2;
 pub type Rigidbody2D = Rigidbody<D2>;
 /// Shapes in the X-Y plane.
 pub type Collider2D = Collider<D2>;
+/// A character in the X-Y plane.
+pub type CharacterController2D = CharacterController<D2>;
 /// A joint between 2D bodies, whose entities are named by `K`.
 pub type Joint2D<K> = Joint<D2, K>;
 
@@ -21,6 +23,7 @@ impl ColliderShape<D2> {
 impl Dimension for D2 {
     const RIGIDBODY: &'static str = "Rigidbody2D";
     const COLLIDER: &'static str = "Collider2D";
+    const CHARACTER: &'static str = "CharacterController2D";
     const JOINT: &'static str = "Joint2D";
     const GRAVITY_AND_UP: [&'static str; 2] = ["gravity_2d", "up_2d"];
 

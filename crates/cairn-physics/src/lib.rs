@@ -29,9 +29,9 @@ pub use cairn_sim::*;
 /// What most games need, for `use cairn::prelude::*`. It leaves out `Error`, which many crates have one of.
 pub mod prelude {
     #[cfg(all(feature = "scene", feature = "2d"))]
-    pub use cairn_scene::{Collider2D, Joint2D, Rigidbody2D};
+    pub use cairn_scene::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
     #[cfg(all(feature = "scene", feature = "3d"))]
-    pub use cairn_scene::{Collider3D, Joint3D, Rigidbody3D};
+    pub use cairn_scene::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
     #[cfg(feature = "scene")]
     pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform};
     #[cfg(feature = "2d")]
@@ -44,6 +44,7 @@ pub mod prelude {
         Body, BodyDef, BodyId, BodyType, ContactEvent, Curve, Dim, Executor, Filter, Freedom, Handlers, Hooks,
         JointDef, JointId, JointKind, Locks, Motor, OneWay, Phase, Push, Settings, Shape, Spring, Topic, World,
     };
+    pub use cairn_sim::{CharacterDef, CharacterSettings};
     pub use cairn_sim::{Contact, KnownGeometry, ShapeRef, Snapshot};
     pub use cairn_sim::{Geometry, MeshPart, Tilemap};
 }
@@ -87,3 +88,7 @@ struct Debugging;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/collisions.md")]
 struct Collisions;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/characters.md")]
+struct Characters;

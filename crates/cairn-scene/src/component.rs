@@ -1,6 +1,6 @@
 //! Cairn's components as the store holds them: readable by anyone, written only where the change is noted.
 
-use cairn_components::{Change, Collider, Dimension, Fault, Joint, Rigidbody, Transform};
+use cairn_components::{Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform};
 use hecs::Entity;
 use std::ops::Deref;
 
@@ -68,5 +68,6 @@ macro_rules! dimensioned_component {
 }
 
 dimensioned_component!(Rigidbody<D>, RIGIDBODY, Rigidbody);
+dimensioned_component!(CharacterController<D>, CHARACTER, Rigidbody);
 dimensioned_component!(Collider<D>, COLLIDER, Collider);
 dimensioned_component!(Joint<D, Entity>, JOINT, Joint);

@@ -1,7 +1,7 @@
 //! The `hecs` world as physics sees it.
 
 use crate::Tracked;
-use cairn_components::{Collider, Dimension, Entities, Joint, Rigidbody, Transform};
+use cairn_components::{CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform};
 use cairn_sim::Body;
 use hecs::{Entity, PreparedQuery, Ref, Without};
 use std::cell::RefCell;
@@ -92,6 +92,10 @@ impl Entities for Store {
     }
 
     fn collider<D: Dimension>(&self, entity: Entity) -> Option<impl Deref<Target = Collider<D>>> {
+        self.tracked(entity)
+    }
+
+    fn character<D: Dimension>(&self, entity: Entity) -> Option<impl Deref<Target = CharacterController<D>>> {
         self.tracked(entity)
     }
 

@@ -1,6 +1,7 @@
 //! Builds the definition of a body from the components of an entity and its descendants.
 
 use super::labels::Label;
+use crate::character::rigidbody_of;
 use crate::entities::lineage;
 use crate::pose::{narrow, widen};
 use crate::transform::check_scale;
@@ -11,7 +12,7 @@ use glam::{DVec3, Mat3};
 
 /// The entity whose body this one's rigidbody or collider is part of, when active.
 pub(super) fn owner_of<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Option<E::Key> {
-    let has_rigidbody = |&entity: &E::Key| entities.rigidbody::<D>(entity).is_some();
+    let has_rigidbody = |&entity: &E::Key| rigidbody_of::<D, E>(entities, entity).is_some();
     if entities.collider::<D>(entity).is_none() {
         return Some(entity).filter(has_rigidbody);
     }
@@ -19,7 +20,7 @@ pub(super) fn owner_of<D: Dimension, E: Entities>(entities: &E, entity: E::Key) 
 }
 
 pub(super) fn is_moving<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
-    entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Static)
+    rigidbody_of::<D, E>(entities, entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Static)
 }
 
 pub(super) fn is_under_moving_body<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
@@ -44,7 +45,11 @@ fn moves_in_other_dimension<D: Dimension, E: Entities>(entities: &E, entity: E::
 
 /// The component to blame for a fault of an entity's body as a whole.
 pub(super) fn body_component<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> &'static str {
-    if entities.rigidbody::<D>(entity).is_some() { D::RIGIDBODY } else { D::COLLIDER }
+    match (entities.rigidbody::<D>(entity), entities.character::<D>(entity)) {
+        (Some(_), _) => D::RIGIDBODY,
+        (None, Some(_)) => D::CHARACTER,
+        (None, None) => D::COLLIDER,
+    }
 }
 
 /// The world pose of an entity's body, if a body can be there.
@@ -54,11 +59,14 @@ pub(super) fn body_pose<D: Dimension, E: Entities>(entities: &E, entity: E::Key)
         return Err(Fault::new("", reason).within(body_component::<D, E>(entities, entity)));
     }
     if is_under_moving_body::<D, E>(entities, entity)
-        && entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Dynamic)
+        && rigidbody_of::<D, E>(entities, entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Dynamic)
     {
         let reason = "is static or kinematic under a moving body, which is not supported yet: \
                       without a rigidbody, its collider becomes part of that body";
-        return Err(Fault::new("body_type", reason).within(D::RIGIDBODY));
+        return Err(match entities.character::<D>(entity) {
+            Some(_) => Fault::new("", "is under a moving body, which is not supported yet").within(D::CHARACTER),
+            None => Fault::new("body_type", reason).within(D::RIGIDBODY),
+        });
     }
     let pose = world_pose(entities, entity);
     check_frame::<D>(&pose)?;
@@ -87,7 +95,7 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
     layers: &Layers,
 ) -> Result<Assembly<D>, Problem<E::Key>> {
     let Pose { position, rotation, scale } = body_pose::<D, E>(entities, entity).map_err(|fault| fault.on(entity))?;
-    let own = entities.rigidbody::<D>(entity);
+    let own = rigidbody_of::<D, E>(entities, entity);
     let rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
     let mirror = Mat3::from_diagonal(scale.signum().as_vec3());
     let definition = BodyDef {
@@ -100,7 +108,13 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
     };
     let body = Assembly { definition, scale, label: Label { body: rigidbody.user_data, shapes: Vec::new() } };
     let mut gathering = Gathering { entities, layers, takes_children: own.is_some(), body };
-    gathering.add(entity, &Pose { scale, ..Pose::IDENTITY })?;
+    let frame = Pose { scale, ..Pose::IDENTITY };
+    if let Some(character) = entities.character::<D>(entity) {
+        gathering
+            .add_part(entity, &character.collider, &frame)
+            .map_err(|fault| fault.within(D::CHARACTER).on(entity))?;
+    }
+    gathering.add(entity, &frame)?;
     Ok(gathering.body)
 }
 
@@ -113,30 +127,30 @@ struct Gathering<'a, D: Dimension, E> {
 }
 
 impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
+    fn add_part(&mut self, entity: E::Key, part: &ColliderPart<D>, frame: &Pose) -> Result<(), Fault> {
+        let Assembly { definition: BodyDef { shapes, body_type, .. }, label, .. } = &mut self.body;
+        for piece in part.shape.pieces() {
+            if part.user_data != 0 {
+                label.shapes.resize(shapes.len(), 0);
+                label.shapes.push(part.user_data);
+            }
+            shapes.push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
+        }
+        Ok(())
+    }
+
     /// Adds the shapes of an entity that has `frame` relative to the body, then those of its descendants.
     fn add(&mut self, entity: E::Key, frame: &Pose) -> Result<(), Problem<E::Key>> {
         let entities = self.entities;
         if let Some(collider) = entities.collider::<D>(entity) {
-            let add_part = |part: &ColliderPart<D>| {
-                let Assembly { definition: BodyDef { shapes, body_type, .. }, label, .. } = &mut self.body;
-                for piece in part.shape.pieces() {
-                    if part.user_data != 0 {
-                        label.shapes.resize(shapes.len(), 0);
-                        label.shapes.push(part.user_data);
-                    }
-                    shapes
-                        .push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
-                }
-                Ok(())
-            };
             check_frame::<D>(frame)
-                .and_then(|()| collider.try_each_part(add_part))
+                .and_then(|()| collider.try_each_part(|part| self.add_part(entity, part, frame)))
                 .map_err(|fault| fault.on(entity))?;
         }
         let mut outcome = Ok(());
         if self.takes_children {
             entities.for_each_child(entity, |child| {
-                if outcome.is_ok() && entities.is_active(child) && entities.rigidbody::<D>(child).is_none() {
+                if outcome.is_ok() && entities.is_active(child) && rigidbody_of::<D, E>(entities, child).is_none() {
                     outcome = self.add(child, &frame.then(&entities.transform(child)));
                 }
             });

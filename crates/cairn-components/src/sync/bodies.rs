@@ -3,8 +3,9 @@
 use super::assembly::{Assembly, assemble, body_component, body_pose};
 use super::labels::Label;
 use super::{Simulation, Work};
+use crate::character::rigidbody_of;
 use crate::{Dimension, Entities, Fault, Problem, Transform, world_pose};
-use cairn_sim::{Body, BodyId, BodyType, Error, World};
+use cairn_sim::{Body, BodyId, BodyType, Character, Error, World};
 use glam::DVec3;
 
 pub(super) struct BodyLink<D: Dimension> {
@@ -45,12 +46,12 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     pub(crate) fn body_state(&self, entities: &E, entity: E::Key) -> Option<BodyState<D>> {
-        let rigidbody = entities.rigidbody::<D>(entity)?;
+        let rigidbody = rigidbody_of::<D, E>(entities, entity)?;
         if let Some(body) = self.body(entity) {
             return Some(BodyState {
                 position: body.position(),
                 rotation: body.rotation(),
-                velocity: body.velocity(),
+                velocity: self.world.character(body.id()).map_or(body.velocity(), Character::velocity),
                 angular_velocity: body.angular_velocity(),
                 sleeping: body.is_sleeping(),
             });
@@ -92,21 +93,23 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     /// Adds the entity's body, or edits the one that it has.
     fn build(&mut self, entities: &E, entity: E::Key, moved: bool) -> Result<(), Problem<E::Key>> {
         let Assembly { mut definition, scale, label } = assemble::<D, E>(entities, entity, &self.layers)?;
+        let character = entities.character::<D>(entity);
+        if self.body(entity).is_some_and(|body| self.world.character(body.id()).is_some() != character.is_some()) {
+            self.take_body_out(entity);
+        }
         self.note_velocities(entity);
         let authored = (definition.velocity, definition.angular_velocity);
         let live = self.resumed(entity, authored);
         (definition.velocity, definition.angular_velocity) = live;
         let motion = (definition.body_type != BodyType::Static).then_some(Motion { authored, live });
-        let built = match self.body(entity) {
-            Some(body) => {
-                if !moved {
-                    // The transform has only a rounded copy.
-                    (definition.position, definition.rotation) = (body.position(), body.rotation());
-                }
-                let id = body.id();
-                self.world.edit_body(id, |old| *old = definition).map(|()| id)
-            }
-            None => self.world.add_body(definition),
+        if let Some(body) = self.body(entity).filter(|_| !moved) {
+            // The transform has only a rounded copy.
+            (definition.position, definition.rotation) = (body.position(), body.rotation());
+        }
+        let built = match (self.body(entity).map(Body::id), character) {
+            (id, Some(character)) => self.put_character(id, &character, definition),
+            (Some(id), None) => self.world.edit_body(id, |old| *old = definition).map(|()| id),
+            (None, None) => self.world.add_body(definition),
         };
         let id = built.map_err(|error| {
             let fault = Fault::from(error);
@@ -126,6 +129,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         self.note_joint_angles(entity);
         self.note_velocities(entity);
         if let Some(id) = self.bodies.get_mut(&entity).and_then(|link| link.id.take()) {
+            self.routines.remove(&id);
             self.labels.set(id, Label::default());
             self.world.remove_body(id).expect("only this removes a linked body");
         }

@@ -2,6 +2,7 @@
 
 use super::assembly::owner_of;
 use super::{Simulation, Work};
+use crate::character::rigidbody_of;
 use crate::entities::is_active_in_hierarchy;
 use crate::{Change, Dimension, Entities};
 
@@ -31,7 +32,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             if matches!(change, Change::Joint(_)) {
                 self.joint_queue.push(entity, Work::EDIT);
             }
-            if matches!(change, Change::Rigidbody(_)) && entities.rigidbody::<D>(entity).is_none() {
+            if matches!(change, Change::Rigidbody(_)) && rigidbody_of::<D, E>(entities, entity).is_none() {
                 self.drop_motion(entity);
             }
         }
@@ -48,7 +49,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         if self.joints.get(&entity).is_some_and(|link| link.active != is_active_in_hierarchy(entities, entity)) {
             self.joint_queue.push(entity, Work::EDIT);
         }
-        let carried = carried || entities.rigidbody::<D>(entity).is_some();
+        let carried = carried || rigidbody_of::<D, E>(entities, entity).is_some();
         entities.for_each_child(entity, |child| self.queue_subtree(entities, child, moved, carried));
     }
 

@@ -7,6 +7,7 @@
 mod assembly;
 mod bodies;
 mod changes;
+mod characters;
 mod events;
 mod joint_scale;
 mod joints;
@@ -20,6 +21,7 @@ pub use bodies::BodyState;
 use crate::{BrokenJoint, Change, Contact, Dimension, Entities, Fault, Hit, Layers, PhysicsSettings, Problem};
 use bodies::BodyLink;
 use cairn_sim::{Executor, Hooks, World};
+use characters::{Routines, follow_routines};
 use joints::JointLink;
 use labels::Labels;
 use queue::{Queue, Work};
@@ -45,6 +47,7 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     joints: FxHashMap<E::Key, JointLink<D, E::Key>>,
     /// For each entity, those whose joints name it.
     joints_at: FxHashMap<E::Key, Vec<E::Key>>,
+    routines: Routines<D>,
     /// Room for the moved bodies that have a parent or a child.
     related: Vec<E::Key>,
 }
@@ -65,6 +68,7 @@ impl<D: Dimension, E: Entities> Default for Simulation<D, E> {
             bodies: FxHashMap::default(),
             joints: FxHashMap::default(),
             joints_at: FxHashMap::default(),
+            routines: Routines::<D>::new(),
             related: Vec::new(),
         }
     }
@@ -78,6 +82,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(crate) fn step_with_hooks(&mut self, entities: &mut E, executor: &Executor, hooks: &Hooks<D>) {
         self.stepped = self.had_bodies || self.world.body_count() > 0;
         if self.stepped {
+            follow_routines(&mut self.world, &self.routines);
             self.world.step_with_hooks(executor, hooks);
             self.finish_steps(entities);
         }
@@ -167,7 +172,9 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
     }
 
     fn advance(&mut self, entities: &mut E, frame_time: f32, executor: &Executor) -> Result<u32, Fault> {
-        let steps = self.world.advance_with(frame_time, executor, &Hooks::new(), |_| {})?;
+        let steps = self
+            .world
+            .advance_with(frame_time, executor, &Hooks::new(), |world| follow_routines(world, &self.routines))?;
         self.stepped = steps > 0;
         if self.stepped {
             self.finish_steps(entities);

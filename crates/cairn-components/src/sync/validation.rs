@@ -2,6 +2,7 @@
 
 use super::Simulation;
 use super::assembly::{assemble, is_moving, is_under_moving_body, owner_of};
+use crate::character::rigidbody_of;
 use crate::{Dimension, Entities, Fault, Problem};
 
 impl<D: Dimension, E: Entities> Simulation<D, E> {
@@ -28,9 +29,9 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 }
 
 fn has_collider<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
-    let mut found = entities.collider::<D>(entity).is_some();
+    let mut found = entities.collider::<D>(entity).is_some() || entities.character::<D>(entity).is_some();
     entities.for_each_child(entity, |child| {
-        found = found || (entities.rigidbody::<D>(child).is_none() && has_collider::<D, E>(entities, child));
+        found = found || (rigidbody_of::<D, E>(entities, child).is_none() && has_collider::<D, E>(entities, child));
     });
     found
 }

@@ -7,6 +7,10 @@ use crate::{Dimension, Entities, Pose};
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn write_back(&mut self, entities: &mut E) {
         entities.follow_bodies(self.world.moved_bodies(), &mut self.related);
+        self.write_related(entities);
+    }
+
+    pub(super) fn write_related(&mut self, entities: &mut E) {
         // A body keeps its world pose when an ancestor moves, so each write also redoes those below it. Whichever of
         // a parent and its child comes first, the child is then written last.
         while let Some(entity) = self.related.pop() {

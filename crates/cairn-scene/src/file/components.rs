@@ -1,14 +1,23 @@
 //! Reads an entity's `components`, whichever dimensions this build has.
 
 use super::value::{Read, Value, update};
-use super::{collider, joint, rigidbody, vectors};
+use super::{character, collider, joint, rigidbody, vectors};
 use crate::{Component, Scene, Tracked};
 use cairn_components::{Change, Dimension, DimensionVisitor, Transform, for_each_dimension};
 use hecs::{Entity, EntityBuilder};
 
-const NAMES: &[&str] =
-    &[Transform::NAME, "Rigidbody2D", "Collider2D", "Joint2D", "Rigidbody3D", "Collider3D", "Joint3D"];
-const PLANNED: &[&str] = &["Water", "LuaScript", "CharacterController2D", "CharacterController3D", "Camera", "Bounds"];
+const NAMES: &[&str] = &[
+    Transform::NAME,
+    "Rigidbody2D",
+    "Collider2D",
+    "Joint2D",
+    "CharacterController2D",
+    "Rigidbody3D",
+    "Collider3D",
+    "Joint3D",
+    "CharacterController3D",
+];
+const PLANNED: &[&str] = &["Water", "LuaScript", "Camera", "Bounds"];
 
 /// Puts the components on a new entity. `builder` is lent so that its memory serves every entity.
 pub(super) fn read(components: &Value, scene: &mut Scene, entity: Entity, builder: &mut EntityBuilder) -> Read<()> {
@@ -65,6 +74,8 @@ impl DimensionVisitor for Reader<'_> {
             rigidbody::read::<D>(value).and_then(|rigidbody| add(builder, value, rigidbody))
         } else if self.name == D::COLLIDER {
             collider::read::<D>(value, &self.scene.settings().layers).and_then(|collider| add(builder, value, collider))
+        } else if self.name == D::CHARACTER {
+            character::read::<D>(value, self.scene.settings()).and_then(|character| add(builder, value, character))
         } else if self.name == D::JOINT {
             joint::read::<D>(value, self.scene).and_then(|joint| add(builder, value, joint))
         } else {

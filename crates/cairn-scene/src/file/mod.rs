@@ -1,6 +1,7 @@
 //! Scene files. Bytes become a tree of JSON (`json`), whose values are read with their place at hand (`value`) into
 //! entities (`document`) and their components (the rest).
 
+mod character;
 mod collider;
 mod components;
 mod document;

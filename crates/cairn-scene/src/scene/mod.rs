@@ -1,5 +1,6 @@
 //! The scene, and the life of its entities. Its other methods are grouped by subject in the modules below.
 
+mod characters;
 mod components;
 mod hierarchy;
 mod physics;

@@ -1,6 +1,7 @@
 //! Scenes through their public API.
 
 mod bad_files;
+mod characters;
 mod cost;
 mod editing;
 mod events;

@@ -81,7 +81,13 @@ impl<D: Dim> World<D> {
         settings: &CharacterSettings<D>,
         filter: QueryFilter,
     ) -> Outcome<Slide<D>> {
-        (D::entry().characters.slide)(self, (shape, (pose.0.into_point(), pose.1)), displacement.into(), settings, &filter)
+        (D::entry().characters.slide)(
+            self,
+            (shape, (pose.0.into_point(), pose.1)),
+            displacement.into(),
+            settings,
+            &filter,
+        )
     }
 
     /// Adds a character, and returns the id of its kinematic body.
@@ -137,7 +143,12 @@ impl<D: Dim> World<D> {
 
     /// Moves a character at once for `dt` seconds as in an arcade game: along X, in 3D then along Z, and then along Y,
     /// each up to the first hit. It does not slide, step or snap.
-    pub fn move_character_by_axes(&mut self, id: BodyId, velocity: impl Into<D::Vector>, dt: f32) -> Outcome<AxisMove<D>> {
+    pub fn move_character_by_axes(
+        &mut self,
+        id: BodyId,
+        velocity: impl Into<D::Vector>,
+        dt: f32,
+    ) -> Outcome<AxisMove<D>> {
         (D::entry().characters.displace_by_axes)(self, id, velocity.into(), dt)
     }
 

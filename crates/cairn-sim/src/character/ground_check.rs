@@ -3,8 +3,8 @@
 use super::Ground;
 use super::walker::ground_velocity;
 use crate::error::not_negative;
-use crate::query::geometry::Convex;
 use crate::query::frame_of;
+use crate::query::geometry::Convex;
 use crate::{BodyId, Dim, Error, Platforms, QueryFilter, Ray, ShapeRef, World};
 use glam::DVec3;
 

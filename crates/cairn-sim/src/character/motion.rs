@@ -41,7 +41,8 @@ impl<'a, D: Dim> Mover<'a, D> {
             return Err(Error::invalid("body_type", "must be kinematic for a character to move"));
         }
         let collider = world.stores.moving.colliders.get(body.first_collider as usize);
-        let found = collider.and_then(|collider| Some((collider, Probe::of(collider, world.settings.units_per_meter)?)));
+        let found =
+            collider.and_then(|collider| Some((collider, Probe::of(collider, world.settings.units_per_meter)?)));
         let (collider, probe) = found.ok_or_else(|| Error::invalid("shape", "must be convex for a character"))?;
         Ok(Self { world, body, collider, probe })
     }
@@ -76,7 +77,13 @@ impl<'a, D: Dim> Mover<'a, D> {
     }
 
     /// Leaves the new position in the character, and returns the new rotation if there is one.
-    pub fn run(&self, character: &mut Character<D>, errand: Errand<D>, simd: Simd, space: &mut Workspace) -> Option<Quat> {
+    pub fn run(
+        &self,
+        character: &mut Character<D>,
+        errand: Errand<D>,
+        simd: Simd,
+        space: &mut Workspace,
+    ) -> Option<Quat> {
         let (world, start) = (self.world, D::lift_point(self.body.position()));
         if start != character.position {
             (character.position, character.ground, character.drift) = (start, None, DVec3::ZERO);
@@ -84,8 +91,12 @@ impl<'a, D: Dim> Mover<'a, D> {
             character.met.retain(|met| character.reported.iter().all(|old| old.other != met.other));
         }
         // Its ground has just moved into it or away from it, and other characters there are about to be carried too.
-        let ground = character.ground.map(|ground| ground.shape.body).filter(|ground| !world.body(*ground).is_some_and(|body| body.key.is_static()));
-        let stops_a_ride = |shape: &ShapeRef| Some(shape.body) != ground && world.characters.index_of(shape.body).is_none();
+        let ground = character
+            .ground
+            .map(|ground| ground.shape.body)
+            .filter(|ground| !world.body(*ground).is_some_and(|body| body.key.is_static()));
+        let stops_a_ride =
+            |shape: &ShapeRef| Some(shape.body) != ground && world.characters.index_of(shape.body).is_none();
         let mut filter = self.filter();
         if character.dropping.is_some() {
             filter.platforms = Platforms::Ignored;
@@ -126,11 +137,17 @@ impl<D: Dim> Trip<'_, '_, D> {
         let body = world.body(ground.shape.body).filter(|body| body.is_enabled())?;
         let pose = (D::lift_point(body.center_of_mass()), body.quaternion());
         let before = std::mem::replace(&mut self.character.ground_pose, pose);
-        let turn = if pose.1 == before.1 { DQuat::IDENTITY } else { (pose.1.as_dquat() * before.1.as_dquat().inverse()).normalize() };
+        let turn = if pose.1 == before.1 {
+            DQuat::IDENTITY
+        } else {
+            (pose.1.as_dquat() * before.1.as_dquat().inverse()).normalize()
+        };
         let sole = self.walker.center - up * self.walker.near.reach(-up);
         let mut carry = (pose.0 - before.0) + (turn * (sole - before.0) - (sole - before.0));
         let expected = D::lift_vector(body.velocity_at(D::lower_point(sole))).as_dvec3() * self.step;
-        if body.key.is_static() || (carry - expected).length() > self.walker.near.half_extents.max_element() + expected.length() {
+        if body.key.is_static()
+            || (carry - expected).length() > self.walker.near.half_extents.max_element() + expected.length()
+        {
             // The ground was teleported.
             carry = DVec3::ZERO;
         }
@@ -182,7 +199,9 @@ impl<D: Dim> Trip<'_, '_, D> {
             character.drift = velocity.reject_from_normalized(up);
             character.rise += velocity.dot(up);
         } else {
-            for wall in self.walker.bumps.iter().filter_map(|bump| bump.normal.reject_from_normalized(up).try_normalize()) {
+            for wall in
+                self.walker.bumps.iter().filter_map(|bump| bump.normal.reject_from_normalized(up).try_normalize())
+            {
                 character.drift -= wall * character.drift.dot(wall).min(0.0);
             }
         }

@@ -69,7 +69,8 @@ impl Touch {
 
     /// With the older body first. An exit has no point.
     pub fn contact<D: Dim>(&self, with_point: bool) -> Contact<D> {
-        let Self { own, other, point, normal, .. } = if self.other.body < self.own.body { *self } else { self.reversed() };
+        let Self { own, other, point, normal, .. } =
+            if self.other.body < self.own.body { *self } else { self.reversed() };
         let contact = Contact::between([other, own], false);
         if with_point { contact.with_point(point, normal.as_vec3() + 0.0) } else { contact }
     }

@@ -7,6 +7,7 @@
 use crate::broad_phase::{Along, Around, Gauge};
 use crate::query::geometry::{ALONG, Cast, Convex, Core, Frame, Gap, Impact, Pair, Side, Sight, Standing};
 use crate::query::{Probe, Search, frame_of};
+use crate::shape::Facet;
 use crate::storage::{Collider, Key, NONE, Traits};
 use crate::tuning::MARGIN;
 use crate::{Dim, World};
@@ -101,7 +102,18 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let half_extents = probe.frame.basis.abs() * probe.half_extents + probe.convex.radius;
         let (margin, room) = (f64::from(MARGIN * search.unit()), [DVec3::MAX, DVec3::MIN]);
         let (spare, one_way_depth) = (spare + margin, skin + margin);
-        Self { search, probe, half_extents, spare, room, one_way_depth, has_stepped: false, passes_overlaps: false, saw_movers: false, buffers }
+        Self {
+            search,
+            probe,
+            half_extents,
+            spare,
+            room,
+            one_way_depth,
+            has_stepped: false,
+            passes_overlaps: false,
+            saw_movers: false,
+            buffers,
+        }
     }
 
     pub fn world(&self) -> &'a World<D> {
@@ -219,7 +231,8 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let travel = || collider.solid.placement.travel.lift().as_dvec3().dot(normal).max(0.0);
         let approach = || if self.has_stepped { travel() } else { 0.0 };
         !collider.traits.contains(Traits::ONE_WAY)
-            || (depth <= self.one_way_depth + approach() && collider.solid_toward(outward(), &self.world().settings) == Some(true))
+            || (depth <= self.one_way_depth + approach()
+                && collider.solid_toward(outward(), &self.world().settings) == Some(true))
     }
 
     /// The first hit of a path. Those up to `slack` behind it are left in `found`, with some later ones.
@@ -243,9 +256,10 @@ impl<'a, D: Dim> Surroundings<'a, D> {
             let cast = Cast { direction: frame.vector_in(direction), length: length + slack, limit };
             let impact = match piece.facet {
                 NONE => pair.cast(&cast, None).map(|(impact, _)| impact),
-                facet => pair.cast_at_facet(collider.mesh().facet(facet), side, true, &cast),
+                facet => cast_at_facet(&pair, collider.mesh().facet(facet), side, &cast),
             };
-            let counts = |impact: &Impact| impact.distance <= limit && !(self.passes_overlaps && impact.depth.is_some());
+            let counts =
+                |impact: &Impact| impact.distance <= limit && !(self.passes_overlaps && impact.depth.is_some());
             let Some(impact) = impact.filter(counts) else { continue };
             let (distance, normal) = (impact.distance, frame.basis * impact.normal);
             if normal.dot(direction) < -ALONG && self.blocks(collider, normal, impact.depth.unwrap_or(0.0)) {
@@ -275,7 +289,9 @@ impl<'a, D: Dim> Surroundings<'a, D> {
             let (pair, collider, frame) = self.pair(&piece, center);
             let gap = if piece.facet == NONE {
                 let gap = pair.gap(f64::MAX);
-                gap.inspect(|gap| _ = self.keep_plane(index, center, frame.basis * gap.normal, pair.gap_along(gap.normal)))
+                gap.inspect(|gap| {
+                    _ = self.keep_plane(index, center, frame.basis * gap.normal, pair.gap_along(gap.normal))
+                })
             } else {
                 let found = pair.facet_gap(collider.mesh().facet(piece.facet), limit.max(0.0));
                 let counts = |behind: bool| !behind || (self.search.filter.back_faces && !collider.mesh().has_inside());
@@ -324,7 +340,8 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         let (mut first, flat) = (None::<(f64, DVec3)>, D::AXES == 2);
         for pieces in self.buffers.pieces.chunk_by(|a, b| a.site == b.site) {
             let Site { key, frame, .. } = self.buffers.sites[pieces[0].site as usize];
-            let (collider, origin, direction) = (self.collider(key), frame.point_in(origin), frame.vector_in(direction));
+            let (collider, origin, direction) =
+                (self.collider(key), frame.point_in(origin), frame.vector_in(direction));
             let sight = Sight::new(origin, direction, flat);
             for piece in pieces {
                 let impact = match Convex::of(&collider.shape.geometry) {
@@ -337,4 +354,16 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         }
         first
     }
+}
+
+/// A query leaves a hit at an inner edge to the facet beyond it, which rounding can make do the same. A character must
+/// never pass, so every touch from the front counts here. A floor's inner edges still cannot catch it: it keeps to
+/// their facets' plane.
+fn cast_at_facet(pair: &Pair, facet: &Facet, side: Side, cast: &Cast) -> Option<Impact> {
+    pair.cast_at_face(facet, cast).unwrap_or_else(|| {
+        let face = Vec3::from_slice(&facet.normal).as_dvec3();
+        let (impact, _) = pair.cast(cast, Some(face))?;
+        let is_touch = impact.normal.dot(face) > 0.01 && impact.depth.is_none_or(|depth| depth < 4.0 * pair.touch);
+        if is_touch { Some(impact) } else { pair.cast_at_facet(facet, side, true, cast) }
+    })
 }

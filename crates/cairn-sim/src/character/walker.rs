@@ -64,7 +64,8 @@ impl Planes {
         }
         let on_planes = normals.iter().filter(|n| n.dot(wish) < 0.0).map(|&n| wish - n * n.dot(wish));
         let grooves = normals.iter().enumerate().flat_map(|(i, a)| normals[..i].iter().map(|&b| a.cross(b)));
-        let in_grooves = grooves.filter(|groove| groove.length_squared() > 1e-16).map(|groove| wish.project_onto(groove));
+        let in_grooves =
+            grooves.filter(|groove| groove.length_squared() > 1e-16).map(|groove| wish.project_onto(groove));
         let longer = |best: DVec3, way: DVec3| if way.length_squared() > best.length_squared() { way } else { best };
         on_planes.chain(in_grooves).filter(is_free).fold(DVec3::ZERO, longer)
     }
@@ -94,7 +95,8 @@ impl<'a, D: Dim> Walker<'a, D> {
     ) -> Self {
         let size = probe.half_extents.max_element() + probe.convex.radius;
         let spare = if rules.top_down { 0.0 } else { rules.step.max(rules.snap).min(size) };
-        let near = Surroundings::new(Search::new(world, filter, simd), probe, rules.skin, rules.up.abs() * spare, buffers);
+        let near =
+            Surroundings::new(Search::new(world, filter, simd), probe, rules.skin, rules.up.abs() * spare, buffers);
         bumps.clear();
         Self { center: probe.frame.origin, slack: 4.0 * near.probe.touch, near, rules, bumps, perch: f64::MAX }
     }
@@ -243,7 +245,9 @@ impl<'a, D: Dim> Walker<'a, D> {
         let (end, risen, met) = (self.center, (self.center - start).dot(up), self.bumps.len());
         let footing = self.settle(snap + risen.max(0.0))?;
         // A round foot sinks around an edge, so the drop is measured on the ground.
-        if ground.height - footing.height + risen.min(0.0) > snap + self.slack && (end - self.center).dot(up) > self.slack {
+        if ground.height - footing.height + risen.min(0.0) > snap + self.slack
+            && (end - self.center).dot(up) > self.slack
+        {
             self.center = end;
             self.bumps.truncate(met);
             return None;
@@ -444,7 +448,8 @@ impl<'a, D: Dim> Walker<'a, D> {
     fn describe_bumps(&self) -> Vec<Bump<D>> {
         let mut faces: Vec<Meeting> = Vec::new();
         for &bump in self.bumps.iter() {
-            match faces.iter_mut().find(|face| face.collider == bump.collider && face.normal.dot(bump.normal) > 0.9999) {
+            match faces.iter_mut().find(|face| face.collider == bump.collider && face.normal.dot(bump.normal) > 0.9999)
+            {
                 Some(face) => *face = bump,
                 None => faces.push(bump),
             }
@@ -458,7 +463,8 @@ pub(super) fn belt_velocity<D: Dim>(collider: &Collider<D>, normal: DVec3) -> DV
     if !collider.traits.contains(Traits::CONVEYOR) {
         return DVec3::ZERO;
     }
-    (frame_of(collider).basis * D::lift_vector(collider.shape.surface_velocity).as_dvec3()).reject_from_normalized(normal)
+    (frame_of(collider).basis * D::lift_vector(collider.shape.surface_velocity).as_dvec3())
+        .reject_from_normalized(normal)
 }
 
 pub(super) fn ground_velocity<D: Dim>(world: &World<D>, collider: &Collider<D>, point: DVec3, normal: DVec3) -> DVec3 {

@@ -34,7 +34,8 @@ impl<D: Dim> World<D> {
 
     pub(super) fn list_contacts(&self, of: Option<BodyId>) -> Vec<Contact<D>> {
         let touching = |pair: u32| {
-            let contact = self.contacts.pairs[pair as usize].reported.then(|| self.contacts.describe(pair, &self.stores));
+            let contact =
+                self.contacts.pairs[pair as usize].reported.then(|| self.contacts.describe(pair, &self.stores));
             contact.filter(|contact| !self.characters.owns(contact))
         };
         let mut contacts: Vec<_> = match of {

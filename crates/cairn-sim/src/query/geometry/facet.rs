@@ -172,22 +172,32 @@ impl Pair<'_> {
         Some(FacetGap { gap, behind, standing: Standing::Sound })
     }
 
-    /// A doubtful overlap does not hold a shape that `may_leave`. For any other, the deepest overlap comes first anyway.
-    pub fn cast_at_facet(&self, facet: &Facet, side: Side, may_leave: bool, cast: &Cast) -> Option<Impact> {
+    /// Most casts start in front of the facet's plane, and either never reach it or land well inside the facet.
+    /// This gives the outcome of those.
+    #[inline]
+    pub fn cast_at_face(&self, facet: &Facet, cast: &Cast) -> Option<Option<Impact>> {
         let face = widen(&facet.normal);
-        // Most casts start in front of the facet's plane, and either never reach it or land well inside the facet.
         let lowest = self.lowest(face) - face * self.query.radius;
         let (height, closing) = ((lowest - widen(&facet.corners[0])).dot(face), -cast.direction.dot(face));
         if height > 0.0 {
             if height > closing * cast.limit + self.touch {
-                return None;
+                return Some(None);
             }
             let distance = height / closing;
             let (point, margin) = (lowest + cast.direction * distance, 2.0 * MOST_SHRINKAGE * self.touch / closing);
             if closing > STEEP && self.edges_near(facet, point, margin).next().is_none() {
-                return Some(Impact { distance, normal: face, point, depth: None });
+                return Some(Some(Impact { distance, normal: face, point, depth: None }));
             }
         }
+        None
+    }
+
+    /// A doubtful overlap does not hold a shape that `may_leave`. For any other, the deepest overlap comes first anyway.
+    pub fn cast_at_facet(&self, facet: &Facet, side: Side, may_leave: bool, cast: &Cast) -> Option<Impact> {
+        if let Some(outcome) = self.cast_at_face(facet, cast) {
+            return outcome;
+        }
+        let face = widen(&facet.normal);
         let (impact, foot) = self.cast(cast, Some(face))?;
         let normal = impact.normal;
         if impact.depth.is_some() {
@@ -198,6 +208,8 @@ impl Pair<'_> {
         // Of the facets around the point of a first touch from the front, one at least looks against the path.
         let rim = self.rim(facet, foot, normal);
         let is_front = if rim.is_open { normal.dot(face) > -LEAN } else { cast.direction.dot(face) < -ALONG };
-        (rim.standing() != Standing::Inner && (is_front || side == Side::Both)).then_some(impact)
+        // In a hollow fold the facet's own normal leans toward the neighbour, and a corner may land right in that fold.
+        let is_sound = rim.standing() != Standing::Inner || normal.dot(face) > 1.0 - ALONG;
+        (is_sound && (is_front || side == Side::Both)).then_some(impact)
     }
 }

@@ -4,7 +4,9 @@ use crate::character::{Character, Errand, Mover, Workspace, upright};
 use crate::error::{finite, not_negative};
 use crate::shape::unit_rotation;
 use crate::tuning::MARGIN;
-use crate::{AxisMove, BodyDef, BodyId, CharacterDef, CharacterSettings, Dim, Error, Geometry, Shape, Simd, Slide, World};
+use crate::{
+    AxisMove, BodyDef, BodyId, CharacterDef, CharacterSettings, Dim, Error, Geometry, Shape, Simd, Slide, World,
+};
 
 impl<D: Dim> World<D> {
     pub(crate) fn character_index(&self, id: BodyId) -> Result<usize, Error> {
@@ -61,7 +63,12 @@ impl<D: Dim> World<D> {
         Ok(Slide { position: self[id].position(), ..report.expect("the character can move") })
     }
 
-    pub(crate) fn displace_character_by_axes(&mut self, id: BodyId, velocity: D::Vector, dt: f32) -> Result<AxisMove<D>, Error> {
+    pub(crate) fn displace_character_by_axes(
+        &mut self,
+        id: BodyId,
+        velocity: D::Vector,
+        dt: f32,
+    ) -> Result<AxisMove<D>, Error> {
         let (velocity, mut report) = (D::lift_vector(velocity), None);
         finite("velocity", velocity.to_array())?;
         not_negative("dt", dt)?;
@@ -73,7 +80,8 @@ impl<D: Dim> World<D> {
     fn send(&mut self, id: BodyId, errand: Errand<D>) -> Result<(), Error> {
         let index = self.character_index(id)?;
         Mover::new(self, id)?;
-        let (mut list, mut spaces) = (std::mem::take(&mut self.characters.list), std::mem::take(&mut self.scratch.characters.spaces));
+        let (mut list, mut spaces) =
+            (std::mem::take(&mut self.characters.list), std::mem::take(&mut self.scratch.characters.spaces));
         spaces.resize_with(spaces.len().max(1), Workspace::default);
         self.run_errand(&mut list[index], errand, Simd::best(), &mut spaces[0]);
         (self.characters.list, self.scratch.characters.spaces) = (list, spaces);
@@ -117,7 +125,8 @@ impl<D: Dim> World<D> {
         let index = self.character_index(id)?;
         let character = &mut self.characters.list[index];
         // That deep, a platform counts as being passed.
-        let depth = character.settings.rules(&self.settings).skin + f64::from(1.1 * MARGIN * self.settings.units_per_meter);
+        let depth =
+            character.settings.rules(&self.settings).skin + f64::from(1.1 * MARGIN * self.settings.units_per_meter);
         character.dropping = Some(depth);
         Ok(())
     }

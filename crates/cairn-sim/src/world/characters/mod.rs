@@ -58,7 +58,8 @@ impl<D: Dim> World<D> {
         }
         let reach = list.iter().map(|character| self.stride_of(character)).fold(0.0, f64::max);
         // A task owns the characters and flags of its range, and a worker its workspace.
-        let (characters, flags, workspaces) = (Shared::new(&mut list), Shared::new(&mut crowded), Shared::new(&mut spaces));
+        let (characters, flags, workspaces) =
+            (Shared::new(&mut list), Shared::new(&mut crowded), Shared::new(&mut spaces));
         let (world, simd) = (&*self, crew.simd);
         crew.split(0..characters.len(), CHARACTERS_PER_TASK, &|part, worker| {
             for index in part {
@@ -92,7 +93,8 @@ impl<D: Dim> World<D> {
     fn is_carried(&self, character: &Character<D>) -> bool {
         character.ground.is_some_and(|ground| {
             let has_moved = |body: &crate::Body<D>| {
-                !body.key.is_static() && (D::lift_point(body.center_of_mass()), body.quaternion()) != character.ground_pose
+                !body.key.is_static()
+                    && (D::lift_point(body.center_of_mass()), body.quaternion()) != character.ground_pose
             };
             ground.velocity != D::Vector::default() || self.body(ground.shape.body).is_some_and(has_moved)
         })

@@ -28,7 +28,10 @@ fn sweeps_across_and_then_down<D: Space>() {
 }
 
 fn neither_steps_nor_snaps<D: Space>() {
-    let scene = terrain::<D>(&[vec2(-9.0, -0.1), vec2(-1.0, -0.1), vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 0.05), vec2(9.0, 0.05)], false);
+    let scene = terrain::<D>(
+        &[vec2(-9.0, -0.1), vec2(-1.0, -0.1), vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 0.05), vec2(9.0, 0.05)],
+        false,
+    );
     let mut game = Game::new(scene, Build::Box.def(Vec3::ZERO).driven(false));
     assert!(by_axes(&mut game, vec3(3.0, -1.0, 0.0), 1.0).on_wall);
     assert_near!(game.feet(), Vec3::X * 0.68, 1e-4);
@@ -44,7 +47,11 @@ fn tells_floors_walls_and_ceilings_at_45_degrees<D: Space>() {
         let above = Vec3::Y * if degrees < 90.0 { 5.0 } else { -5.0 };
         let mut game = Game::new(scene, CharacterDef::new(D::cube(1.0)).at(D::place(above)));
         let moved = by_axes(&mut game, -above, 1.0);
-        assert_eq!([moved.on_floor, moved.on_wall, moved.on_ceiling], [0, 1, 2].map(|index| index == side), "{degrees}");
+        assert_eq!(
+            [moved.on_floor, moved.on_wall, moved.on_ceiling],
+            [0, 1, 2].map(|index| index == side),
+            "{degrees}"
+        );
     }
 }
 
@@ -53,7 +60,8 @@ fn crosses_a_tilemap_in_pixels() {
     let mut world = World::<D2>::with_settings(Settings::pixels()).unwrap();
     let tiles = Tilemap::from_fn(40, 10, [16.0, 16.0], |column, row| row == 9 || column == 39).unwrap();
     world.add_body(BodyDef::fixed().shape(Shape::tilemap(tiles))).unwrap();
-    let player = world.add_character(CharacterDef::new(Shape::rect(12.0, 14.0)).at([20.0, 150.0]).skin_width(0.1)).unwrap();
+    let player =
+        world.add_character(CharacterDef::new(Shape::rect(12.0, 14.0)).at([20.0, 150.0]).skin_width(0.1)).unwrap();
     let mut x = 20.0;
     for _ in 0..400 {
         let moved = world.move_character_by_axes(player, [120.0, 20.0], STEP).unwrap();

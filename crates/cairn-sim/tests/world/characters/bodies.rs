@@ -31,7 +31,11 @@ fn has_one_enter_and_one_exit_for_each_touch<D: Space>() {
         let mut game = Game::new(scene, build.def(Vec3::ZERO).driven(driven));
         let go = |game: &mut Game<D>, speed: f32, steps| {
             for _ in 0..steps {
-                if driven { game.go(Vec3::X * speed, 1) } else { (game.shift(vec3(speed, -0.2, 0.0) * STEP), game.run(1)).1 }
+                if driven {
+                    game.go(Vec3::X * speed, 1)
+                } else {
+                    (game.shift(vec3(speed, -0.2, 0.0) * STEP), game.run(1)).1
+                }
             }
         };
         go(&mut game, 3.0, 90);
@@ -41,7 +45,11 @@ fn has_one_enter_and_one_exit_for_each_touch<D: Space>() {
         assert_eq!((touch.a.body, touch.b.body), (wall, game.player));
         assert_near!(D::lift_vector(touch.normal), -Vec3::X, 1e-5);
         assert_near!(D::lift_point(touch.point().unwrap()).x as f32, 3.0, 1e-3);
-        assert!(game.are_touching(wall, game.player) && game.contacts_of(game.player).len() == 2 && game.contacts().len() == 2);
+        assert!(
+            game.are_touching(wall, game.player)
+                && game.contacts_of(game.player).len() == 2
+                && game.contacts().len() == 2
+        );
         go(&mut game, -3.0, 1);
         assert_eq!((game.phases_with(floor), game.phases_with(wall)), (vec![Enter], vec![Enter, Exit]));
         game.edit_shape(floor, 0, |shape| shape.stay_events = true).unwrap();
@@ -105,12 +113,17 @@ fn dynamic_bodies_meet_it_and_cannot_move_it<D: Space>() {
 }
 
 fn pushes_what_it_is_strong_enough_for<D: Space>() {
-    for (build, (mass, force, moves)) in BUILDS.into_iter().flat_map(|build| [(1.0, 500.0, true), (40.0, 500.0, true), (200.0, 500.0, false), (1.0, 0.0, false)].map(|case| (build, case))) {
+    for (build, (mass, force, moves)) in BUILDS.into_iter().flat_map(|build| {
+        [(1.0, 500.0, true), (40.0, 500.0, true), (200.0, 500.0, false), (1.0, 0.0, false)].map(|case| (build, case))
+    }) {
         let mut game = Game::new(Scene::<D>::with_floor(), build.def(Vec3::ZERO).push_force(force));
         let cargo = game.add(dynamic(D::cube(1.0), 1.5, 0.5).mass(mass));
         game.run(60);
         game.follow(Vec3::X * 2.0, 180, |game| {
-            assert!(game.velocity(cargo).x < 2.05 && game.tilt(cargo) < 2.0 && game.clearance() > 0.0, "{build:?} {mass}");
+            assert!(
+                game.velocity(cargo).x < 2.05 && game.tilt(cargo) < 2.0 && game.clearance() > 0.0,
+                "{build:?} {mass}"
+            );
         });
         let pushed = game.position(cargo).x - 1.5;
         assert!(if moves { pushed > 4.5 } else { pushed < 0.02 }, "{build:?} {mass} {force} {pushed}");
@@ -151,5 +164,8 @@ fn a_dynamic_body_finds_its_ground<D: Space>() {
     let mut scene = terrain::<D>(&[vec2(-5.0, 0.0), Vec2::ZERO], false);
     let overhanging = scene.add(dynamic(D::cube(1.0), 0.3, 0.5).lock_rotation(true));
     scene.run(30);
-    assert!(scene.ground_by_ray(overhanging, 0.2).unwrap().is_none() && scene.ground_by_contacts(overhanging).unwrap().is_some());
+    assert!(
+        scene.ground_by_ray(overhanging, 0.2).unwrap().is_none()
+            && scene.ground_by_contacts(overhanging).unwrap().is_some()
+    );
 }

@@ -72,7 +72,9 @@ fn takes_a_whole_velocity_and_other_settings_in_any_step<D: Space>() {
     let mut game = on_floor::<D>();
     let player = game.player;
     game.tune(|settings| settings.gravity = Some(0.0));
-    for (velocity, end) in [(vec3(1.0, 2.0, 0.0), vec3(1.0, 2.0, 0.0)), (Vec3::ZERO, vec3(1.0, 2.0, 0.0)), (-Vec3::Y, vec3(1.0, 1.0, 0.0))] {
+    for (velocity, end) in
+        [(vec3(1.0, 2.0, 0.0), vec3(1.0, 2.0, 0.0)), (Vec3::ZERO, vec3(1.0, 2.0, 0.0)), (-Vec3::Y, vec3(1.0, 1.0, 0.0))]
+    {
         for _ in 0..60 {
             game.set_velocity(player, D::lower_vector(velocity)).unwrap();
             game.run(1);
@@ -94,7 +96,8 @@ fn crouches_and_stands_where_there_is_room<D: Space>() {
         let mut game = Game::landed(Scene::<D>::with_floor(), build, Vec3::ZERO);
         let roof = if mesh { D::surface(&[vec2(1.0, -0.1), vec2(-1.0, -0.1)], 1.0) } else { D::block(2.0, 0.2, 4.0) };
         game.add(fixed(roof, 3.0, 1.2));
-        let (player, low) = (game.player, if build == Build::Box { D::block(0.6, 1.0, 0.6) } else { Shape::capsule(0.3, 0.2) });
+        let (player, low) =
+            (game.player, if build == Build::Box { D::block(0.6, 1.0, 0.6) } else { Shape::capsule(0.3, 0.2) });
         assert!(game.resize_character(player, low).unwrap() && game.grounded());
         assert_near!(game.position(player).y, 0.52, 1e-5);
         game.go(Vec3::X * 3.0, 60);
@@ -113,10 +116,16 @@ fn crouches_and_stands_where_there_is_room<D: Space>() {
 fn is_the_same_for_any_up_and_unit<D: Space>() {
     let course = |turn: Quat, unit: f32, own_up: bool| {
         let up = D::lower_vector(turn * Vec3::Y);
-        let mut world = World::<D>::with_settings(Settings::in_units(unit, if own_up { D::vector(0.0, 1.0, 0.0) } else { up })).unwrap();
-        for (size, center) in [(vec2(40.0, 1.0), vec2(0.0, -0.5)), (vec2(4.0, 0.25), vec2(3.0, 0.125)), (vec2(1.0, 8.0), vec2(7.5, 0.0))] {
+        let mut world =
+            World::<D>::with_settings(Settings::in_units(unit, if own_up { D::vector(0.0, 1.0, 0.0) } else { up }))
+                .unwrap();
+        for (size, center) in
+            [(vec2(40.0, 1.0), vec2(0.0, -0.5)), (vec2(4.0, 0.25), vec2(3.0, 0.125)), (vec2(1.0, 8.0), vec2(7.5, 0.0))]
+        {
             let block = BodyDef::fixed().shape(D::block(size.x * unit, size.y * unit, 9.0 * unit));
-            world.add_body(block.at(D::place(turn * center.extend(0.0) * unit)).rotation(D::lower_rotation(turn))).unwrap();
+            world
+                .add_body(block.at(D::place(turn * center.extend(0.0) * unit)).rotation(D::lower_rotation(turn)))
+                .unwrap();
         }
         let def = CharacterDef::capsule(0.3 * unit, 0.6 * unit).at(D::place(turn * Vec3::Y * unit)).driven(true);
         let player = world.add_character(if own_up { def.up(up) } else { def }).unwrap();
@@ -133,8 +142,14 @@ fn is_the_same_for_any_up_and_unit<D: Space>() {
     };
     let usual = course(Quat::IDENTITY, 1.0, false);
     assert_near!(usual[179], vec3(6.68, 0.92, 0.0), 1e-4);
-    let tilted = if D::DIMENSIONS == 2 { Quat::from_rotation_z(0.7) } else { Quat::from_scaled_axis(vec3(0.7, 0.3, -1.9)) };
-    for (turn, unit, own_up) in [(Quat::from_rotation_z(PI), 64.0, false), (tilted, 1.0, true), (Quat::from_rotation_z(FRAC_PI_2), 0.01, true), (tilted, 1000.0, false)] {
+    let tilted =
+        if D::DIMENSIONS == 2 { Quat::from_rotation_z(0.7) } else { Quat::from_scaled_axis(vec3(0.7, 0.3, -1.9)) };
+    for (turn, unit, own_up) in [
+        (Quat::from_rotation_z(PI), 64.0, false),
+        (tilted, 1.0, true),
+        (Quat::from_rotation_z(FRAC_PI_2), 0.01, true),
+        (tilted, 1000.0, false),
+    ] {
         for (step, point) in course(turn, unit, own_up).into_iter().enumerate() {
             assert_near!(point, usual[step], 2e-3, "{unit} in step {step}");
         }
@@ -166,9 +181,18 @@ fn continues_bit_for_bit_from_mid_jump<D: Space>() {
 
 fn a_crowd_moves_alike_on_any_threads_and_never_overlaps<D: Space>() {
     let run = |threads: usize| {
-        let (mut scene, mut rng, executor) = (Scene::<D>::with_floor(), Rng::with_seed(5), Executor::new(threads).unwrap());
-        let place = |i: i32| if D::DIMENSIONS == 2 { vec3(i as f32 - 150.0, 0.0, 0.0) } else { vec3((i % 20) as f32, 0.0, (i / 20) as f32) * 1.5 };
-        let crowd: Vec<_> = (0..300).map(|i| (scene.add_character(Build::Capsule.def(place(i))).unwrap(), 4.0 * any_vector(&mut rng))).collect();
+        let (mut scene, mut rng, executor) =
+            (Scene::<D>::with_floor(), Rng::with_seed(5), Executor::new(threads).unwrap());
+        let place = |i: i32| {
+            if D::DIMENSIONS == 2 {
+                vec3(i as f32 - 150.0, 0.0, 0.0)
+            } else {
+                vec3((i % 20) as f32, 0.0, (i / 20) as f32) * 1.5
+            }
+        };
+        let crowd: Vec<_> = (0..300)
+            .map(|i| (scene.add_character(Build::Capsule.def(place(i))).unwrap(), 4.0 * any_vector(&mut rng)))
+            .collect();
         let mut events = Vec::new();
         for _ in 0..60 {
             crowd.iter().for_each(|&(id, velocity)| scene.walk(id, D::lower_vector(velocity)).unwrap());

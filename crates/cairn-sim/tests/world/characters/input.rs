@@ -41,7 +41,10 @@ fn bad_calls_change_nothing<D: Space>() {
     assert_eq!(refused_field(scene.ground_by_ray(player, f32::NAN)), "reach");
     let (pose, settings) = ((D::Point::default(), D::turn(0.0)), CharacterSettings::new());
     assert_eq!(refused_field(scene.slide(&Shape::ball(1.0), pose, bad, &settings, QueryFilter::new())), "displacement");
-    assert_eq!(refused_field(scene.slide(&D::tiled_floor(1.0, 1.0), pose, fine, &settings, QueryFilter::new())), "shape");
+    assert_eq!(
+        refused_field(scene.slide(&D::tiled_floor(1.0, 1.0), pose, fine, &settings, QueryFilter::new())),
+        "shape"
+    );
     assert!(scene.snapshot().to_bytes() == before);
 }
 

@@ -98,7 +98,8 @@ impl<D: Space> Game<D> {
     /// From its shape, without the skin, to the nearest other one, up to a metre.
     fn clearance(&self) -> f32 {
         let (body, filter) = (&self[self.player], QueryFilter::new().ignore(self.player));
-        let nearest = self.closest_to_shape(self.shape(self.player, 0).unwrap(), body.position(), body.rotation(), 1.0, filter);
+        let nearest =
+            self.closest_to_shape(self.shape(self.player, 0).unwrap(), body.position(), body.rotation(), 1.0, filter);
         nearest.unwrap().map_or(1.0, |nearest| nearest.distance)
     }
 

@@ -14,9 +14,12 @@ in_2d_and_3d!(
 );
 
 fn keeps_its_spot_on_a_swinging_platform<D: Space>() {
-    for ((build, mesh), (driven, rate)) in variants().flat_map(|variant| [(true, 2.0), (false, 2.0), (true, 12.0)].map(|case| (variant, case))) {
+    for ((build, mesh), (driven, rate)) in
+        variants().flat_map(|variant| [(true, 2.0), (false, 2.0), (true, 12.0)].map(|case| (variant, case)))
+    {
         let mut scene = Scene::<D>::new();
-        let deck = if mesh { D::tiled_floor(2.0, 0.5) } else { D::block(4.0, 0.2, 4.0).offset(D::vector(0.0, -0.1, 0.0)) };
+        let deck =
+            if mesh { D::tiled_floor(2.0, 0.5) } else { D::block(4.0, 0.2, 4.0).offset(D::vector(0.0, -0.1, 0.0)) };
         let platform = scene.add(kinematic(deck, 0.0, 0.0));
         let mut game = Game::landed(scene, build, vec3(0.3, 0.0, 0.0));
         game.tune(|settings| settings.driven = driven);
@@ -113,7 +116,8 @@ fn is_never_pressed_through_the_floor<D: Space>() {
 fn jumps_up_through_a_one_way_platform_and_drops_back<D: Space>() {
     for (build, mesh) in variants() {
         let mut scene = Scene::<D>::with_floor();
-        let shelf = if mesh { D::tiled_floor(2.0, 0.5) } else { D::block(4.0, 0.3, 4.0).offset(D::vector(0.0, -0.15, 0.0)) };
+        let shelf =
+            if mesh { D::tiled_floor(2.0, 0.5) } else { D::block(4.0, 0.3, 4.0).offset(D::vector(0.0, -0.15, 0.0)) };
         let [low, high] = [1.0, 2.0].map(|y| scene.add(fixed(shelf.clone().one_way(OneWay::Up), 0.0, y)));
         let mut game = Game::landed(scene, build, vec3(-4.0, 0.0, 0.0));
         game.follow(Vec3::X * 4.0, 60, |game| assert_near!(game.feet().y, 0.0, 1e-4));

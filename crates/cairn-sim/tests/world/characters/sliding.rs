@@ -43,11 +43,13 @@ fn reports_how_far_a_shape_gets_and_what_it_touched<D: Space>() {
 fn never_tunnels<D: Space>() {
     for (convex, mesh) in Convex::ALL.into_iter().flat_map(|convex| [(convex, true), (convex, false)]) {
         let mut scene = Scene::<D>::new();
-        let sheet = if mesh { D::surface(&[vec2(-9.0, 0.0), vec2(9.0, 0.0)], 9.0) } else { D::block(18.0, 0.001, 18.0) };
+        let sheet =
+            if mesh { D::surface(&[vec2(-9.0, 0.0), vec2(9.0, 0.0)], 9.0) } else { D::block(18.0, 0.001, 18.0) };
         scene.add(fixed(sheet.clone(), 0.0, 0.0));
         scene.add(fixed(sheet, 5.0, 0.0).rotation(D::turn(FRAC_PI_2)));
         for far in [10.0, 1e3, 1e8] {
-            let slide = slide(&scene, &convex.shape(0.5), vec3(0.0, 3.0, 0.0), vec3(far, -far, 0.0), QueryFilter::new());
+            let slide =
+                slide(&scene, &convex.shape(0.5), vec3(0.0, 3.0, 0.0), vec3(far, -far, 0.0), QueryFilter::new());
             assert!(end(&slide).x < 4.75 && slide.grounded, "{convex:?} {mesh} {far} {}", end(&slide));
             assert_near!(end(&slide).y, 0.27, 2e-3);
         }
@@ -56,7 +58,12 @@ fn never_tunnels<D: Space>() {
 
 fn obeys_layers_and_passes_sensors<D: Space>() {
     let mut scene = Scene::<D>::new();
-    let blocks = [(2.0, D::cube(1.0).sensor(true)), (4.0, D::cube(1.0).filter(Filter::new(2, !0))), (6.0, D::cube(1.0)), (8.0, D::cube(1.0))];
+    let blocks = [
+        (2.0, D::cube(1.0).sensor(true)),
+        (4.0, D::cube(1.0).filter(Filter::new(2, !0))),
+        (6.0, D::cube(1.0)),
+        (8.0, D::cube(1.0)),
+    ];
     let ids = blocks.map(|(x, shape)| scene.add(fixed(shape, x, 0.0)));
     let reach = |filter| end(&slide(&scene, &Shape::ball(0.48), Vec3::ZERO, Vec3::X * 20.0, filter)).x;
     assert_near!(reach(QueryFilter::new().sensors(true)), 3.0, 1e-4);

@@ -32,7 +32,9 @@ fn ledge(height: f32) -> [Vec2; 4] {
 }
 
 fn stands_still_on_a_slope<D: Space>() {
-    for ((build, mesh), degrees) in variants().flat_map(|variant| [5.0, 30.0, 45.0f32].map(|degrees| (variant, degrees))) {
+    for ((build, mesh), degrees) in
+        variants().flat_map(|variant| [5.0, 30.0, 45.0f32].map(|degrees| (variant, degrees)))
+    {
         let above = vec3(5.0, 5.0 * degrees.to_radians().tan() + 0.5, 0.3);
         let mut game = Game::landed(terrain::<D>(&ramp(degrees), mesh), build, above);
         let start = game.feet();
@@ -48,7 +50,9 @@ fn climbs_up_to_its_limit<D: Space>() {
         for (degrees, speed) in [(44.0, 3.0), (44.9, 0.3), (20.0, 12.0f32)] {
             let mut game = Game::landed(terrain::<D>(&ramp(degrees), mesh), build, vec3(-0.5, 0.0, 0.0));
             for (way, end) in [(1.0, 2.5 * speed - 0.5), (-1.0, -0.5)] {
-                game.follow(Vec3::X * way * speed, 150, |game| assert!(game.grounded(), "{build:?} {mesh} {}", game.feet()));
+                game.follow(Vec3::X * way * speed, 150, |game| {
+                    assert!(game.grounded(), "{build:?} {mesh} {}", game.feet())
+                });
                 assert_near!(game.feet().x, end, 0.01, "{build:?} {mesh} {degrees}");
             }
             assert_near!(game.feet().y, 0.0, 1e-3);
@@ -57,7 +61,9 @@ fn climbs_up_to_its_limit<D: Space>() {
 }
 
 fn cannot_climb_or_stand_on_what_is_steeper<D: Space>() {
-    for ((build, mesh), degrees) in variants().flat_map(|variant| [46.0, 50.0, 80.0f32].map(|degrees| (variant, degrees))) {
+    for ((build, mesh), degrees) in
+        variants().flat_map(|variant| [46.0, 50.0, 80.0f32].map(|degrees| (variant, degrees)))
+    {
         let scene = terrain::<D>(&ramp(degrees), mesh);
         for velocity in [vec3(3.0, 0.0, 0.0), vec3(8.0, 0.0, 2.0), vec3(0.5, 0.0, 0.0)] {
             let mut game = Game::landed(scene.clone(), build, vec3(-1.0, 0.0, 0.0));
@@ -84,7 +90,9 @@ fn takes_stairs_up_and_down_at_any_speed<D: Space>() {
                 for (way, height) in [(1.0, 10.0 * rise), (-1.0, 0.0)] {
                     let case = format!("{build:?} {mesh} {rise} {speed} {aslant} {way}");
                     let start = game.feet().x;
-                    game.follow(vec3(way, 0.0, aslant) * speed, steps, |game| assert!(game.grounded(), "{case} {}", game.feet()));
+                    game.follow(vec3(way, 0.0, aslant) * speed, steps, |game| {
+                        assert!(game.grounded(), "{case} {}", game.feet())
+                    });
                     assert_near!(game.feet().y, height, 1e-3, "{case}");
                     assert_near!(game.feet().x - start, way * speed * STEP * steps as f32, 0.02, "{case}");
                 }
@@ -101,14 +109,32 @@ fn passes<D: Space>(scene: Scene<D>, def: CharacterDef<D>, speed: f32) -> bool {
 }
 
 fn steps_onto_ledges_up_to_its_limit<D: Space>() {
-    let cases = [(0.35, 0.35, true), (0.35, 0.36, false), (0.35, 0.4, false), (0.15, 0.14, true), (0.15, 0.17, false), (0.0, 0.15, false), (0.6, 0.55, true)];
+    let cases = [
+        (0.35, 0.35, true),
+        (0.35, 0.36, false),
+        (0.35, 0.4, false),
+        (0.15, 0.14, true),
+        (0.15, 0.17, false),
+        (0.0, 0.15, false),
+        (0.6, 0.55, true),
+    ];
     for ((build, mesh), (limit, height, climbs)) in variants().flat_map(|variant| cases.map(|case| (variant, case))) {
         for speed in [0.2, 3.0, 15.0] {
             let def = build.def(vec3(-1.0, 0.0, 0.0)).step_offset(limit);
-            assert_eq!(passes(terrain::<D>(&ledge(height), mesh), def, speed), climbs, "{build:?} {mesh} {limit} {height} {speed}");
+            assert_eq!(
+                passes(terrain::<D>(&ledge(height), mesh), def, speed),
+                climbs,
+                "{build:?} {mesh} {limit} {height} {speed}"
+            );
         }
     }
-    let by_default = |height| passes(terrain::<D>(&ledge(height), false), CharacterDef::capsule(0.5, 0.4).at(D::point(-1.0, 0.92, 0.0)).driven(true), 2.0);
+    let by_default = |height| {
+        passes(
+            terrain::<D>(&ledge(height), false),
+            CharacterDef::capsule(0.5, 0.4).at(D::point(-1.0, 0.92, 0.0)).driven(true),
+            2.0,
+        )
+    };
     assert!(by_default(0.29) && !by_default(0.32));
 }
 
@@ -117,7 +143,11 @@ fn steps_over_bevels_and_logs<D: Space>() {
         for (height, climbs) in [(0.25, true), (0.5, false)] {
             let bevel = [vec2(-40.0, 0.0), Vec2::ZERO, vec2(0.5 * height, height), vec2(40.0, height)];
             let def = build.def(vec3(-1.0, 0.0, 0.0));
-            assert_eq!(passes(terrain::<D>(&bevel, mesh), def.clone(), speed), climbs, "{build:?} {mesh} {speed} {height}");
+            assert_eq!(
+                passes(terrain::<D>(&bevel, mesh), def.clone(), speed),
+                climbs,
+                "{build:?} {mesh} {speed} {height}"
+            );
             let mut scene = Scene::<D>::with_floor();
             scene.add(fixed(Shape::ball(0.5 * height), 0.0, 0.5 * height));
             assert_eq!(passes(scene, def, speed), climbs, "log: {build:?} {speed} {height}");
@@ -126,7 +156,9 @@ fn steps_over_bevels_and_logs<D: Space>() {
 }
 
 fn does_not_step_under_a_low_ceiling<D: Space>() {
-    for (build, (headroom, fits)) in BUILDS.into_iter().flat_map(|build| [(1.9, true), (1.7, false)].map(|case| (build, case))) {
+    for (build, (headroom, fits)) in
+        BUILDS.into_iter().flat_map(|build| [(1.9, true), (1.7, false)].map(|case| (build, case)))
+    {
         let mut scene = terrain::<D>(&ledge(0.2), false);
         scene.add(fixed(D::block(10.0, 1.0, 10.0), 5.0, 0.7 + headroom));
         assert_eq!(passes(scene, build.def(vec3(-1.0, 0.0, 0.0)), 3.0), fits, "{build:?} {headroom}");
@@ -146,7 +178,9 @@ fn stops_dead_and_backs_out<D: Space>(mut game: Game<D>, velocity: Vec3, case: &
 }
 
 fn stops_dead_under_a_sloping_ceiling<D: Space>() {
-    for ((build, mesh), degrees) in variants().flat_map(|variant| [10.0, 20.0, 60.0f32].map(|degrees| (variant, degrees))) {
+    for ((build, mesh), degrees) in
+        variants().flat_map(|variant| [10.0, 20.0, 60.0f32].map(|degrees| (variant, degrees)))
+    {
         let mut scene = terrain::<D>(&[vec2(-40.0, 0.0), vec2(40.0, 0.0)], mesh);
         let slab = D::block(60.0, 1.0, 40.0).offset(D::vector(0.0, 0.5, 0.0));
         let ceiling = if mesh { D::surface(&[vec2(30.0, 0.0), vec2(-30.0, 0.0)], 10.0) } else { slab };
@@ -158,7 +192,9 @@ fn stops_dead_under_a_sloping_ceiling<D: Space>() {
 
 #[test]
 fn stops_dead_between_two_walls() {
-    for (build, degrees) in BUILDS.into_iter().flat_map(|build| [10.0, 30.0, 90.0, 135.0, 170.0f32].map(|degrees| (build, degrees))) {
+    for (build, degrees) in
+        BUILDS.into_iter().flat_map(|build| [10.0, 30.0, 90.0, 135.0, 170.0f32].map(|degrees| (build, degrees)))
+    {
         let mut scene = Scene::<D3>::with_floor();
         for side in [-1.0, 1.0] {
             let slab = Shape::cuboid(40.0, 8.0, 1.0).offset([0.0, 0.0, 0.5 * side]);
@@ -179,7 +215,9 @@ fn beside_a_long_wall<D: Space>(build: Build, mesh: bool, shift: DVec3, depth: f
     }
     if mesh {
         let turn = if flat { Quat::IDENTITY } else { Quat::from_rotation_x(FRAC_PI_2) };
-        scene.add(BodyDef::fixed().at(place(Vec3::ZERO)).rotation(D::lower_rotation(turn)).shape(D::tiled_floor(30.0, 0.7)));
+        scene.add(
+            BodyDef::fixed().at(place(Vec3::ZERO)).rotation(D::lower_rotation(turn)).shape(D::tiled_floor(30.0, 0.7)),
+        );
     } else {
         for (x, y) in (-2..30).flat_map(|x| (0..D::DIMENSIONS - 1).map(move |y| (x, y))) {
             let height = if flat { 0.0 } else { y as f32 - 0.42 };
@@ -191,7 +229,9 @@ fn beside_a_long_wall<D: Space>(build: Build, mesh: bool, shift: DVec3, depth: f
 }
 
 fn runs_along_a_wall_of_pieces<D: Space>() {
-    for ((build, mesh), shift) in variants().flat_map(|variant| [0.0, 5000.0].map(|shift| (variant, DVec3::splat(shift)))) {
+    for ((build, mesh), shift) in
+        variants().flat_map(|variant| [0.0, 5000.0].map(|shift| (variant, DVec3::splat(shift))))
+    {
         for degrees in [1.0, 30.0, 80.0f32] {
             let (mut game, into) = beside_a_long_wall::<D>(build, mesh, shift, -0.05);
             let (sin, cos) = degrees.to_radians().sin_cos();
@@ -239,7 +279,9 @@ fn stays_on_the_ground_over_a_crest<D: Space>() {
 
 fn snaps_only_as_far_as_it_may<D: Space>() {
     for (build, mesh) in variants() {
-        for (snap, drop, stays) in [(0.3, 0.28, true), (0.3, 0.4, false), (0.3, 3.0, false), (0.0, 0.15, false), (0.6, 0.5, true)] {
+        for (snap, drop, stays) in
+            [(0.3, 0.28, true), (0.3, 0.4, false), (0.3, 3.0, false), (0.0, 0.15, false), (0.6, 0.5, true)]
+        {
             let mut game = Game::landed(terrain::<D>(&ledge(-drop), mesh), build, vec3(-1.0, 0.0, 0.0));
             game.tune(|settings| settings.snap_to_ground = Some(snap));
             let mut always = true;

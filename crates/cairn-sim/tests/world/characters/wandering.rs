@@ -29,7 +29,8 @@ impl Wild for D2 {
 impl Wild for D3 {
     fn hills() -> Shape<D3> {
         let at = |i: usize| 0.5 * i as f32 - 15.0;
-        Shape::height_field(&(0..61 * 61).map(|i| height(at(i % 61), at(i / 61))).collect::<Vec<_>>(), 61, [0.5, 0.5]).unwrap()
+        Shape::height_field(&(0..61 * 61).map(|i| height(at(i % 61), at(i / 61))).collect::<Vec<_>>(), 61, [0.5, 0.5])
+            .unwrap()
     }
 
     fn rock(half: Vec3) -> Shape<D3> {
@@ -45,7 +46,9 @@ fn clutter<D: Wild>(rng: &mut Rng) -> Scene<D> {
     for axis in &[Vec3::X, Vec3::Z][..D::DIMENSIONS - 1] {
         let size = 400.0 - *axis * 398.0;
         for side in [-1.0, 1.0] {
-            scene.add(BodyDef::fixed().at(D::place(*axis * side * (EXTENT + 1.0))).shape(D::block(size.x, size.y, size.z)));
+            scene.add(
+                BodyDef::fixed().at(D::place(*axis * side * (EXTENT + 1.0))).shape(D::block(size.x, size.y, size.z)),
+            );
         }
     }
     for index in 0..if D::DIMENSIONS == 2 { 16 } else { 200 } {
@@ -72,7 +75,9 @@ fn is_stuck<D: Space>(game: &Game<D>, rng: &mut Rng) -> bool {
 }
 
 fn never_ends_inside_falls_through_or_sticks<D: Wild>() {
-    let seeds = std::env::var("CAIRN_SEEDS").ok().and_then(|text| text.split_once("..").map(|(a, b)| a.parse().unwrap()..b.parse().unwrap()));
+    let seeds = std::env::var("CAIRN_SEEDS")
+        .ok()
+        .and_then(|text| text.split_once("..").map(|(a, b)| a.parse().unwrap()..b.parse().unwrap()));
     for seed in seeds.unwrap_or(0..20u64) {
         let (rng, build) = (&mut Rng::with_seed(seed), BUILDS[seed as usize % 2]);
         let mut game = Game::new(clutter::<D>(rng), build.def(Vec3::Y * 5.0).driven(false));
@@ -81,19 +86,54 @@ fn never_ends_inside_falls_through_or_sticks<D: Wild>() {
             if rng.u32(..25) == 0 {
                 velocity = (any_vector(rng) * [0.5, 4.0, 8.0, 60.0][rng.usize(..4)]).with_y(velocity.y);
             }
-            velocity.y = if !game.grounded() { velocity.y - 20.0 * STEP } else if rng.u32(..30) == 0 { 9.0 * rng.f32() } else { -0.3 };
+            velocity.y = if !game.grounded() {
+                velocity.y - 20.0 * STEP
+            } else if rng.u32(..30) == 0 {
+                9.0 * rng.f32()
+            } else {
+                -0.3
+            };
             let before = game.position(game.player);
             grounded += usize::from(game.shift(velocity * STEP).grounded);
             let (now, case) = (game.position(game.player), (seed, index));
             travelled += now.distance(before);
-            if game.clearance() <= 0.9 * SKIN { //DEBUG
+            if game.clearance() <= 0.9 * SKIN {
+                //DEBUG
                 let (sh, f) = (game.shape(game.player, 0).unwrap(), QueryFilter::new().ignore(game.player)); //DEBUG
-                for p in [before, now] { println!("at {p} v {velocity}"); for n in game.near_shape(sh, D::place(p), D::turn(0.0), 0.04, f).unwrap() { println!("  {} {:?} d {} n {:?} p {:?} behind {}", n.shape.body_user_data, n.part, n.distance, n.normal, n.point, n.behind); } } //DEBUG
-                println!("{:?}", game.slide(sh, (D::place(before), D::turn(0.0)), D::lower_vector(velocity * STEP), game.state().settings(), f).unwrap().bumps.iter().map(|b| (b.part, b.normal, b.point)).collect::<Vec<_>>()); //DEBUG
+                for p in [before, now] {
+                    println!("at {p} v {velocity}");
+                    for n in game.near_shape(sh, D::place(p), D::turn(0.0), 0.04, f).unwrap() {
+                        println!(
+                            "  {} {:?} d {} n {:?} p {:?} behind {}",
+                            n.shape.body_user_data, n.part, n.distance, n.normal, n.point, n.behind
+                        );
+                    }
+                } //DEBUG
+                println!(
+                    "{:?}",
+                    game.slide(
+                        sh,
+                        (D::place(before), D::turn(0.0)),
+                        D::lower_vector(velocity * STEP),
+                        game.state().settings(),
+                        f
+                    )
+                    .unwrap()
+                    .bumps
+                    .iter()
+                    .map(|b| (b.part, b.normal, b.point))
+                    .collect::<Vec<_>>()
+                ); //DEBUG
             } //DEBUG
             assert!(game.clearance() > 0.9 * SKIN, "{case:?} is {} from a shape at {now}", game.clearance());
-            assert!(now.y > height(now.x, now.z) + 0.5 && now.with_y(0.0).abs().max_element() < EXTENT, "{case:?} is out at {now}");
-            assert!(now.distance(before) < 2.0 * velocity.length() * STEP + 0.7, "{case:?} leapt from {before} to {now}");
+            assert!(
+                now.y > height(now.x, now.z) + 0.5 && now.with_y(0.0).abs().max_element() < EXTENT,
+                "{case:?} is out at {now}"
+            );
+            assert!(
+                now.distance(before) < 2.0 * velocity.length() * STEP + 0.7,
+                "{case:?} leapt from {before} to {now}"
+            );
             assert!(now != before || !is_stuck(&game, rng), "{case:?} is stuck at {now}");
             assert!(velocity.y > -25.0, "{case:?} hangs at {now}");
         }
