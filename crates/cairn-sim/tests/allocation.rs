@@ -2,7 +2,7 @@
 #![cfg(all(feature = "2d", feature = "3d"))]
 
 use cairn_sim::glam::{Quat, Vec3, vec3};
-use cairn_sim::{BodyDef, D2, D3, Dim, Executor, Geometry, JointDef, Shape, World};
+use cairn_sim::{BodyDef, CharacterDef, D2, D3, Dim, Executor, Geometry, JointDef, Shape, World};
 
 fn block<D: Dim>(size: Vec3) -> Shape<D> {
     Shape::new(Geometry::Box { half_extents: D::lower_vector(0.5 * size) })
@@ -92,4 +92,20 @@ fn a_swinging_chain_allocates_nothing() {
 fn a_churning_drum_allocates_nothing() {
     assert!(assert_steady(drum::<D2>(), 3000) > 300);
     assert!(assert_steady(drum::<D3>(), 3000) > 300);
+}
+
+#[test]
+fn characters_on_a_platform_allocate_nothing() {
+    fn ferry<D: Dim>() -> World<D> {
+        let mut world = World::new();
+        let deck = BodyDef::kinematic().shape(block(vec3(20.0, 1.0, 20.0)));
+        world.add_body(deck.velocity(D::lower_vector(Vec3::X))).unwrap();
+        for x in [0.0, 0.62, 5.0] {
+            let position = D::lower_point(vec3(x, 2.0, 0.0).as_dvec3());
+            world.add_character(CharacterDef { position, ..CharacterDef::capsule(0.3, 0.6).driven(true) }).unwrap();
+        }
+        world
+    }
+    assert_steady(ferry::<D2>(), 60);
+    assert_steady(ferry::<D3>(), 60);
 }

@@ -61,3 +61,16 @@ fn the_crane_knocks_every_dummy_off_its_stand() {
     let torsos = (0..4).flat_map(|dummy| positions("crane_3d", &format!("dummy_{dummy}_torso")));
     assert_eq!(torsos.filter(|position| (0.15..0.8).contains(&position[1])).count(), 4);
 }
+
+#[test]
+fn the_platformer_hero_reaches_the_top_and_the_climber_the_highest_shelf() {
+    let [hero, climber, cargo] = ["hero", "climber", "crate"].map(|id| positions("platformer_2d", id).remove(0));
+    assert!((hero[0] - 490.75).abs() < 0.01 && hero[1] < 89.0 && climber[1] < 73.0 && cargo[0] > 340.0);
+}
+
+#[test]
+fn the_runner_finishes_the_obstacle_course() {
+    let [runner, rider, hopper] = ["runner", "rider", "hopper"].map(|id| positions("obstacle_course_3d", id).remove(0));
+    assert!((runner[0] - 19.68).abs() < 0.001 && (runner[1] - 0.92).abs() < 0.001);
+    assert!(((rider[0] - 3.0).hypot(rider[2] - 3.8) - 1.2).abs() < 0.001 && hopper[0] < 9.0);
+}

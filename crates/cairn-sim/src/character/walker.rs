@@ -232,7 +232,7 @@ impl<'a, D: Dim> Walker<'a, D> {
                 let footing = attempt(self, step + self.slack).or_else(|| {
                     self.center = end;
                     let (sole, (tread, _)) = (start.dot(up) - self.near.reach(-up), self.tread_behind(&riser, top)?);
-                    attempt(self, tread - sole + self.slack)
+                    (tread - sole < step).then(|| attempt(self, tread - sole + self.slack))?
                 });
                 if footing.is_some() {
                     self.bumps.drain(met..met_below);

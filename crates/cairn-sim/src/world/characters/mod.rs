@@ -28,8 +28,6 @@ pub(crate) struct CharacterScratch {
     /// By character: whether it must wait for its turn.
     crowded: Vec<bool>,
     touches: Vec<Touch>,
-    /// Touches on their way to the older of two characters.
-    handed: Vec<Touch>,
 }
 
 impl<D: Dim> World<D> {

@@ -24,17 +24,16 @@ impl<D: Dim> World<D> {
             now.append(&mut character.met);
             now.extend(&character.touching);
             now.extend(self.touches_found_by_pairs(character.id));
-            now.extend(self.scratch.characters.handed.extract_if(.., |touch| touch.own.body == character.id));
             now.retain(|touch| {
                 let exists = |shape: &crate::ShapeRef| {
                     self.enabled_collider(shape.body, shape.index).is_some_and(|found| found.name == *shape)
                 };
                 exists(&touch.own) && exists(&touch.other)
             });
-            let is_older =
-                |touch: &mut Touch| self.characters.ids[..older.len()].binary_search(&touch.other.body).is_ok();
-            let handed = now.extract_if(.., |touch| !touch.other.body.key.is_static() && is_older(touch));
-            self.scratch.characters.handed.extend(handed.map(|touch| touch.reversed()));
+            now.retain(|touch| {
+                let keeper = self.characters.ids[..index].binary_search(&touch.other.body);
+                keeper.map(|keeper| older[keeper].met.push(touch.reversed())).is_err()
+            });
             // Of several with one shape, the latest is kept.
             now.reverse();
             now.sort_by_key(Touch::rank);

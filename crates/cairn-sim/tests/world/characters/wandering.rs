@@ -97,34 +97,6 @@ fn never_ends_inside_falls_through_or_sticks<D: Wild>() {
             grounded += usize::from(game.shift(velocity * STEP).grounded);
             let (now, case) = (game.position(game.player), (seed, index));
             travelled += now.distance(before);
-            if game.clearance() <= 0.9 * SKIN {
-                //DEBUG
-                let (sh, f) = (game.shape(game.player, 0).unwrap(), QueryFilter::new().ignore(game.player)); //DEBUG
-                for p in [before, now] {
-                    println!("at {p} v {velocity}");
-                    for n in game.near_shape(sh, D::place(p), D::turn(0.0), 0.04, f).unwrap() {
-                        println!(
-                            "  {} {:?} d {} n {:?} p {:?} behind {}",
-                            n.shape.body_user_data, n.part, n.distance, n.normal, n.point, n.behind
-                        );
-                    }
-                } //DEBUG
-                println!(
-                    "{:?}",
-                    game.slide(
-                        sh,
-                        (D::place(before), D::turn(0.0)),
-                        D::lower_vector(velocity * STEP),
-                        game.state().settings(),
-                        f
-                    )
-                    .unwrap()
-                    .bumps
-                    .iter()
-                    .map(|b| (b.part, b.normal, b.point))
-                    .collect::<Vec<_>>()
-                ); //DEBUG
-            } //DEBUG
             assert!(game.clearance() > 0.9 * SKIN, "{case:?} is {} from a shape at {now}", game.clearance());
             assert!(
                 now.y > height(now.x, now.z) + 0.5 && now.with_y(0.0).abs().max_element() < EXTENT,
