@@ -1,7 +1,7 @@
 //! Entities with physics components, on [`hecs`], and the scene files that describe them.
 //!
 //! ```
-//! use cairn_scene::{CharacterController2D, Collider2D, ColliderShape, Rigidbody2D, Scene, Transform};
+//! use cairn_scene::{Collider2D, ColliderShape, Rigidbody2D, Scene, Transform};
 //!
 //! let mut scene = Scene::new();
 //! let floor = scene.spawn();
@@ -34,7 +34,7 @@ pub use cairn_components::{
 #[cfg(feature = "3d")]
 pub use cairn_components::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 #[cfg(feature = "2d")]
-pub use cairn_components::{Collider2D, Joint2D, Rigidbody2D};
+pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
 pub use component::{Component, Tracked};
 pub use error::Error;
 pub use file::LoadError;
