@@ -59,7 +59,8 @@ fn has_one_enter_and_one_exit_for_each_touch<D: Space>() {
 }
 
 fn every_enter_ends_whatever_becomes_of_it<D: Space>() {
-    let ends: [fn(&mut World<D>, BodyId) -> Result<(), Error>; 4] = [
+    type Call<D> = fn(&mut World<D>, BodyId) -> Result<(), Error>;
+    let ends: [Call<D>; 4] = [
         World::remove_body,
         |world, id| world.set_enabled(id, false),
         |world, id| world.set_position(id, D::point(0.0, 90.0, 0.0)),
