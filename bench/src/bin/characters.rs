@@ -102,7 +102,8 @@ struct InRapier {
 impl InRapier {
     fn new(level: &Level) -> Self {
         let (mut world, vector) = (rapier::PhysicsWorld::new(), |v: &Vec3| rapier::Vector::new(v.x, v.y, v.z));
-        let mesh = rapier::ColliderBuilder::trimesh(level.vertices.iter().map(vector).collect(), level.triangles.clone());
+        let mesh =
+            rapier::ColliderBuilder::trimesh(level.vertices.iter().map(vector).collect(), level.triangles.clone());
         world.insert(rapier::RigidBodyBuilder::fixed(), mesh.expect("the mesh is sound"));
         let add = |start| {
             let body = rapier::RigidBodyBuilder::kinematic_position_based().translation(vector(start));
@@ -129,7 +130,8 @@ impl Crowd for InRapier {
         for ((handle, fall, grounded), velocity) in self.characters.iter_mut().zip(velocities) {
             *fall = if *grounded { 0.0 } else { *fall } + GRAVITY * STEP;
             let queries = self.world.query_pipeline_with_filter(rapier::QueryFilter::new().exclude_rigid_body(*handle));
-            let (pose, wish) = (*self.world.bodies[*handle].position(), rapier::Vector::new(velocity.x, *fall, velocity.z));
+            let (pose, wish) =
+                (*self.world.bodies[*handle].position(), rapier::Vector::new(velocity.x, *fall, velocity.z));
             let moved = self.controller.move_shape(STEP, &queries, &shape, &pose, wish * STEP, |_| {});
             *grounded = moved.grounded;
             self.world.bodies[*handle].set_next_kinematic_translation(pose.translation + moved.translation);
@@ -138,7 +140,7 @@ impl Crowd for InRapier {
     }
 
     fn survey(&self) -> Vec<(Vec3, bool)> {
-        let position = |handle| Vec3::from(self.world.bodies[handle].translation().to_array());
+        let position = |handle: rapier::RigidBodyHandle| Vec3::from(self.world.bodies[handle].translation().to_array());
         self.characters.iter().map(|&(handle, _, grounded)| (position(handle), grounded)).collect()
     }
 }
@@ -150,7 +152,8 @@ fn play(mut crowd: impl Crowd) -> (Duration, f32, f32) {
     let (mut time, mut distance, mut grounded) = (Duration::ZERO, 0.0, 0);
     for step in 0..WARM_UP + STEPS {
         headings.iter_mut().for_each(|heading| *heading += 0.2 * (rng.f32() - 0.5));
-        let velocities: Vec<_> = headings.iter().map(|angle| SPEED * Vec3::new(angle.cos(), 0.0, angle.sin())).collect();
+        let velocities: Vec<_> =
+            headings.iter().map(|angle| SPEED * Vec3::new(angle.cos(), 0.0, angle.sin())).collect();
         let start = Instant::now();
         crowd.step(&velocities);
         let (elapsed, now) = (start.elapsed(), crowd.survey());
@@ -175,8 +178,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         runs.push([play(InRapier::new(&level)), play(one), play(all)]);
     }
     for (index, name) in ["Rapier", "Cairn, one thread", "Cairn, all threads"].into_iter().enumerate() {
-        let (time, speed, grounded) = runs.iter().map(|run| run[index]).min_by_key(|run| run.0).expect("there are runs");
-        println!("{name:<20}{:>8.3} ms a step, {speed:.2} m/s, {:.1}% on the ground", time.as_secs_f64() * 1e3, 100.0 * grounded);
+        let (time, speed, grounded) =
+            runs.iter().map(|run| run[index]).min_by_key(|run| run.0).expect("there are runs");
+        println!(
+            "{name:<20}{:>8.3} ms a step, {speed:.2} m/s, {:.1}% on the ground",
+            time.as_secs_f64() * 1e3,
+            100.0 * grounded
+        );
     }
     Ok(())
 }
