@@ -31,10 +31,10 @@ pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
     Dimension, Fault, Hit, Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
 };
-#[cfg(feature = "3d")]
-pub use cairn_components::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 #[cfg(feature = "2d")]
 pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
+#[cfg(feature = "3d")]
+pub use cairn_components::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 pub use component::{Component, Tracked};
 pub use error::Error;
 pub use file::LoadError;
