@@ -80,6 +80,8 @@ impl<L: Lanes> Stop<L> {
     #[inline(always)]
     fn solve(&self, held: &mut L, response: L, speed: L) -> L {
         let impulse = ((*held - response.inverse_or_zero() * (speed + self.allowed)) * self.scale).greater(L::zero());
+        // No speed may reach a limit that is not there, or a lane would depend on whether its neighbours have one.
+        let impulse = impulse.zero_unless(self.allowed.below(L::splat(FAR)));
         impulse - std::mem::replace(held, impulse)
     }
 }
