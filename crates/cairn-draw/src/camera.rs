@@ -49,7 +49,10 @@ impl<D: Dim> Camera<D> {
         }
         let mut picture = Picture::blank(self.width.into(), self.height.into());
         match D::DIMENSIONS {
-            2 => flat::paint(&mut picture.pixmap, &self.subject, &figures(world), &pins(world)),
+            2 => {
+                let upward = if D::lift_vector(world.settings().up).y < 0.0 { -1.0 } else { 1.0 };
+                flat::paint(&mut picture.pixmap, &self.subject, upward, &figures(world), &pins(world));
+            }
             _ => solid::paint(&mut picture.pixmap, &self.subject, &self.lens, &figures(world)),
         }
         picture

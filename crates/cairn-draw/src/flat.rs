@@ -10,15 +10,16 @@ use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pi
 /// The share of the picture that its subject may fill.
 const FILL: f64 = 0.88;
 
-pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, figures: &[Figure<D>], pins: &[Pin]) {
+/// `upward` is 1 if Y points up, and -1 if it points down, as in a game in pixels.
+pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, upward: f64, figures: &[Figure<D>], pins: &[Pin]) {
     let size = DVec2::new(pixmap.width().into(), pixmap.height().into());
     let pixels_per_metre = FILL * (size / subject.size().truncate().max(DVec2::splat(1e-6))).min_element();
     // Spare height goes mostly above the subject, where the sky is.
     let spare = size.y / pixels_per_metre * FILL - subject.size().y;
-    let centre = subject.centre() + DVec3::Y * 0.25 * spare;
+    let centre = subject.centre() + DVec3::Y * 0.25 * spare * upward;
     let in_view = Bounds::around(centre, (size / pixels_per_metre).extend(f64::INFINITY));
 
-    let mut canvas = Canvas { pixmap, size, centre, pixels_per_metre };
+    let mut canvas = Canvas { pixmap, size, centre, pixels_per_metre, upward };
     canvas.sky();
     for figure in figures.iter().filter(|figure| figure.bounds().meets(&in_view)) {
         canvas.figure(figure);
@@ -31,6 +32,7 @@ struct Canvas<'a> {
     size: DVec2,
     centre: DVec3,
     pixels_per_metre: f64,
+    upward: f64,
 }
 
 impl Canvas<'_> {
@@ -58,7 +60,9 @@ impl Canvas<'_> {
             // A chain whose every edge faces up is ground.
             let is_filled = match figure.geometry.source() {
                 Some(MeshSource::Tilemap(_)) => true,
-                source => source.is_some() && edges.iter().all(|[start, end]| start.x >= end.x),
+                source => {
+                    source.is_some() && edges.iter().all(|[start, end]| f64::from(start.x - end.x) * self.upward >= 0.0)
+                }
             };
             return self.edges(&edges, figure.colour, is_filled);
         }
@@ -106,7 +110,7 @@ impl Canvas<'_> {
 
     fn project(&self, point: DVec3) -> Vec2 {
         let offset = (point - self.centre).truncate() * self.pixels_per_metre;
-        (self.size / 2.0 + DVec2::new(offset.x, -offset.y)).as_vec2()
+        (self.size / 2.0 + DVec2::new(offset.x, -offset.y * self.upward)).as_vec2()
     }
 
     fn fill(&mut self, path: &Path, colour: Vec3) {

@@ -78,9 +78,8 @@ pub(super) struct Surroundings<'a, D: Dim> {
     spare: DVec3,
     /// The least and greatest centre for which `pieces` is complete.
     room: [DVec3; 2],
-    /// A one-way platform that is deeper in the skin than this is being passed.
-    one_way_depth: f64,
-    /// Whether a step has just moved the world, so that a platform may have risen deeper than that.
+    skin: f64,
+    /// Whether a step has just moved the world, so that a one-way platform may have risen into the shape.
     pub has_stepped: bool,
     /// Whether a cast goes through all that it starts in.
     pub passes_overlaps: bool,
@@ -101,14 +100,14 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         probe.touch = probe.touch.min(0.25 * skin).max(1e-3 * probe.touch);
         let half_extents = probe.frame.basis.abs() * probe.half_extents + probe.convex.radius;
         let (margin, room) = (f64::from(MARGIN * search.unit()), [DVec3::MAX, DVec3::MIN]);
-        let (spare, one_way_depth) = (spare + margin, skin + margin);
+        let spare = spare + margin;
         Self {
             search,
             probe,
             half_extents,
             spare,
             room,
-            one_way_depth,
+            skin,
             has_stepped: false,
             passes_overlaps: false,
             saw_movers: false,
@@ -226,12 +225,13 @@ impl<'a, D: Dim> Surroundings<'a, D> {
         self.buffers.pieces[index].planes[1]
     }
 
+    /// A one-way platform that is more than a margin deep in the shape itself is being passed.
     fn blocks(&self, collider: &Collider<D>, normal: DVec3, depth: f64) -> bool {
         let outward = || crate::math::Vector::lower(normal.as_vec3());
         let travel = || collider.solid.placement.travel.lift().as_dvec3().dot(normal).max(0.0);
         let approach = || if self.has_stepped { travel() } else { 0.0 };
         !collider.traits.contains(Traits::ONE_WAY)
-            || (depth <= self.one_way_depth + approach()
+            || (depth <= self.skin + f64::from(MARGIN * self.search.unit()) + approach()
                 && collider.solid_toward(outward(), &self.world().settings) == Some(true))
     }
 
@@ -295,7 +295,10 @@ impl<'a, D: Dim> Surroundings<'a, D> {
             } else {
                 let found = pair.facet_gap(collider.mesh().facet(piece.facet), limit.max(0.0));
                 let counts = |behind: bool| !behind || (self.search.filter.back_faces && !collider.mesh().has_inside());
-                found.filter(|found| found.standing != Standing::Inner && counts(found.behind)).map(|found| found.gap)
+                let found = found.filter(|found| found.standing != Standing::Inner && counts(found.behind));
+                // The way out by a facet's front is long for a shape whose skin only grazes its tip.
+                let graze = || pair.gap(limit.max(0.0)).filter(|gap| gap.distance > -self.skin);
+                found.map(|found| (found.gap.distance < -self.skin).then(graze).flatten().unwrap_or(found.gap))
             };
             self.offer(collider, &frame, piece.facet, gap.filter(|gap| gap.distance < limit));
         }

@@ -82,6 +82,8 @@ pub(super) struct Walker<'a, D: Dim> {
     pub bumps: &'a mut Vec<Meeting>,
     /// Down to this height, the edge that it stood on carries it even above a drop.
     perch: f64,
+    /// Whether edges have ceased to carry it.
+    slips: bool,
 }
 
 impl<'a, D: Dim> Walker<'a, D> {
@@ -98,7 +100,15 @@ impl<'a, D: Dim> Walker<'a, D> {
         let near =
             Surroundings::new(Search::new(world, filter, simd), probe, rules.skin, rules.up.abs() * spare, buffers);
         bumps.clear();
-        Self { center: probe.frame.origin, slack: 4.0 * near.probe.touch, near, rules, bumps, perch: f64::MAX }
+        Self {
+            center: probe.frame.origin,
+            slack: 4.0 * near.probe.touch,
+            near,
+            rules,
+            bumps,
+            perch: f64::MAX,
+            slips: false,
+        }
     }
 
     /// Without word on whether it `was_grounded`, that follows from where it starts.
@@ -242,6 +252,12 @@ impl<'a, D: Dim> Walker<'a, D> {
                 self.center = end;
             }
         }
+        let is_held = (self.center - start).dot(wish) < 1e-3 * wish.length_squared();
+        if is_held && !self.is_walkable(contact) && contact.dot(wish) > 0.0 {
+            // It cannot walk off the edge that it stands on, and the only way out may be down.
+            self.slips = true;
+            return self.fall(step);
+        }
         let (end, risen, met) = (self.center, (self.center - start).dot(up), self.bumps.len());
         let footing = self.settle(snap + risen.max(0.0))?;
         // A round foot sinks around an edge, so the drop is measured on the ground.
@@ -325,7 +341,7 @@ impl<'a, D: Dim> Walker<'a, D> {
         if self.is_walkable(normal) {
             return Some(Footing::level(meeting, up));
         }
-        if normal.dot(up) <= 1e-3 {
+        if self.slips || normal.dot(up) <= 1e-3 {
             return None;
         }
         let level = self.center.dot(up);

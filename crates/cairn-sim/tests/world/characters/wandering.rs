@@ -78,7 +78,9 @@ fn never_ends_inside_falls_through_or_sticks<D: Wild>() {
     let seeds = std::env::var("CAIRN_SEEDS")
         .ok()
         .and_then(|text| text.split_once("..").map(|(a, b)| a.parse().unwrap()..b.parse().unwrap()));
-    for seed in seeds.unwrap_or(0..20u64) {
+    // These graze the tip of a rock, and step into a pocket whose only way out is down.
+    let rare = [29, 141, 106];
+    for seed in seeds.map_or_else(|| (0..20).chain(rare).collect(), Vec::<u64>::from_iter) {
         let (rng, build) = (&mut Rng::with_seed(seed), BUILDS[seed as usize % 2]);
         let mut game = Game::new(clutter::<D>(rng), build.def(Vec3::Y * 5.0).driven(false));
         let (mut velocity, mut grounded, mut travelled) = (Vec3::ZERO, 0, 0.0);
