@@ -178,3 +178,17 @@ fn an_unfinished_gif_leaves_the_old_file_alone() {
 fn sizes_out_of_range_are_refused() {
     assert!(Camera::<D2>::new(0, 10).is_err() && Camera::<D3>::new(10, 4097).is_err());
 }
+
+#[test]
+fn up_is_toward_the_top_also_with_y_down() {
+    for up in [1.0f32, -1.0] {
+        let mut world = World::<D2>::with_settings(cairn_sim::Settings::in_units(1.0, [0.0, up])).unwrap();
+        let [low, high] = [0.0, 4.0 * up].map(|y| BodyDef::kinematic().at([0.0, y]).shape(Shape::rect(1.0, 1.0)));
+        let [_, high] = [low, high].map(|body| world.add_body(body).unwrap());
+        let camera = aimed_at(&world);
+        let both = camera.draw(&world);
+        world.remove_body(high).unwrap();
+        let changed = differences(&both, &camera.draw(&world));
+        assert!(!changed.is_empty() && changed.iter().all(|&(_, row)| row < 32), "{up}");
+    }
+}
