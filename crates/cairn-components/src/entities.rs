@@ -1,6 +1,6 @@
 //! What physics needs of an entity store.
 
-use crate::{CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform};
+use crate::{CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform, Water, WaterExclusion};
 use cairn_sim::Body;
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -37,6 +37,10 @@ pub trait Entities: 'static {
     fn character<D: Dimension>(&self, entity: Self::Key) -> Option<impl Deref<Target = CharacterController<D>>>;
     /// The entity's joint.
     fn joint<D: Dimension>(&self, entity: Self::Key) -> Option<Joint<D, Self::Key>>;
+    /// The entity's water.
+    fn water(&self, entity: Self::Key) -> Option<Water>;
+    /// The space that the entity keeps water out of.
+    fn water_exclusion<D: Dimension>(&self, entity: Self::Key) -> Option<WaterExclusion<D>>;
 
     /// Writes a transform after a step. This is not a [`Change`].
     fn write_transform(&mut self, entity: Self::Key, transform: Transform);
@@ -63,6 +67,8 @@ pub enum Change {
     Collider(usize),
     /// Its joint.
     Joint(usize),
+    /// Its water, or its exclusion of water.
+    Water,
 }
 
 /// An entity's frame in the world.

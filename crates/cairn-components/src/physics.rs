@@ -135,6 +135,11 @@ impl<E: Entities> Physics<E> {
         self.world().joint_state(self.simulation::<D>().joint(entity)?)
     }
 
+    /// An entity's water in the world of a dimension, if it is there.
+    pub fn water<D: Dimension>(&self, entity: E::Key) -> Option<cairn_sim::WaterId> {
+        self.simulation::<D>().water(entity)
+    }
+
     /// A hash of every pose and velocity. Empty worlds are left out, so it does not depend on the build's features.
     pub fn state_hash(&self) -> u64 {
         let hashes = self.simulations.iter().filter_map(|simulation| simulation.state_hash());

@@ -25,6 +25,12 @@ pub struct Rigidbody<D: Dimension> {
     pub linear_damping: f32,
     /// Slows its spin in the same way.
     pub angular_damping: f32,
+    /// The density of water over its own: 2 floats half under. 0, the default, ignores water.
+    pub buoyancy: f32,
+    /// Its drag coefficient in water. 0.5 by default.
+    pub water_drag: f32,
+    /// How strongly water slows its spin. 0.01 by default.
+    pub water_angular_drag: f32,
     /// Keeps it from turning.
     pub lock_rotation: bool,
     /// Further motion that it is denied, along and about the world's axes.
@@ -66,6 +72,9 @@ impl<D: Dimension> Rigidbody<D> {
             gravity_scale: 1.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            buoyancy: 0.0,
+            water_drag: 0.5,
+            water_angular_drag: 0.01,
             lock_rotation: false,
             friction: None,
             restitution: None,
@@ -109,6 +118,9 @@ impl<D: Dimension> Rigidbody<D> {
             gravity_scale: self.gravity_scale,
             linear_damping: self.linear_damping,
             angular_damping: self.angular_damping,
+            buoyancy: self.buoyancy,
+            water_drag: self.water_drag,
+            water_angular_drag: self.water_angular_drag,
             friction: self.friction,
             restitution: self.restitution,
             locks: if self.lock_rotation { self.locks | Locks::ROTATION } else { self.locks },

@@ -4,7 +4,7 @@ use crate::bounds::Bounds;
 use crate::figure::{figures, pins};
 use crate::framing::points_of_interest;
 use crate::solid::Lens;
-use crate::{Error, Picture, flat, solid};
+use crate::{Error, Picture, flat, solid, water};
 use cairn_sim::{Dim, World};
 use glam::DVec3;
 use std::marker::PhantomData;
@@ -51,9 +51,13 @@ impl<D: Dim> Camera<D> {
         match D::DIMENSIONS {
             2 => {
                 let upward = if D::lift_vector(world.settings().up).y < 0.0 { -1.0 } else { 1.0 };
-                flat::paint(&mut picture.pixmap, &self.subject, upward, &figures(world), &pins(world));
+                let waters = water::outlines(world, &self.subject, upward);
+                flat::paint(&mut picture.pixmap, &self.subject, upward, &figures(world), &pins(world), &waters);
             }
-            _ => solid::paint(&mut picture.pixmap, &self.subject, &self.lens, &figures(world)),
+            _ => {
+                let tiles = water::tiles(world, &self.subject);
+                solid::paint(&mut picture.pixmap, &self.subject, &self.lens, &figures(world), &tiles);
+            }
         }
         picture
     }

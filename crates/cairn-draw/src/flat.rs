@@ -11,7 +11,14 @@ use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pi
 const FILL: f64 = 0.88;
 
 /// `upward` is 1 if Y points up, and -1 if it points down, as in a game in pixels.
-pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, upward: f64, figures: &[Figure<D>], pins: &[Pin]) {
+pub(crate) fn paint<D: Dim>(
+    pixmap: &mut Pixmap,
+    subject: &Bounds,
+    upward: f64,
+    figures: &[Figure<D>],
+    pins: &[Pin],
+    waters: &[Vec<DVec3>],
+) {
     let size = DVec2::new(pixmap.width().into(), pixmap.height().into());
     let pixels_per_metre = FILL * (size / subject.size().truncate().max(DVec2::splat(1e-6))).min_element();
     // Spare height goes mostly above the subject, where the sky is.
@@ -21,6 +28,7 @@ pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, upward: f64, 
 
     let mut canvas = Canvas { pixmap, size, centre, pixels_per_metre, upward };
     canvas.sky();
+    waters.iter().for_each(|outline| canvas.water(outline));
     for figure in figures.iter().filter(|figure| figure.bounds().meets(&in_view)) {
         canvas.figure(figure);
     }
@@ -42,6 +50,14 @@ impl Canvas<'_> {
             if let Some(band) = Rect::from_xywh(0.0, row as f32, self.size.x as f32, 1.0) {
                 self.pixmap.fill_rect(band, &paint, Transform::identity(), None);
             }
+        }
+    }
+
+    fn water(&mut self, outline: &[DVec3]) {
+        let mut path = PathBuilder::new();
+        trace(&mut path, outline.iter().map(|&corner| self.project(corner)));
+        if let Some(path) = path.finish() {
+            self.fill(&path, colours::WATER);
         }
     }
 

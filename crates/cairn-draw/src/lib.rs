@@ -26,6 +26,7 @@ mod flat;
 mod framing;
 mod picture;
 mod solid;
+mod water;
 
 pub use animation::Gif;
 pub use camera::Camera;

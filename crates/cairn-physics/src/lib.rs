@@ -33,7 +33,7 @@ pub mod prelude {
     #[cfg(all(feature = "scene", feature = "3d"))]
     pub use cairn_scene::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
     #[cfg(feature = "scene")]
-    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform};
+    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Water, WaterExclusion};
     #[cfg(feature = "2d")]
     pub use cairn_sim::D2;
     #[cfg(feature = "3d")]
@@ -46,6 +46,7 @@ pub mod prelude {
     };
     pub use cairn_sim::{CharacterDef, CharacterSettings};
     pub use cairn_sim::{Contact, KnownGeometry, ShapeRef, Snapshot};
+    pub use cairn_sim::{ExclusionDef, ExclusionId, WaterDef, WaterId};
     pub use cairn_sim::{Geometry, MeshPart, Tilemap};
 }
 
@@ -92,3 +93,7 @@ struct Collisions;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/characters.md")]
 struct Characters;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d"))]
+#[doc = include_str!("../../../docs/water.md")]
+struct Water;

@@ -1,6 +1,8 @@
 //! Cairn's components as the store holds them: readable by anyone, written only where the change is noted.
 
-use cairn_components::{Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform};
+use cairn_components::{
+    Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Water, WaterExclusion,
+};
 use hecs::Entity;
 use std::ops::Deref;
 
@@ -50,6 +52,26 @@ impl sealed::Rules for Transform {
 
     fn fallback() -> Option<Self> {
         Some(Self::default())
+    }
+}
+
+impl Component for Water {}
+impl sealed::Rules for Water {
+    const NAME: &'static str = Water::NAME;
+    const CHANGE: Change = Change::Water;
+
+    fn check(&self) -> Result<(), Fault> {
+        Water::check(self)
+    }
+}
+
+impl<D: Dimension> Component for WaterExclusion<D> {}
+impl<D: Dimension> sealed::Rules for WaterExclusion<D> {
+    const NAME: &'static str = WaterExclusion::<D>::NAME;
+    const CHANGE: Change = Change::Water;
+
+    fn check(&self) -> Result<(), Fault> {
+        WaterExclusion::check(self)
     }
 }
 

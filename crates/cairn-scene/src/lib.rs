@@ -29,7 +29,8 @@ mod store;
 
 pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
-    Dimension, Fault, Hit, Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, rotation_about_z,
+    Dimension, Fault, Hit, Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, Water, WaterExclusion,
+    rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};

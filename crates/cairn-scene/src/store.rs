@@ -1,7 +1,9 @@
 //! The `hecs` world as physics sees it.
 
 use crate::Tracked;
-use cairn_components::{CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform};
+use cairn_components::{
+    CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform, Water, WaterExclusion,
+};
 use cairn_sim::Body;
 use hecs::{Entity, PreparedQuery, Ref, Without};
 use std::cell::RefCell;
@@ -100,6 +102,14 @@ impl Entities for Store {
     }
 
     fn joint<D: Dimension>(&self, entity: Entity) -> Option<Joint<D, Entity>> {
+        self.tracked(entity).as_deref().cloned()
+    }
+
+    fn water(&self, entity: Entity) -> Option<Water> {
+        self.tracked(entity).as_deref().copied()
+    }
+
+    fn water_exclusion<D: Dimension>(&self, entity: Entity) -> Option<WaterExclusion<D>> {
         self.tracked(entity).as_deref().cloned()
     }
 

@@ -41,6 +41,7 @@ mod stats;
 mod storage;
 mod sweep;
 mod tuning;
+mod water;
 mod world;
 
 pub use body::{Body, BodyDef, BodyId, BodyType, Locks, Push};
@@ -66,4 +67,5 @@ pub use settings::Settings;
 pub use shape::*;
 pub use snapshot::{KnownGeometry, Snapshot};
 pub use stats::{Stage, Stats};
+pub use water::{ExclusionDef, ExclusionId, ExclusionShape, WaterDef, WaterId, WaterSurface};
 pub use world::World;

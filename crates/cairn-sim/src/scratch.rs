@@ -43,6 +43,11 @@ pub(crate) struct Scratch<D: Dim> {
     pub approaches: Vec<(f32, u32)>,
     /// Kinematic bodies that reach their target in this step.
     pub arrived: Vec<BodyId>,
+    pub exclusions: crate::water::ExclusionIndex,
+    /// By awake body with buoyancy: the share of its slow time that counts as rest.
+    pub restfulness: Vec<f32>,
+    /// Sleepers that an exclusion has reached or left.
+    pub flooded: Vec<u32>,
 }
 
 impl<D: Dim> Scratch<D> {

@@ -2,7 +2,9 @@
 #![cfg(all(feature = "2d", feature = "3d"))]
 
 use cairn_sim::glam::{Quat, Vec3, vec3};
-use cairn_sim::{BodyDef, CharacterDef, D2, D3, Dim, Executor, Geometry, JointDef, Shape, World};
+use cairn_sim::{
+    BodyDef, CharacterDef, D2, D3, Dim, ExclusionDef, Executor, Geometry, JointDef, Shape, WaterDef, World,
+};
 
 fn block<D: Dim>(size: Vec3) -> Shape<D> {
     Shape::new(Geometry::Box { half_extents: D::lower_vector(0.5 * size) })
@@ -108,4 +110,20 @@ fn characters_on_a_platform_allocate_nothing() {
     }
     assert_steady(ferry::<D2>(), 60);
     assert_steady(ferry::<D3>(), 60);
+}
+
+fn harbour<D: Dim>() -> World<D> {
+    let mut world = World::new();
+    world.add_water(WaterDef::new().size([900.0, 50.0])).unwrap();
+    for (i, shape) in [block(Vec3::splat(0.5)), Shape::ball(0.3), Shape::capsule(0.2, 0.15)].into_iter().enumerate() {
+        let id = world.add_body(body(shape, Vec3::X * 100.0 * i as f32).buoyancy(2.0)).unwrap();
+        world.add_exclusion(ExclusionDef::cuboid(D::lower_vector(Vec3::ONE)).owner(id)).unwrap();
+    }
+    world
+}
+
+#[test]
+fn bodies_in_waves_allocate_nothing() {
+    assert_steady(harbour::<D2>(), 600);
+    assert_steady(harbour::<D3>(), 600);
 }

@@ -74,3 +74,11 @@ fn the_runner_finishes_the_obstacle_course() {
     assert!((runner[0] - 19.68).abs() < 0.001 && (runner[1] - 0.92).abs() < 0.001);
     assert!(((rider[0] - 3.0).hypot(rider[2] - 3.8) - 1.2).abs() < 0.001 && hopper[0] < 9.0);
 }
+
+#[test]
+fn the_boat_keeps_its_cargo_and_the_flotsam_floats() {
+    let boat = &positions("boat_3d", "boat")[0];
+    let is_aboard = |cargo: &Vec<f64>| (0..3).all(|axis| (cargo[axis] - boat[axis]).abs() < [2.5, 0.7, 2.5][axis]);
+    assert!(boat[1].abs() < 0.7 && positions("boat_3d", "cargo").iter().all(is_aboard));
+    assert!(positions("boat_3d", "flotsam").iter().all(|position| position[1].abs() < 0.8));
+}

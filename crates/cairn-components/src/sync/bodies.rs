@@ -117,6 +117,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             fault.within(if placed { Transform::NAME } else { body_component::<D, E>(entities, entity) }).on(entity)
         })?;
         self.labels.set(id, label);
+        self.queue_waters(entities, entity);
         self.bodies.insert(entity, BodyLink { id: Some(id), scale, motion });
         for &joint in self.joints_at.get(&entity).into_iter().flatten() {
             self.joint_queue.push(joint, Work::EDIT);

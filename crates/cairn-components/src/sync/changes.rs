@@ -10,7 +10,7 @@ impl Change {
     /// What the change means to the world of one dimension.
     pub(super) fn as_seen_by(self, dimensions: usize) -> Option<Self> {
         match self {
-            Self::Placement => Some(self),
+            Self::Placement | Self::Water => Some(self),
             // A body that begins to move may now carry things of the other dimension, which is refused.
             Self::Rigidbody(own) if own != dimensions => Some(Self::Placement),
             Self::Rigidbody(own) | Self::Collider(own) | Self::Joint(own) => (own == dimensions).then_some(self),
@@ -28,6 +28,11 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
                 && let Some(owner) = self.refresh_owner(entities, entity)
             {
                 self.body_queue.push(owner, Work::EDIT);
+            }
+            match change {
+                Change::Water => self.water_queue.push(entity, Work::EDIT),
+                Change::Placement | Change::Rigidbody(_) => self.queue_waters(entities, entity),
+                _ => {}
             }
             if matches!(change, Change::Joint(_)) {
                 self.joint_queue.push(entity, Work::EDIT);

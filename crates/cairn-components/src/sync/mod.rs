@@ -14,6 +14,7 @@ mod joints;
 mod labels;
 mod queue;
 mod validation;
+mod water;
 mod write_back;
 
 pub use bodies::BodyState;
@@ -41,6 +42,8 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     notes: Vec<(E::Key, Change)>,
     body_queue: Queue<E::Key>,
     joint_queue: Queue<E::Key>,
+    water_queue: Queue<E::Key>,
+    waters: FxHashMap<E::Key, water::WaterLink>,
     /// For each active entity with a rigidbody or collider, the entity whose body it is part of.
     owners: FxHashMap<E::Key, E::Key>,
     bodies: FxHashMap<E::Key, BodyLink<D>>,
@@ -64,6 +67,8 @@ impl<D: Dimension, E: Entities> Default for Simulation<D, E> {
             notes: Vec::new(),
             body_queue: Queue::default(),
             joint_queue: Queue::default(),
+            water_queue: Queue::default(),
+            waters: FxHashMap::default(),
             owners: FxHashMap::default(),
             bodies: FxHashMap::default(),
             joints: FxHashMap::default(),
@@ -80,7 +85,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     pub(crate) fn step_with_hooks(&mut self, entities: &mut E, executor: &Executor, hooks: &Hooks<D>) {
-        self.stepped = self.had_bodies || self.world.body_count() > 0;
+        self.stepped = self.had_bodies || self.world.body_count() > 0 || !self.waters.is_empty();
         if self.stepped {
             follow_routines(&mut self.world, &self.routines);
             self.world.step_with_hooks(executor, hooks);
@@ -147,6 +152,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
             self.body_queue.push(owner, Work::EDIT);
         }
         self.unlink_joint(entity);
+        self.unlink_water(entity);
         self.take_body_out(entity);
         self.bodies.remove(&entity);
         self.joints_at.remove(&entity);
@@ -156,6 +162,9 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         self.queue_noted_changes(entities);
         while let Some((entity, work)) = self.body_queue.pop(entities) {
             self.update_body(entities, entity, work)?;
+        }
+        while let Some((entity, _)) = self.water_queue.pop(entities) {
+            self.update_water(entities, entity).map_err(|fault| fault.on(entity))?;
         }
         while let Some((entity, _)) = self.joint_queue.pop(entities) {
             self.update_joint(entities, entity).map_err(|fault| fault.within(D::JOINT).on(entity))?;

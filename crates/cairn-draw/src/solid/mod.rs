@@ -9,9 +9,11 @@ mod sun;
 pub(crate) use lens::Lens;
 
 use crate::bounds::Bounds;
+use crate::colours;
 use crate::figure::Figure;
+use crate::water::Tile;
 use cairn_sim::{BodyType, Dim, Geometry};
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 use lens::View;
 use raster::Raster;
 use sun::Sun;
@@ -36,7 +38,7 @@ struct Stage<'a, D: Dim> {
     faces: Vec<Face<'a, D>>,
 }
 
-pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure<D>]) {
+pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure<D>], water: &[Tile]) {
     let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
     let raster = Raster::new(width * SAMPLES, height * SAMPLES);
     let view = lens.view(raster.size());
@@ -51,8 +53,19 @@ pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, 
     }
     let sun = Sun::new(subject, (SAMPLES * width.max(height)).min(4096));
     let chequer = libm::ldexp(1.0, libm::ilogb(subject.radius() / 4.0));
+    // Stands for every water, so that its tiles are shaded as one plain solid.
+    let sea = Figure {
+        geometry: Geometry::Box { half_extents: Default::default() },
+        extent: *subject,
+        position: DVec3::ZERO,
+        rotation: DQuat::IDENTITY,
+        colour: colours::WATER,
+        body_type: BodyType::Kinematic,
+        jointed: false,
+    };
     let mut stage = Stage { subject: *subject, chequer, view, raster, sun, faces: Vec::new() };
     solids.into_iter().chain(&frames).for_each(|figure| stage.add(figure));
+    water.iter().for_each(|tile| stage.add_tile(&sea, tile));
 
     for (index, pixel) in pixmap.data_mut().as_chunks_mut().0.iter_mut().enumerate() {
         let (left, top) = (index % width * SAMPLES, index / width * SAMPLES);
@@ -76,6 +89,15 @@ fn hides_subject<D: Dim>(figure: &Figure<D>, subject: &Bounds, eye: DVec3) -> bo
 }
 
 impl<'a, D: Dim> Stage<'a, D> {
+    fn add_tile(&mut self, sea: &'a Figure<D>, tile: &Tile) {
+        if tile.iter().all(|&corner| self.view.depth(corner) > self.subject.radius() / 100.0) {
+            for triangle in [[0, 1, 2], [0, 2, 3]] {
+                self.raster.fill(&triangle.map(|corner| self.view.project(tile[corner])), self.faces.len() as u32);
+            }
+            self.faces.push(Face { figure: sea, normal: faces::normal_of(tile) });
+        }
+    }
+
     fn add(&mut self, figure: &'a Figure<D>) {
         let nearest = self.subject.radius() / 100.0;
         let radius = figure.roundness();

@@ -1,9 +1,9 @@
 //! Reads an entity's `components`, whichever dimensions this build has.
 
 use super::value::{Read, Value, update};
-use super::{character, collider, joint, rigidbody, vectors};
+use super::{character, collider, joint, rigidbody, vectors, water};
 use crate::{Component, Scene, Tracked};
-use cairn_components::{Change, Dimension, DimensionVisitor, Transform, for_each_dimension};
+use cairn_components::{Change, Dimension, DimensionVisitor, Transform, Water, WaterExclusion, for_each_dimension};
 use hecs::{Entity, EntityBuilder};
 
 const NAMES: &[&str] = &[
@@ -17,18 +17,24 @@ const NAMES: &[&str] = &[
     "Joint3D",
     "CharacterController3D",
 ];
-const PLANNED: &[&str] = &["Water", "LuaScript", "Camera", "Bounds"];
+const WATER_NAMES: &[&str] = &[Water::NAME, "WaterExclusion2D", "WaterExclusion3D"];
+const PLANNED: &[&str] = &["LuaScript", "Camera", "Bounds"];
 
 /// Puts the components on a new entity. `builder` is lent so that its memory serves every entity.
 pub(super) fn read(components: &Value, scene: &mut Scene, entity: Entity, builder: &mut EntityBuilder) -> Read<()> {
     if let Some((_, planned)) = components.fields()?.find(|(name, _)| PLANNED.contains(name)) {
         return Err(planned.refuse("is not supported yet"));
     }
-    components.allow_only(&[NAMES])?;
+    components.allow_only(&[NAMES, WATER_NAMES])?;
     for (name, _) in components.fields()? {
         let Some(value) = components.get(name) else { continue };
         if name == Transform::NAME {
             add(builder, &value, transform(&value)?)?;
+            continue;
+        }
+        if name == Water::NAME {
+            add(builder, &value, water::read(&value)?)?;
+            scene.physics.note(entity, Change::Water);
             continue;
         }
         let reader = for_each_dimension(Reader { name, value: &value, scene, entity, builder, outcome: None });
@@ -70,6 +76,10 @@ struct Reader<'a> {
 impl DimensionVisitor for Reader<'_> {
     fn visit<D: Dimension>(&mut self) {
         let (value, builder) = (self.value, &mut *self.builder);
+        if self.name == WaterExclusion::<D>::NAME {
+            self.outcome = Some(water::exclusion::<D>(value).and_then(|exclusion| add(builder, value, exclusion)));
+            return self.scene.physics.note(self.entity, Change::Water);
+        }
         self.outcome = Some(if self.name == D::RIGIDBODY {
             rigidbody::read::<D>(value).and_then(|rigidbody| add(builder, value, rigidbody))
         } else if self.name == D::COLLIDER {

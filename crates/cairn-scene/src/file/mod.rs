@@ -14,6 +14,7 @@ mod settings;
 mod shape;
 mod value;
 mod vectors;
+mod water;
 
 pub use error::LoadError;
 

@@ -10,7 +10,8 @@ use glam::{Mat3, Vec3};
 const FIELDS: &[&str] = &[
     "body_type", "mass", "center_of_mass", "inertia", "velocity", "angular_velocity", "gravity_scale", "linear_damping",
     "angular_damping", "lock_rotation", "locks", "friction", "restitution", "continuous", "allow_sleep", "enabled",
-    "solver_velocity_steps", "solver_position_steps", "report_contacts", "user_data",
+    "solver_velocity_steps", "solver_position_steps", "report_contacts", "user_data", "buoyancy", "water_drag",
+    "water_angular_drag",
 ];
 const BODY_TYPES: &[(&str, BodyType)] =
     &[("dynamic", BodyType::Dynamic), ("kinematic", BodyType::Kinematic), ("static", BodyType::Static)];
@@ -27,17 +28,8 @@ const LOCKS: &[(&str, Locks)] = &[
     ("plane", Locks::PLANE),
 ];
 
-/// The fields of water, which is not built, with their defaults, which are all that is accepted.
-const PLANNED: [(&str, f32); 3] = [("buoyancy", 0.0), ("water_drag", 0.5), ("water_angular_drag", 0.01)];
-
 pub(super) fn read<D: Dimension>(value: &Value) -> Read<Rigidbody<D>> {
-    value.allow_only(&[FIELDS, &PLANNED.map(|(name, _)| name)])?;
-    for (name, default) in PLANNED {
-        if value.optional(name, |value| value.float())?.is_some_and(|given| given != default) {
-            return Err(value.refuse_field(name, "is not supported yet: leave it out"));
-        }
-    }
-
+    value.allow_only(&[FIELDS])?;
     let mut body = Rigidbody::<D>::default();
     update! { value => body:
         body_type: |value| value.choice(BODY_TYPES),
@@ -45,6 +37,7 @@ pub(super) fn read<D: Dimension>(value: &Value) -> Read<Rigidbody<D>> {
         angular_velocity: spin::<D>,
         inertia: inertia::<D>,
         mass gravity_scale linear_damping angular_damping friction restitution: |value| value.float(),
+        buoyancy water_drag water_angular_drag: |value| value.float(),
         lock_rotation continuous allow_sleep enabled report_contacts: |value| value.flag(),
         locks: locks::<D>,
         solver_velocity_steps solver_position_steps: |value| value.count(),

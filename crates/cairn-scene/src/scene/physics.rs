@@ -86,6 +86,11 @@ impl Scene {
         self.physics.joint_state(entity)
     }
 
+    /// An entity's water in [`Scene::world`], which reads its surface. `None` until the next step or sync.
+    pub fn water<D: Dimension>(&self, entity: Entity) -> Option<cairn_sim::WaterId> {
+        self.physics.water::<D>(entity)
+    }
+
     /// A hash of every body's pose and velocity, the same on every platform.
     pub fn state_hash(&self) -> u64 {
         self.physics.state_hash()

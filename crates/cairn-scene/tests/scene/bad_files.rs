@@ -111,9 +111,7 @@ fn unknown_and_missing_names_are_refused_with_what_was_expected() {
 
 #[test]
 fn features_that_are_not_built_are_refused_by_name() {
-    for (field, value) in
-        [("Rigidbody3D.buoyancy", json!(2)), ("Water", json!({})), ("LuaScript", json!({ "module": "crate.lua" }))]
-    {
+    for (field, value) in [("Camera", json!({})), ("LuaScript", json!({ "module": "crate.lua" }))] {
         assert_field_refused(field, value, "not supported yet");
     }
     let rider = with(cargo("rider", 0.0, 1.0), "parent", json!("cart"));

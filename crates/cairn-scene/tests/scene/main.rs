@@ -12,6 +12,7 @@ mod joint_kinds;
 mod joints;
 mod layers;
 mod shapes;
+mod water;
 
 use cairn_scene::{Dimension, Entity, Scene, Transform};
 use glam::DVec3;

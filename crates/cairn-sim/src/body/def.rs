@@ -43,6 +43,13 @@ pub struct BodyDef<D: Dim> {
     pub linear_damping: f32,
     /// Slows its spin likewise.
     pub angular_damping: f32,
+    /// The density of water over that of the body: 2 floats half under, 1 hovers, and less sinks.
+    /// 0, the default, ignores water. At most 1,000,000, as are the next two.
+    pub buoyancy: f32,
+    /// The drag coefficient in water. Default: 0.5.
+    pub water_drag: f32,
+    /// How strongly water slows its spin. Default: 0.01.
+    pub water_angular_drag: f32,
     /// Serves the shapes that set no friction, and mixes with that of the others as their geometric mean.
     pub friction: Option<f32>,
     /// Serves the shapes that set no restitution, and replaces that of the others where it is larger.
@@ -77,6 +84,9 @@ impl<D: Dim> Default for BodyDef<D> {
             gravity_scale: 1.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            buoyancy: 0.0,
+            water_drag: 0.5,
+            water_angular_drag: 0.01,
             friction: None,
             restitution: None,
             locks: Locks::empty(),
@@ -142,7 +152,7 @@ impl<D: Dim> BodyDef<D> {
         body_type: BodyType, rotation: D::Rotation, velocity: impl Into<D::Vector>, angular_velocity: D::Spin,
         mass: f32, inertia: D::Inertia, gravity_scale: f32, linear_damping: f32, angular_damping: f32, friction: f32,
         restitution: f32, locks: Locks, allow_sleep: bool, continuous: bool, enabled: bool, substeps: u32,
-        user_data: u64
+        user_data: u64, buoyancy: f32, water_drag: f32, water_angular_drag: f32
     );
 
     /// Finds the first field, but for the pose, that a world would refuse.
@@ -155,6 +165,12 @@ impl<D: Dim> BodyDef<D> {
         not_negative("mass", self.mass)?;
         not_negative("linear_damping", self.linear_damping)?;
         not_negative("angular_damping", self.angular_damping)?;
+        let Self { buoyancy, water_drag, water_angular_drag, .. } = *self;
+        for (field, value) in
+            [("buoyancy", buoyancy), ("water_drag", water_drag), ("water_angular_drag", water_angular_drag)]
+        {
+            require((0.0..=1e6).contains(&value), field, "must be from 0 to 1000000", value)?;
+        }
         check_material(self.friction, self.restitution)?;
         require(self.substeps <= 128, "substeps", "must be from 0 to 128", self.substeps as f32)?;
         self.shapes.iter().try_for_each(Shape::check)?;

@@ -87,6 +87,8 @@ struct Options<D: Dim> {
     mass: f32,
     gravity_scale: f32,
     damping: [f32; 2],
+    /// The buoyancy, the drag and the angular drag.
+    water: [f32; 3],
     friction: Option<f32>,
     restitution: Option<f32>,
     center_of_mass: Option<D::Vector>,
@@ -165,6 +167,7 @@ impl<D: Dim> Body<D> {
                 center_of_mass,
                 inertia,
                 damping: [0.0; 2],
+                water: [def.buoyancy, def.water_drag, def.water_angular_drag],
             },
         };
         if body_type == BodyType::Dynamic {
@@ -212,6 +215,7 @@ impl<D: Dim> Body<D> {
             center_of_mass,
             inertia,
             damping: [linear_damping, angular_damping],
+            water: [buoyancy, water_drag, water_angular_drag],
         } = self.options;
         BodyDef {
             body_type,
@@ -228,6 +232,9 @@ impl<D: Dim> Body<D> {
             friction,
             restitution,
             locks,
+            buoyancy,
+            water_drag,
+            water_angular_drag,
             allow_sleep: self.dynamics.sleepiness >= 0.0,
             continuous,
             enabled,
@@ -394,6 +401,21 @@ impl<D: Dim> Body<D> {
     /// How fast it loses spin.
     pub fn angular_damping(&self) -> f32 {
         self.options.damping[1]
+    }
+
+    /// The density of water over its own, or 0 if it ignores water.
+    pub fn buoyancy(&self) -> f32 {
+        self.options.water[0]
+    }
+
+    /// Its drag coefficient in water.
+    pub fn water_drag(&self) -> f32 {
+        self.options.water[1]
+    }
+
+    /// How strongly water slows its spin.
+    pub fn water_angular_drag(&self) -> f32 {
+        self.options.water[2]
     }
 
     /// The motion that it is denied while it is dynamic.

@@ -7,6 +7,7 @@ use crate::query::geometry::Frame;
 use crate::query::{Search, bounds_of, check_reach, frame_of};
 use crate::shape::edges_of;
 use crate::storage::Collider;
+use crate::water::Surface;
 use crate::{BodyId, BodyType, Dim, Error, Geometry, JointDef, JointId, QueryFilter, Simd, World};
 use glam::{DVec3, Quat, Vec3};
 
@@ -80,12 +81,14 @@ pub struct DebugDrawing {
     pub lines: Vec<DebugLine>,
     /// The faces of shapes, if [`DebugOptions::faces`] asks for them.
     pub triangles: Vec<DebugTriangle>,
+    /// A net of lines on the surface of each water, with their ends as in a [`DebugLine`].
+    pub water: Vec<[Vec3; 2]>,
 }
 
 /// What [`World::debug_draw`] draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DebugOptions<D: Dim> {
-    /// The outlines of shapes. Default: true.
+    /// The outlines of shapes, and the surfaces of waters. Default: true.
     pub shapes: bool,
     /// The faces of shapes, as triangles. Default: false.
     pub faces: bool,
@@ -153,6 +156,7 @@ pub(crate) fn draw<D: Dim>(
     check_reach(options.max_distance)?;
     drawing.lines.clear();
     drawing.triangles.clear();
+    drawing.water.clear();
     let mark = MARK * f64::from(world.settings.units_per_meter);
     let mut pen = Pen { world, options, drawing, origin, mark };
 
@@ -162,6 +166,7 @@ pub(crate) fn draw<D: Dim>(
     if options.shapes || options.faces || options.bounds {
         search.colliders(&Around::new(origin, DVec3::ZERO), |collider| pen.collider(collider, &search));
     }
+    world.waters.all.iter().filter(|_| options.shapes).for_each(|water| pen.water(&water.surface));
     if options.contacts {
         pen.contacts();
     }
@@ -242,6 +247,33 @@ impl<D: Dim> Pen<'_, D> {
         }
         if options.faces {
             geometry.for_each_face(options.sides, |face| self.face(face, &frame, tag));
+        }
+    }
+
+    /// The part of the rectangle that is near, in 8 pieces along each side for each of `sides`.
+    fn water(&mut self, surface: &Surface) {
+        let (pieces, reach) = (8 * self.options.sides.clamp(1, 64), f64::from(self.options.max_distance));
+        let spans = surface.sides.map(|(axis, half)| {
+            let middle = (self.origin - surface.center).dot(axis);
+            [(middle - reach).max(-half), (middle + reach).min(half)]
+        });
+        if spans.iter().any(|[low, high]| low > high) {
+            return;
+        }
+        let point = |steps: [u32; 2]| {
+            let offset = |side: usize| {
+                let [low, high] = spans[side];
+                surface.sides[side].0 * (low + (high - low) * f64::from(steps[side]) / f64::from(pieces))
+            };
+            let calm = surface.center + (0..D::AXES - 1).map(offset).sum::<DVec3>();
+            let height = surface.sample::<D>(calm, self.world.waters.time).0;
+            (calm + surface.up * f64::from(height) - self.origin).as_vec3()
+        };
+        for row in (0..=if D::AXES == 2 { 0 } else { pieces }).step_by(2) {
+            for along in 0..pieces {
+                let lines = [[[along, row], [along + 1, row]], [[row, along], [row, along + 1]]];
+                self.drawing.water.extend(lines[..D::AXES - 1].iter().map(|ends| ends.map(point)));
+            }
         }
     }
 

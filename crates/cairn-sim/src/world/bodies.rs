@@ -29,6 +29,7 @@ impl<D: Dim> World<D> {
         while let Some(joint) = self.first_joint(key) {
             self.destroy_joint(self.joints[joint as usize].id)?;
         }
+        self.remove_exclusions_of(id)?;
         self.detach(key).into_iter().for_each(|touch| self.events.push(Phase::Exit, touch.contact));
         self.vacate(key);
         self.stores.relocated.remove(&id.serial);
@@ -170,6 +171,7 @@ impl<D: Dim> World<D> {
             self.locked_bodies += usize::from(body.has_locks_to_apply());
             self.islands.enter(index, body.mass(), body.first_collider != body.last_collider, body.substeps());
         }
+        self.measure_floater(key);
         self.place_shapes(key);
     }
 

@@ -5,6 +5,7 @@
 
 use super::World;
 use super::joint_api::JointEntry;
+use super::water_api::WaterEntry;
 use crate::character::CharacterEntry;
 use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
@@ -36,6 +37,7 @@ pub struct Entry<D: Dim> {
     pub(super) wake: fn(&mut World<D>, Key),
     pub(crate) characters: CharacterEntry<D>,
     pub(super) joints: JointEntry<D>,
+    pub(super) water: WaterEntry<D>,
     pub(crate) snapshots: SnapshotEntry<D>,
     pub(super) state_hash: fn(&World<D>) -> u64,
     pub(super) validate: fn(&World<D>) -> Result<(), String>,
@@ -67,6 +69,7 @@ impl<D: Dim> Entry<D> {
         wake: World::rouse,
         characters: CharacterEntry::NEW,
         joints: JointEntry::NEW,
+        water: WaterEntry::NEW,
         snapshots: SnapshotEntry::NEW,
         state_hash: World::hash_state,
         validate: World::check_invariants,

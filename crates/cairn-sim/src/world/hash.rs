@@ -29,6 +29,11 @@ impl<D: Dim> World<D> {
                 }
             }
         }
+        if !self.waters.all.is_empty() {
+            let waters: Vec<_> = self.waters.all.iter().map(|water| &water.def).collect();
+            let exclusions: Vec<_> = self.waters.exclusions.iter().map(|exclusion| &exclusion.def).collect();
+            hasher.update(&postcard::to_allocvec(&(self.waters.time, waters, exclusions)).unwrap_or_default());
+        }
         hasher.digest()
     }
 }

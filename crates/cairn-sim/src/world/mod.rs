@@ -18,6 +18,8 @@ mod step;
 mod touching;
 mod tunnelling;
 mod validate;
+mod water;
+mod water_api;
 
 pub(crate) use characters::CharacterScratch;
 pub use entry::Entry;
@@ -69,6 +71,7 @@ pub struct World<D: Dim> {
     stats: Stats,
     clock: clock::Clock<D>,
     forces: motion::Forces<D>,
+    pub(crate) waters: crate::water::Waters<D>,
     /// The kinematic bodies that are on their way to a target, with the time left.
     targets: BTreeMap<BodyId, f32>,
     /// How many enabled bodies have locks that the solver must apply.

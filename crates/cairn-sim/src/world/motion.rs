@@ -35,6 +35,14 @@ impl<D: Dim> Forces<D> {
         *sum = Twist::new(sum.linear + force.linear, sum.angular + force.angular);
     }
 
+    /// Lends the forces of the first `count` bodies, to be added to for the given ones alone, which it also lists.
+    pub fn open(&mut self, bodies: impl Iterator<Item = u32>, count: usize) -> (&[u32], &mut [Twist<D>]) {
+        let first = self.pushed.len();
+        bodies.for_each(|body| self.pushed.push(body));
+        self.by_body.resize(self.by_body.len().max(count), Twist::default());
+        (&self.pushed[first..], &mut self.by_body)
+    }
+
     pub fn is_sound(&self) -> bool {
         self.pushed.iter().all(|&body| (body as usize) < self.by_body.len())
     }

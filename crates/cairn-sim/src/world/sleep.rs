@@ -147,6 +147,9 @@ impl<D: Dim> World<D> {
             return Err(Error::invalid("units_per_meter", "cannot change while the world has bodies"));
         }
         let before = std::mem::replace(&mut self.settings, settings);
+        if self.waters.adapt(&before, &settings) {
+            self.rouse_all();
+        }
         let (wake, retime) =
             (before.allow_sleep && !settings.allow_sleep, before.fixed_timestep != settings.fixed_timestep);
         for index in 0..if wake || retime { self.stores.moving.bodies.len() } else { 0 } {

@@ -31,6 +31,7 @@ impl<D: Dim> World<D> {
             (self.step_count, self.stats) = (self.step_count + 1, Stats::default());
 
             self.approach_targets();
+            self.move_water();
             let reboxed = self.find_pairs(crew);
             self.stats.lap(Stage::FindPairs, clock);
             self.update_contacts(reboxed, hooks, crew);
@@ -40,6 +41,7 @@ impl<D: Dim> World<D> {
             if drawn {
                 self.remember_poses();
             }
+            self.float_bodies(crew);
             self.solve(crew);
             self.stats.lap(Stage::Solve, clock);
             self.stop_tunnelling_bodies(hooks);
@@ -53,6 +55,7 @@ impl<D: Dim> World<D> {
             self.update_sensors(hooks);
             self.stop_at_targets();
             self.watch_joints();
+            self.wake_rocked_bodies();
             self.report_events();
             self.stats.lap(Stage::Report, clock);
         });

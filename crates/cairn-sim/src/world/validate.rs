@@ -12,6 +12,7 @@ use std::collections::BTreeSet;
 impl<D: Dim> World<D> {
     pub(super) fn check_invariants(&self) -> Result<(), String> {
         self.check_indices()?;
+        self.waters.check(&self.stores, &self.settings)?;
         self.check_bodies()?;
         self.check_groups()?;
         self.check_pairs()

@@ -107,7 +107,7 @@ fn every_shape_is_drawn_on_its_surface_and_closed<D: Space>() {
         let shape = any_shape::<D>(kind, &mut rng).offset(D::vector(1.0, 2.0, 3.0)).rotation(D::any_rotation(&mut rng));
         let mut scene = Scene::<D>::new();
         let id = scene.add(dynamic(shape, 2.0, -1.0).rotation(D::any_rotation(&mut rng)));
-        let DebugDrawing { lines, triangles } = drawn(&scene, DebugOptions::new().faces(true).sides(16));
+        let DebugDrawing { lines, triangles, .. } = drawn(&scene, DebugOptions::new().faces(true).sides(16));
         let gap = |point| scene.closest_to_point(D::place(point), 1.0, QueryFilter::new()).unwrap().unwrap().distance;
         let points =
             lines.iter().flat_map(|line| line.ends).chain(triangles.iter().flat_map(|triangle| triangle.corners));

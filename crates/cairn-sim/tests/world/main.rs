@@ -48,3 +48,4 @@ mod stacking;
 mod surfaces;
 mod targets;
 mod tunnelling;
+mod water;
