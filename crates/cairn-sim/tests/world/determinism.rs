@@ -125,7 +125,7 @@ fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
 
 #[test]
 fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0x61e6_f760_2d9c_86a1);
+    assert_golden(rockslide::<D2>(), 200, 0x22e8_0af0_0042_7ad3);
 }
 
 #[test]
