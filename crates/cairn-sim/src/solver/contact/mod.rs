@@ -456,7 +456,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         let (mut gaps, mut impulses) = (PerPoint::<D, L>::filled(L::splat(FAR)), PerPoint::<D, L>::zero());
         for_each_point!(self, i, {
             let Point { lever, gap, impulse, .. } = self.points[i];
-            gaps[i] = L::select(gap.below(L::splat(FAR)), gap + self.opened.at(lever), gap);
+            // Snapped, since joints that contradict each other can overflow, and no NaN may outlast the step.
+            gaps[i] = L::select(gap.below(L::splat(FAR)), (gap + self.opened.at(lever)).snapped(), gap);
             impulses[i] = impulse.snapped();
         });
         let before = load::<D, L>(solver.patches, ties);
