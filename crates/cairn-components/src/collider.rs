@@ -5,6 +5,7 @@ use crate::pose::{narrow, widen};
 use crate::{ColliderShape, Dimension, Fault, Layers, Pose, Transform, check_rotation};
 use cairn_sim::{BodyType, Filter, Geometry, OneWay, Shape};
 use glam::{DVec3, Vec3};
+use std::sync::Arc;
 
 /// An entity's shapes. They belong to its rigidbody, or else to its nearest ancestor's, or else are static.
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct Collider<D: Dimension> {
 /// One shape of a collider, with its place and material.
 #[derive(Clone, Debug)]
 pub struct ColliderPart<D: Dimension> {
+    /// Its name, for a game that tells the parts of a collider apart.
+    pub id: Option<Arc<str>>,
     /// The geometry.
     pub shape: ColliderShape<D>,
     /// Its position in the entity's frame.
@@ -55,6 +58,7 @@ pub struct ColliderPart<D: Dimension> {
 impl<D: Dimension> From<ColliderShape<D>> for ColliderPart<D> {
     fn from(shape: ColliderShape<D>) -> Self {
         Self {
+            id: None,
             shape,
             offset: Default::default(),
             rotation: Default::default(),

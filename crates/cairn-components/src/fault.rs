@@ -61,13 +61,15 @@ pub struct Problem<K> {
 /// A world takes in no larger number.
 const LARGEST: f64 = 1e9;
 
-pub(crate) fn finite<T: Copy + Into<f64> + LowerExp>(field: &'static str, values: &[T]) -> Result<(), Fault> {
+/// Refuses a number that no world takes in.
+pub fn finite<T: Copy + Into<f64> + LowerExp>(field: &'static str, values: &[T]) -> Result<(), Fault> {
     match values.iter().find(|&&value| !(-LARGEST..=LARGEST).contains(&value.into())) {
         Some(value) => Err(Fault::new(field, format!("must be a number within ±{LARGEST:e}, but has {value:e}"))),
         None => Ok(()),
     }
 }
 
-pub(crate) fn require(holds: bool, field: &'static str, reason: impl FnOnce() -> String) -> Result<(), Fault> {
+/// A fault of a field, unless something `holds`.
+pub fn require(holds: bool, field: &'static str, reason: impl FnOnce() -> String) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault::new(field, reason())) }
 }

@@ -31,7 +31,7 @@ pub use collider_shape::{ColliderShape, ConcavePolygon};
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
 pub use entities::{Change, Entities, world_pose};
 pub use events::{BrokenJoint, Contact, Hit};
-pub use fault::{Fault, Problem};
+pub use fault::{Fault, Problem, finite, require};
 pub use joint::Joint;
 pub use layers::Layers;
 pub use physics::Physics;

@@ -1,12 +1,13 @@
 //! Cairn's components as the store holds them: readable by anyone, written only where the change is noted.
 
+use crate::{Bounds, Camera, LuaScript, Proxy};
 use cairn_components::{
     Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Water, WaterExclusion,
 };
 use hecs::Entity;
 use std::ops::Deref;
 
-/// One of Cairn's components: a transform, rigidbody, collider or joint.
+/// One of Cairn's components, such as a transform, a rigidbody or a script.
 pub trait Component: sealed::Rules {}
 
 /// How a [`Component`] is named in a query, such as `(&Tracked<Transform>, &mut Sprite)`.
@@ -29,8 +30,8 @@ mod sealed {
     pub trait Rules: hecs::Component + Clone {
         /// Its name in scene files.
         const NAME: &'static str;
-        /// What physics is told when it is written.
-        const CHANGE: Change;
+        /// What physics is told when it is written, if anything.
+        const CHANGE: Option<Change>;
 
         fn check(&self) -> Result<(), Fault>;
 
@@ -44,7 +45,7 @@ mod sealed {
 impl Component for Transform {}
 impl sealed::Rules for Transform {
     const NAME: &'static str = Transform::NAME;
-    const CHANGE: Change = Change::Placement;
+    const CHANGE: Option<Change> = Some(Change::Placement);
 
     fn check(&self) -> Result<(), Fault> {
         Transform::check(self)
@@ -55,41 +56,29 @@ impl sealed::Rules for Transform {
     }
 }
 
-impl Component for Water {}
-impl sealed::Rules for Water {
-    const NAME: &'static str = Water::NAME;
-    const CHANGE: Change = Change::Water;
-
-    fn check(&self) -> Result<(), Fault> {
-        Water::check(self)
-    }
-}
-
-impl<D: Dimension> Component for WaterExclusion<D> {}
-impl<D: Dimension> sealed::Rules for WaterExclusion<D> {
-    const NAME: &'static str = WaterExclusion::<D>::NAME;
-    const CHANGE: Change = Change::Water;
-
-    fn check(&self) -> Result<(), Fault> {
-        WaterExclusion::check(self)
-    }
-}
-
-macro_rules! dimensioned_component {
-    ($type:ty, $name:ident, $change:ident) => {
-        impl<D: Dimension> Component for $type {}
-        impl<D: Dimension> sealed::Rules for $type {
-            const NAME: &'static str = D::$name;
-            const CHANGE: Change = Change::$change(D::DIMENSIONS);
+macro_rules! components {
+    ($($(for<$dimension:ident>)? [$type:ty] $name:expr, $change:expr;)*) => {$(
+        impl$(<$dimension: Dimension>)? Component for $type {}
+        impl$(<$dimension: Dimension>)? sealed::Rules for $type {
+            const NAME: &'static str = $name;
+            const CHANGE: Option<Change> = $change;
 
             fn check(&self) -> Result<(), Fault> {
                 <$type>::check(self)
             }
         }
-    };
+    )*};
 }
 
-dimensioned_component!(Rigidbody<D>, RIGIDBODY, Rigidbody);
-dimensioned_component!(CharacterController<D>, CHARACTER, Rigidbody);
-dimensioned_component!(Collider<D>, COLLIDER, Collider);
-dimensioned_component!(Joint<D, Entity>, JOINT, Joint);
+components! {
+    for<D> [Rigidbody<D>] D::RIGIDBODY, Some(Change::Rigidbody(D::DIMENSIONS));
+    for<D> [CharacterController<D>] D::CHARACTER, Some(Change::Rigidbody(D::DIMENSIONS));
+    for<D> [Collider<D>] D::COLLIDER, Some(Change::Collider(D::DIMENSIONS));
+    for<D> [Joint<D, Entity>] D::JOINT, Some(Change::Joint(D::DIMENSIONS));
+    for<D> [WaterExclusion<D>] WaterExclusion::<D>::NAME, Some(Change::Water);
+    [Water] Water::NAME, Some(Change::Water);
+    [Camera] Camera::NAME, None;
+    [Bounds] Bounds::NAME, None;
+    [Proxy] Proxy::NAME, None;
+    [LuaScript] LuaScript::NAME, None;
+}

@@ -23,6 +23,9 @@ pub enum Error {
         /// The field, and what is wrong with it.
         fault: Box<Fault>,
     },
+    /// Anything else, as a sentence.
+    #[error("{0}")]
+    Refused(String),
     /// A physics setting or a frame time is out of range.
     #[error("{0}")]
     Settings(Fault),

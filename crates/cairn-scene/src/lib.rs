@@ -24,8 +24,12 @@
 mod component;
 mod error;
 mod file;
+mod own;
+mod proxy;
 mod scene;
+mod script;
 mod store;
+mod view;
 
 pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
@@ -40,4 +44,7 @@ pub use component::{Component, Tracked};
 pub use error::Error;
 pub use file::LoadError;
 pub use hecs::{self, Entity};
+pub use proxy::Proxy;
 pub use scene::Scene;
+pub use script::LuaScript;
+pub use view::{Bounds, Camera, Lens};

@@ -21,7 +21,7 @@ impl Scene {
             Some(slot) => *slot = Tracked(component),
             None => self.attach(entity, (Tracked(component),))?,
         }
-        self.physics.note(entity, T::CHANGE);
+        self.note::<T>(entity);
         Ok(())
     }
 
@@ -41,7 +41,7 @@ impl Scene {
         if let Some(fallback) = T::fallback() {
             self.attach(entity, (Tracked(fallback),))?;
         }
-        self.physics.note(entity, T::CHANGE);
+        self.note::<T>(entity);
         Ok(component)
     }
 
@@ -63,6 +63,12 @@ impl Scene {
     /// A `hecs` query that needs no borrow checks at run time. Name Cairn's components as [`Tracked`].
     pub fn query_mut<Q: Query>(&mut self) -> QueryMut<'_, Q> {
         self.store.world.query_mut()
+    }
+
+    fn note<T: Component>(&mut self, entity: Entity) {
+        if let Some(change) = T::CHANGE {
+            self.physics.note(entity, change);
+        }
     }
 
     fn missing<T: Component>(&self, entity: Entity) -> Error {

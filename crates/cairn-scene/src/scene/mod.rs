@@ -5,6 +5,7 @@ mod components;
 mod hierarchy;
 mod physics;
 
+use crate::own::Registered;
 use crate::store::{Identity, Store};
 use crate::{Error, Tracked};
 use cairn_components::{Fault, Physics, Transform};
@@ -12,6 +13,7 @@ use hecs::{DynamicBundle, Entity};
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Entities and their components, with a 2D and a 3D world that follow them.
@@ -24,12 +26,24 @@ pub struct Scene {
     pub(crate) physics: Physics<Store>,
     by_id: HashMap<Arc<str>, Entity>,
     spawned: u64,
+    pub(crate) registered: Vec<Registered>,
+    folder: Option<PathBuf>,
 }
 
 impl Scene {
     /// An empty scene with default settings.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Where the scene's relative paths start: the folder of its file, if it came from one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Sets [`Scene::folder`].
+    pub fn set_folder(&mut self, folder: impl Into<PathBuf>) {
+        self.folder = Some(folder.into());
     }
 
     /// Adds an entity with a default [`Transform`] and no id.
@@ -101,7 +115,7 @@ impl Scene {
         self.store.world.insert(entity, components).map_err(|_| Error::Removed(entity))
     }
 
-    fn invalid(&self, entity: Entity, fault: Fault) -> Error {
+    pub(crate) fn invalid(&self, entity: Entity, fault: Fault) -> Error {
         Error::Invalid { entity, id: self.id(entity).map(|id| id.to_string()), fault: Box::new(fault) }
     }
 }
