@@ -76,7 +76,9 @@ impl Scene {
     pub fn own_value(&self, entity: Entity, name: &str) -> Result<Option<Value>, Error> {
         self.require(entity)?;
         match self.registered(name) {
-            Some(kind) => (kind.get)(&self.store.world, entity).transpose().map_err(|error| self.unfit(entity, name, &error)),
+            Some(kind) => {
+                (kind.get)(&self.store.world, entity).transpose().map_err(|error| self.unfit(entity, name, &error))
+            }
             None => Ok(self.store.get::<OwnValues>(entity).and_then(|values| values.0.get(name).cloned())),
         }
     }
@@ -85,7 +87,8 @@ impl Scene {
     pub fn set_own_value(&mut self, entity: Entity, name: &str, value: Option<Value>) -> Result<(), Error> {
         self.require(entity)?;
         if let Some(set) = self.registered(name).map(|kind| kind.set) {
-            return set(&mut self.store.world, entity, value.as_ref()).map_err(|error| self.unfit(entity, name, &error));
+            return set(&mut self.store.world, entity, value.as_ref())
+                .map_err(|error| self.unfit(entity, name, &error));
         }
         match (self.store.get_mut::<OwnValues>(entity), value) {
             (Some(values), Some(value)) => _ = values.0.insert(name.into(), value),
@@ -106,7 +109,10 @@ impl Scene {
     }
 
     fn unfit(&self, entity: Entity, name: &str, error: &serde_json::Error) -> Error {
-        self.invalid(entity, Fault::new("components", format!("has a {} that does not fit its type: {error}", quote(name))))
+        self.invalid(
+            entity,
+            Fault::new("components", format!("has a {} that does not fit its type: {error}", quote(name))),
+        )
     }
 }
 

@@ -20,6 +20,7 @@ impl Proxy {
 
     /// Refuses a proxy that names no entity.
     pub fn check(&self) -> Result<(), Fault> {
-        require(!self.entity.is_empty(), "entity", || "must not be empty".into()).map_err(|fault| fault.within(Self::NAME))
+        require(!self.entity.is_empty(), "entity", || "must not be empty".into())
+            .map_err(|fault| fault.within(Self::NAME))
     }
 }

@@ -25,6 +25,7 @@ impl LuaScript {
 
     /// Refuses a script that names no file.
     pub fn check(&self) -> Result<(), Fault> {
-        require(!self.module.is_empty(), "module", || "must not be empty".into()).map_err(|fault| fault.within(Self::NAME))
+        require(!self.module.is_empty(), "module", || "must not be empty".into())
+            .map_err(|fault| fault.within(Self::NAME))
     }
 }

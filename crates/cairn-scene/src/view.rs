@@ -80,7 +80,9 @@ impl Bounds {
         let half = self.half_extents;
         finite("offset", &self.offset.to_array())
             .and_then(|()| finite("half_extents", &half.to_array()))
-            .and_then(|()| require(half.min_element() >= 0.0, "half_extents", || format!("must be 0 or more, but are {half}")))
+            .and_then(|()| {
+                require(half.min_element() >= 0.0, "half_extents", || format!("must be 0 or more, but are {half}"))
+            })
             .map_err(|fault| fault.within(Self::NAME))
     }
 
