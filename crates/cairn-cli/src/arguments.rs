@@ -16,11 +16,13 @@ pub struct Arguments {
 pub enum Command {
     /// Play a scene and report how it ends
     Run(RunOptions),
-    /// Validate a scene without playing it
+    /// List the faults of a scene without playing it
     Check {
         /// The scene file
         scene: PathBuf,
     },
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
     /// Play a scene and draw its end as a PNG, or all of it as a GIF
     Render(RenderOptions),
 }

@@ -9,7 +9,7 @@ mod terminal;
 
 use anyhow::Result;
 use arguments::{Arguments, Command};
-use cairn_scene::Scene;
+use cairn_scene::{LoadError, Scene};
 use clap::Parser;
 use std::io;
 use std::path::Path;
@@ -20,11 +20,15 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Run(options) => run::run(&options),
         Command::Check { scene } => check(&scene),
+        Command::Schema => schema(),
         Command::Render(options) => render::render(&options),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            terminal::print_error(&format!("error: {error:#}"));
+            match error.downcast_ref::<LoadError>() {
+                Some(refusal) => refusal.report().lines().for_each(terminal::print_error),
+                None => terminal::print_error(&format!("error: {error:#}")),
+            }
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -34,6 +38,10 @@ fn main() -> ExitCode {
 fn check(path: &Path) -> Result<()> {
     let count = Scene::load(path)?.entities().len();
     Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
+}
+
+fn schema() -> Result<()> {
+    Ok(format!("{:#}", cairn_scene::schema()).lines().try_for_each(terminal::print)?)
 }
 
 /// A reader such as `head` that has seen enough is no failure.

@@ -51,9 +51,9 @@ impl<D: Dimension> CharacterController<D> {
     }
 
     pub(crate) fn geometry(&self) -> Result<&Geometry<D>, Fault> {
-        match &self.collider.shape {
-            ColliderShape::Whole(geometry) => Ok(geometry),
-            ColliderShape::Concave(_) => Err(Fault::new("shape", "must be convex for a character")),
+        match (&self.collider.shape, self.collider.shape.pieces()) {
+            (ColliderShape::Whole(_) | ColliderShape::Imported(_), [geometry]) => Ok(geometry),
+            _ => Err(Fault::new("shape", "must be convex for a character")),
         }
     }
 

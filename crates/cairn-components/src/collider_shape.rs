@@ -2,6 +2,7 @@
 
 use crate::{Dimension, Fault};
 use cairn_sim::{Geometry, Hull};
+use glam::Vec3;
 use std::sync::Arc;
 
 /// A collider's geometry, before its entity's scale. Clones share what was built from points.
@@ -11,6 +12,49 @@ pub enum ColliderShape<D: Dimension> {
     Whole(Geometry<D>),
     /// A 2D outline, from [`ColliderShape::concave_polygon`]. It becomes one shape for each convex piece.
     Concave(Arc<ConcavePolygon<D>>),
+    /// What a scene has read from a model or a picture. A scene file keeps the path, and not the geometry.
+    Imported(Arc<ImportedShape<D>>),
+}
+
+/// Geometry from a file.
+#[derive(Debug)]
+pub struct ImportedShape<D: Dimension> {
+    /// Where it is from.
+    pub source: ShapeFile,
+    /// Each becomes one shape.
+    pub pieces: Vec<Geometry<D>>,
+}
+
+/// A file, and what to make of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShapeFile {
+    /// As the scene file gives it.
+    pub path: String,
+    /// The name of the one object or node to take from a model.
+    pub node: Option<String>,
+    /// What it becomes.
+    pub conversion: Conversion,
+}
+
+/// What a file becomes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Conversion {
+    /// A model's triangles.
+    Mesh,
+    /// The convex hull of a model.
+    Hull,
+    /// Convex hulls that together stand for a model.
+    Decomposition {
+        /// The share of the volume that a hull may add.
+        tolerance: f32,
+        /// Of the model and the tolerance, to tell whether saved hulls still fit them.
+        checksum: u32,
+    },
+    /// Terrain from a grey picture.
+    HeightField {
+        /// The size of a cell on X and Z, and the height of white on Y.
+        scale: Vec3,
+    },
 }
 
 /// An outline, with the pieces that it was split into.
@@ -57,6 +101,7 @@ impl<D: Dimension> ColliderShape<D> {
         match self {
             Self::Whole(geometry) => std::slice::from_ref(geometry),
             Self::Concave(polygon) => &polygon.pieces,
+            Self::Imported(imported) => &imported.pieces,
         }
     }
 }

@@ -27,7 +27,7 @@ mod water;
 
 pub use character::CharacterController;
 pub use collider::{Collider, ColliderPart};
-pub use collider_shape::{ColliderShape, ConcavePolygon};
+pub use collider_shape::{ColliderShape, ConcavePolygon, Conversion, ImportedShape, ShapeFile};
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
 pub use entities::{Change, Entities, world_pose};
 pub use events::{BrokenJoint, Contact, Hit};

@@ -1,5 +1,6 @@
 //! Cairn's components as the store holds them: readable by anyone, written only where the change is noted.
 
+use crate::file::{Instance, TiledMap};
 use crate::{Bounds, Camera, LuaScript, Proxy};
 use cairn_components::{
     Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Water, WaterExclusion,
@@ -81,4 +82,6 @@ components! {
     [Bounds] Bounds::NAME, None;
     [Proxy] Proxy::NAME, None;
     [LuaScript] LuaScript::NAME, None;
+    [Instance] Instance::NAME, None;
+    [TiledMap] TiledMap::NAME, None;
 }

@@ -23,6 +23,9 @@ pub enum Error {
         /// The field, and what is wrong with it.
         fault: Box<Fault>,
     },
+    /// A scene file, or a value in the spelling of one.
+    #[error(transparent)]
+    Load(#[from] crate::LoadError),
     /// Anything else, as a sentence.
     #[error("{0}")]
     Refused(String),

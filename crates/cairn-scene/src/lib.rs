@@ -32,7 +32,7 @@ mod store;
 mod view;
 
 pub use cairn_components::{
-    BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
+    BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Conversion, ImportedShape, ShapeFile,
     Dimension, Fault, Hit, Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, Water, WaterExclusion,
     rotation_about_z,
 };
@@ -42,7 +42,7 @@ pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody
 pub use cairn_components::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 pub use component::{Component, Tracked};
 pub use error::Error;
-pub use file::LoadError;
+pub use file::{LoadError, schema};
 pub use hecs::{self, Entity};
 pub use proxy::Proxy;
 pub use scene::Scene;

@@ -1,78 +1,104 @@
-//! Reads the top of a scene file: its format, its settings and its entities.
+//! Reads the top of a scene file, and validates the scene that it makes.
 
-use super::value::{Read, Value};
-use super::{LoadError, components, json, settings};
-use crate::error::quote;
+use super::context::{Context, Frame};
+use super::entities::{Reader, locate};
+use super::error::{Faults, Read};
+use super::form::{self, Table};
+use super::value::Value;
+use super::{Format, LoadError, files, tree};
 use crate::{Error, Scene};
-use hecs::{Entity, EntityBuilder};
+use cairn_components::PhysicsSettings;
+use hecs::Entity;
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 
-const MOST_ENTITIES: usize = 1_000_000;
+pub(super) const MOST_ENTITIES: usize = 1_000_000;
 
-pub(super) fn read(source: &str) -> Read<Scene> {
-    let tree = json::parse(source)?;
-    let root = Value::root(&tree, source);
-    if let Some(format) = root.get("format")
-        && format.number()? != 1.0
-    {
-        return Err(format.mismatch("1, the only format that this version reads"));
-    }
-    root.allow_only(&[&["format", "physics", "entities"]])?;
-
+pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Read<Scene> {
+    let too_large = |reason| LoadError::new(format!("the file {reason}"));
+    files::check_size(bytes.len() as u64, files::MOST_MEBIBYTES).map_err(too_large)?;
+    let source = Arc::new(tree::decode(bytes)?);
     let mut scene = Scene::new();
+    scene.origin.document = Some((source.clone(), format));
+    folder.into_iter().for_each(|folder| scene.set_folder(folder));
+
+    let tree = tree::parse(&source, format)?;
+    let root = Value::root(&tree, Some(&source));
+    let (frame, mut faults) = (Frame::default(), Faults::default());
+    check_format(&root)?;
+    faults.note(check_keys(&root));
     if let Some(physics) = root.get("physics") {
-        scene.physics.set_settings(settings::read(&physics)?).map_err(|fault| physics.refuse_fault(fault))?;
+        read_settings(&physics, &mut scene, &frame, &mut faults);
     }
+    if let Some(list) = faults.note(entity_list(&root)) {
+        let read = Reader::new(&mut scene).read(list.items()?, &frame, &mut faults);
+        validate(&mut scene, &list, &read.entities, &read.faulty, &mut faults);
+    }
+    faults.finish().map(|()| scene)
+}
+
+/// The entities of a scene file whose top is sound.
+pub(super) fn open<'a>(root: &'a Value) -> Read<Value<'a>> {
+    check_format(root).and_then(|()| check_keys(root)).and_then(|()| entity_list(root))
+}
+
+fn check_format(root: &Value) -> Read<()> {
+    _ = root.fields()?;
+    match root.get("format") {
+        Some(format) if format.number()? != 1.0 => Err(format.mismatch("1, the only format that this version reads")),
+        _ => Ok(()),
+    }
+}
+
+fn check_keys(root: &Value) -> Read<()> {
+    root.allow_only(&["format", "physics", "entities", "$schema"])?;
+    root.get("$schema").map_or(Ok(()), |schema| schema.text().map(drop))
+}
+
+fn entity_list<'a>(root: &'a Value) -> Read<Value<'a>> {
     let list = root.require("entities")?;
-    let values = list.items()?;
-    if values.len() > MOST_ENTITIES {
-        return Err(list.refuse(format!("has {} entries, more than the limit of {MOST_ENTITIES}", values.len())));
+    let count = list.items()?.len();
+    if count > MOST_ENTITIES {
+        return Err(list.refuse(format!("has {count} entries, more than the limit of {MOST_ENTITIES}")));
     }
-
-    // All entities come first, because references may point forward. The hierarchy is whole before any component, so
-    // that physics has no moves to follow.
-    let entities = values.clone().map(|value| spawn(&value, &mut scene)).collect::<Read<Vec<_>>>()?;
-    let entries = || entities.iter().copied().zip(values.clone());
-    for (entity, value) in entries() {
-        arrange(&value, &mut scene, entity)?;
-    }
-    let mut builder = EntityBuilder::new();
-    for (entity, value) in entries() {
-        value.optional("components", |value| components::read(value, &mut scene, entity, &mut builder))?;
-    }
-    scene.validate().map_err(|error| {
-        let at_fault = |&(entity, _): &_| matches!(error, Error::Invalid { entity: named, .. } if named == entity);
-        locate(&entries().find(at_fault).map_or(list, |(_, value)| value), error)
-    })?;
-    Ok(scene)
+    Ok(list)
 }
 
-fn spawn(value: &Value, scene: &mut Scene) -> Read<Entity> {
-    value.allow_only(&[&["id", "parent", "active", "components"]])?;
-    let id = value.require("id")?;
-    match id.text()? {
-        "" => Err(id.refuse("must not be empty")),
-        text => scene.spawn_with_id(text).map_err(|_| id.refuse("is a duplicate: an earlier entity has the same id")),
+/// The layers are kept in spite of any other fault, so that the colliders are not blamed for naming them.
+fn read_settings(physics: &Value, scene: &mut Scene, frame: &Frame, faults: &mut Faults) {
+    let mut settings = PhysicsSettings::blank();
+    faults.note(form::read(physics, Context::new(scene, frame), true, &mut |form| settings.fields(form)));
+    let layers = settings.layers.clone();
+    if let Err(fault) = scene.physics.set_settings(settings) {
+        faults.add(physics.refuse_fault(fault));
+        _ = scene.physics.set_settings(PhysicsSettings { layers, ..PhysicsSettings::default() });
     }
 }
 
-fn arrange(value: &Value, scene: &mut Scene, entity: Entity) -> Read<()> {
-    let parent = value.optional("parent", |value| reference(value, scene))?;
-    let active = value.optional("active", |value| value.flag())?.unwrap_or(true);
-    scene.set_parent(entity, parent).and_then(|()| scene.set_active(entity, active)).map_err(|e| locate(value, e))
-}
-
-/// Reads the id of another entity.
-pub(super) fn reference(value: &Value, scene: &Scene) -> Read<Entity> {
-    let id = value.text()?;
-    scene.find(id).ok_or_else(|| value.refuse(format!("is {}, but no entity has that id", quote(id))))
-}
-
-/// Finds the place of the scene's refusal within the entity that it is about.
-fn locate(entity: &Value, error: Error) -> LoadError {
-    let Error::Invalid { fault, .. } = error else { return entity.refuse(error.to_string()) };
-    let components = entity.get("components");
-    match components.as_ref().and_then(|components| components.get(fault.component)) {
-        Some(component) => component.refuse_fault(*fault),
-        None => entity.refuse_field(&fault.path(), fault.reason),
+/// Builds the bodies. An entity that lacks a component for being at fault can make its relatives and joints look
+/// wrong too, so those are left alone.
+fn validate(scene: &mut Scene, list: &Value, entities: &[Option<Entity>], faulty: &[Entity], faults: &mut Faults) {
+    if faults.is_full() {
+        return;
+    }
+    let mut problems: Vec<_> = std::iter::from_fn(|| scene.sync().err()).collect();
+    let found = scene.entities().into_iter().filter_map(|entity| scene.physics.validate(&scene.store, entity).err());
+    problems.extend(found.map(|problem| scene.invalid(problem.entity, problem.fault)));
+    let lineage = |entity| std::iter::successors(Some(entity), |&entity| scene.parent(entity));
+    let above_faulty: HashSet<_> = faulty.iter().copied().flat_map(lineage).collect();
+    let Ok(values) = list.items() else { return };
+    for problem in problems {
+        let Error::Invalid { entity, id, fault } = &problem else { continue };
+        let follows = above_faulty.contains(entity) || lineage(*entity).any(|above| faulty.contains(&above));
+        if faults.is_full() || follows || !faulty.is_empty() && matches!(fault.field, "body_a" | "body_b") {
+            continue;
+        }
+        // What an instance or a map made is blamed on the entity that names the file.
+        let listed = |entity| entities.iter().zip(values.clone()).find(|(listed, _)| **listed == Some(entity));
+        faults.add(match lineage(*entity).find_map(listed) {
+            Some((listed, value)) if *listed == Some(*entity) => locate(&value, problem),
+            other => other.map_or(*list, |(_, value)| value).refuse(&fault.reason).about(id.as_deref(), fault.path()),
+        });
     }
 }

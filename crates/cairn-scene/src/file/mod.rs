@@ -1,65 +1,102 @@
-//! Scene files. Bytes become a tree of JSON (`json`), whose values are read with their place at hand (`value`) into
-//! entities (`document`) and their components (the rest).
+//! Scene files, and components as values in their spelling.
+//!
+//! Each component lists its fields once (`tables`), on a `form` that reads them, writes them or gives their schema.
+//! Text becomes a `tree`, whose values are read with their place at hand (`value`) into `entities`. A scene becomes
+//! JSON (`save`), in the `spelling` of the file that it came from, and then `text`.
 
-mod character;
-mod collider;
-mod components;
+mod context;
 mod document;
+mod entities;
 mod error;
-mod joint;
-mod json;
-mod layers;
-mod rigidbody;
-mod settings;
-mod shape;
+mod files;
+mod form;
+mod import;
+mod kinds;
+mod link;
+mod reflect;
+mod registry;
+mod save;
+mod schema;
+mod spelling;
+mod suggest;
+mod tables;
+mod text;
+mod tree;
 mod value;
 mod vectors;
-mod water;
 
 pub use error::LoadError;
+pub(crate) use files::Origin;
+pub(crate) use link::{Instance, TiledMap};
+pub use schema::schema;
 
-use crate::Scene;
-use std::fs::File;
-use std::io::Read;
+use crate::{Error, Scene};
 use std::path::Path;
 
-const MOST_MEBIBYTES: usize = 256;
-const MOST_BYTES: usize = MOST_MEBIBYTES << 20;
+/// The two notations of the same data.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Json,
+    Ron,
+}
+
+impl Format {
+    fn of(path: &Path) -> Self {
+        if files::has_extension(path, "ron") { Self::Ron } else { Self::Json }
+    }
+}
 
 impl Scene {
-    /// Reads a scene file, validates it and builds its bodies in the file's order.
+    /// Reads a scene file, validates it and builds its bodies in the file's order. A name that ends in `.ron` is read
+    /// as RON, and any other as JSON.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
-        read_file(path).and_then(Self::from_json).map_err(|error| error.in_file(path))
+        let bytes = files::read(path, files::MOST_MEBIBYTES).map_err(LoadError::new);
+        let scene = bytes.and_then(|bytes| document::load(bytes, Format::of(path), Some(files::folder_of(path))));
+        scene.map_err(|error| error.in_file(path))
     }
 
-    /// Does what [`Scene::load`] does, with the contents of a file.
+    /// Does what [`Scene::load`] does, with the contents of a JSON file. Paths start at the working directory.
     pub fn from_json(contents: impl AsRef<[u8]>) -> Result<Self, LoadError> {
-        document::read(decode(contents.as_ref())?)
+        document::load(contents.as_ref().to_vec(), Format::Json, None)
     }
-}
 
-fn read_file(path: &Path) -> Result<Vec<u8>, LoadError> {
-    let unreadable = |error| LoadError::new(None, format!("cannot be read: {error}"));
-    let file = File::open(path).map_err(unreadable)?;
-    check_size(file.metadata().map_err(unreadable)?.len())?;
-    // A pipe has no length to ask for, so the read is bounded too.
-    let mut bytes = Vec::new();
-    file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
-}
-
-fn check_size(bytes: u64) -> Result<(), LoadError> {
-    if bytes > MOST_BYTES as u64 {
-        return Err(LoadError::new(None, format!("the file is larger than the limit of {MOST_MEBIBYTES} MiB")));
+    /// The same for RON.
+    pub fn from_ron(contents: impl AsRef<[u8]>) -> Result<Self, LoadError> {
+        document::load(contents.as_ref().to_vec(), Format::Ron, None)
     }
-    Ok(())
-}
 
-fn decode(bytes: &[u8]) -> Result<&str, LoadError> {
-    check_size(bytes.len() as u64)?;
-    let text = str::from_utf8(bytes).map_err(|error| {
-        LoadError::new(Some(error::line_at(bytes, error.valid_up_to())), "the file is not UTF-8: save it as UTF-8")
-    })?;
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+    /// Writes a scene file, as RON if its name ends in `.ron` and otherwise as JSON.
+    ///
+    /// The file is replaced whole or not at all. It keeps its permissions, and a symbolic link is followed. What has
+    /// not changed since loading keeps its spelling, and relative paths are made right for the file's folder.
+    ///
+    /// ```
+    /// use cairn_scene::{Scene, Transform};
+    ///
+    /// let mut scene = Scene::new();
+    /// let flag = scene.spawn_with_id("flag")?;
+    /// scene.insert(flag, Transform::at(0.1, 2.0, 0.0))?;
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// scene.save(folder.path().join("level.ron"))?;
+    /// assert!(Scene::load(folder.path().join("level.ron"))?.find("flag").is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let text = text::write(&save::document(self, Some(files::folder_of(path)))?, Format::of(path))?;
+        files::replace(path, text.as_bytes())
+            .map_err(|error| Error::Refused(format!("{} cannot be written: {error}", path.display())))
+    }
+
+    /// What [`Scene::save`] writes as JSON in the scene's own folder.
+    pub fn to_json(&self) -> Result<String, Error> {
+        text::write(&save::document(self, None)?, Format::Json)
+    }
+
+    /// The same as RON.
+    pub fn to_ron(&self) -> Result<String, Error> {
+        text::write(&save::document(self, None)?, Format::Ron)
+    }
 }

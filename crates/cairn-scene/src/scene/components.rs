@@ -65,7 +65,7 @@ impl Scene {
         self.store.world.query_mut()
     }
 
-    fn note<T: Component>(&mut self, entity: Entity) {
+    pub(crate) fn note<T: Component>(&mut self, entity: Entity) {
         if let Some(change) = T::CHANGE {
             self.physics.note(entity, change);
         }

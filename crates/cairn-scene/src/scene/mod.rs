@@ -28,6 +28,7 @@ pub struct Scene {
     spawned: u64,
     pub(crate) registered: Vec<Registered>,
     folder: Option<PathBuf>,
+    pub(crate) origin: crate::file::Origin,
 }
 
 impl Scene {

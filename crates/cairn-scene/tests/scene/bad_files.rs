@@ -73,7 +73,7 @@ fn values_out_of_range_are_refused() {
     assert_field_refused("Rigidbody3D.inertia", json!([[1, 2, 0], [0, 1, 0], [0, 0, 1]]), "symmetric");
     assert_field_refused("Rigidbody2D.center_of_mass", json!([1e10, 0]), "within");
     assert_field_refused("Rigidbody2D.locks", json!("z"), "expected x, y or rotation");
-    assert_field_refused("Rigidbody2D.user_data", json!(u64::MAX), "a whole number");
+    assert_field_refused("Rigidbody2D.user_data", json!(1e17), "a whole number");
     assert_field_refused("Collider2D.group", json!(-1), "a whole number");
     assert_field_refused("Collider2D.layer", json!(64), "from 0 to 63");
     assert_field_refused("Collider2D.collides_with", json!("walls"), "not in `physics.layers`");
@@ -100,25 +100,71 @@ fn wrong_types_and_lengths_are_refused() {
 
 #[test]
 fn unknown_and_missing_names_are_refused_with_what_was_expected() {
-    assert_field_refused("Rigidbody2D.masss", json!(1), "expected body_type, mass");
-    assert_field_refused("Rigidbody2D.body_type", json!("Dynamic"), "expected dynamic, kinematic or static");
-    assert_field_refused("Collider2D.radius", json!(1), "expected half_extents");
+    assert_field_refused("Rigidbody2D.masss", json!(1), "did you mean \"mass\"?");
+    assert_field_refused("Rigidbody2D.body_type", json!("Dynamic"), "did you mean \"dynamic\"?");
+    assert_field_refused("Rigidbody2D.body_type", json!("fixed"), "expected dynamic, kinematic or static");
+    assert_field_refused("Collider2D.radius", json!(1), "expected shape, half_extents");
     assert_field_refused("Collider2D.shape", json!("sphere"), "expected box, circle");
     assert_field_refused("Collider2D.half_extents", json!(null), "is missing");
-    assert_field_refused("RigidBody2D", json!({}), "expected Transform, Rigidbody2D");
+    assert_field_refused("RigidBody2D", json!({}), "did you mean \"Rigidbody2D\"?");
     assert_field_refused("Joint2D.type", json!("spherical"), "expected fixed, revolute");
 }
 
 #[test]
 fn features_that_are_not_built_are_refused_by_name() {
-    for (field, value) in [("Camera", json!({})), ("LuaScript", json!({ "module": "crate.lua" }))] {
-        assert_field_refused(field, value, "not supported yet");
-    }
     let rider = with(cargo("rider", 0.0, 1.0), "parent", json!("cart"));
     let kinematic = with(rider, "components/Rigidbody2D/body_type", json!("kinematic"));
     assert_refused(json!([cargo("cart", 0.0, 0.0), kinematic]), "rider", "Rigidbody2D.body_type", "not supported yet");
     let both = with(cargo("both", 0.0, 0.0), "components/Collider3D", json!({ "shape": "sphere", "radius": 1 }));
     assert_refused(json!([both]), "both", "Collider3D", "other dimension");
+}
+
+#[test]
+fn a_near_miss_of_a_component_is_refused_and_any_other_name_is_the_games() {
+    for (name, meant) in [
+        ("RigidBody3D", "Rigidbody3D"),
+        ("collider2d", "Collider2D"),
+        ("rigid_body_2d", "Rigidbody2D"),
+        ("Colider3D", "Collider3D"),
+        ("Collider", "Collider2D"),
+        ("Joints3D", "Joint3D"),
+        ("Tranform", "Transform"),
+        ("Transform3D", "Transform"),
+        ("Watre", "Water"),
+        ("LuaScripts", "LuaScript"),
+    ] {
+        assert_field_refused(name, json!({}), &format!("did you mean {meant:?}?"));
+    }
+    for name in ["Sounds", "Waiter", "Point2D", "Sprite", "CameraShake", "Script", "Collector2D", "é", ""] {
+        let scene = crate::load(json!([{ "id": "a", "components": { name: 1 } }]));
+        assert_eq!(scene.component_names(scene.entities()[0]), ["Transform", name]);
+    }
+}
+
+#[test]
+fn all_faults_are_listed_with_their_lines_and_none_that_only_follows() {
+    let text = r#"{ "physics": { "layers": ["ground"], "substeps": 0 }, "entities": [
+        { "id": "cart", "components": { "Rigidbody2D": { "mas": 1, "enabled": 1 } } },
+        { "id": "box", "components": { "Rigidbody2D": {},
+            "Collider2D": { "shape": "circle", "raduis": 1, "layer": "grund" } } },
+        { "id": "lid", "parent": "crat" },
+        { "id": "ghost", "components": { "Rigidbody3D": {} } },
+        { "id": "ghoul", "components": { "Rigidbody3D": {} } },
+        { "id": "tie", "components": { "Joint2D": { "type": "fixed", "body_a": "cart", "body_b": "box" } } }] }"#;
+    let error = Scene::from_json(text).unwrap_err();
+    let found: Vec<_> = error.all().map(|fault| format!("{} {}", fault.line().unwrap(), fault.field().unwrap())).collect();
+    let expected = "1 physics.substeps, 2 Rigidbody2D.mas, 2 Rigidbody2D.enabled, 4 Collider2D.raduis, \
+                    4 Collider2D.layer, 5 parent, 6 Rigidbody3D, 7 Rigidbody3D";
+    assert_eq!(found.join(", "), expected);
+    let shown = r#"error: line 5: entity "lid": `parent` is "crat", but no entity has that id: did you mean "cart"?
+      5 | { "id": "lid", "parent": "crat" },
+        |                 ^
+"#;
+    let report = error.report();
+    assert!(report.contains(shown) && report.contains("mean \"ground\"?") && report.ends_with("8 errors"), "{report}");
+
+    let many = refusal((0..10_000).map(|number| json!({ "id": number.to_string(), "colour": 1 })).collect());
+    assert!(many.report().ends_with("stopped after 50 errors") && many.report().len() < 30_000);
 }
 
 #[test]
@@ -164,8 +210,11 @@ fn faults_outside_entities_name_their_cause() {
         (b"[]", "the file must be an object"),
         (b"{}", "`entities` is missing"),
         (b"{\"format\": 2, \"things\": []}", "`format` must be 1"),
-        (b"{\"physics\": {\n\"fixed_timestep\": 0}}", "line 2: `physics.fixed_timestep` must be from"),
+        (b"{\"physics\": {\n\"fixed_timestep\": 0}, \"entities\": []}", "line 2: `physics.fixed_timestep` must be from"),
         (b"{\n\"id\": \"caf\xe9\"}", "line 2: the file is not UTF-8"),
+        (b"\xff\xfe{\0}\0", "UTF-16"),
+        (b"\0{\0}", "UTF-16"),
+        (b"{\n// note\n}", "line 2: the file is not valid JSON: it has a comment"),
     ] {
         let message = Scene::from_json(contents).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

@@ -3,14 +3,18 @@
 mod bad_files;
 mod characters;
 mod cost;
+mod disk;
 mod editing;
 mod events;
 mod fields;
 mod files;
 mod hierarchy;
+mod instances;
 mod joint_kinds;
 mod joints;
 mod layers;
+mod reflection;
+mod saving;
 mod shapes;
 mod water;
 
