@@ -32,9 +32,9 @@ mod store;
 mod view;
 
 pub use cairn_components::{
-    BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact, Conversion, ImportedShape, ShapeFile,
-    Dimension, Fault, Hit, Joint, Layers, PhysicsSettings, Pose, Rigidbody, Transform, Water, WaterExclusion,
-    rotation_about_z,
+    BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
+    Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile,
+    Transform, Water, WaterExclusion, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};

@@ -1,5 +1,6 @@
 //! Reads a list of entities into a scene.
 
+use super::LoadError;
 use super::context::{Context, Frame};
 use super::error::{Faults, Read};
 use super::form::Kind;
@@ -8,7 +9,6 @@ use super::link::{Expansion, Link};
 use super::registry::{self, Entry};
 use super::suggest::hint;
 use super::value::Value;
-use super::LoadError;
 use crate::{Error, Scene};
 use hecs::{Entity, EntityBuilder};
 

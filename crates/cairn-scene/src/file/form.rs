@@ -183,7 +183,14 @@ impl Form<'_> {
     }
 
     #[inline]
-    pub(super) fn show<T>(&mut self, name: &'static str, required: bool, slot: &mut T, kind: &dyn Kind<T>, about: &str) {
+    pub(super) fn show<T>(
+        &mut self,
+        name: &'static str,
+        required: bool,
+        slot: &mut T,
+        kind: &dyn Kind<T>,
+        about: &str,
+    ) {
         let context = self.context;
         match &mut self.pass {
             Pass::Read(reading) => match reading.take(name, required).map(|value| kind.read(&value, context)) {

@@ -60,7 +60,8 @@ impl TiledMap {
 }
 
 impl Table for Instance {
-    const ABOUT: &str = "Puts the entities of another scene file under this one, with its id and a slash before theirs.";
+    const ABOUT: &str =
+        "Puts the entities of another scene file under this one, with its id and a slash before theirs.";
 
     fn blank() -> Self {
         Self::default()
@@ -156,7 +157,8 @@ impl Link {
         trial.origin.is_frozen = as_before;
         trial.origin.is_confined &= !as_before;
         scene.folder().into_iter().for_each(|folder| trial.set_folder(folder));
-        let refuse = |field: &str, reason| LoadError::new(reason).about(None, field.into()).within(Some(id), self.name());
+        let refuse =
+            |field: &str, reason| LoadError::new(reason).about(None, field.into()).within(Some(id), self.name());
         let owner = trial.set_settings(scene.settings().clone()).and_then(|()| trial.spawn_with_id(id));
         let owner = owner.map_err(|error| refuse("", format!("is refused: {error}")))?;
         Reader::new(&mut trial).expand(owner, self, &refuse)?;
@@ -181,10 +183,14 @@ pub(super) fn renew(scene: &mut Scene, entity: Entity, former: Option<&Link>, pr
     let mut old = made(former, true)?;
     old.sort_unstable();
     if let Some(taken) = made(present, false)?.into_iter().find(|taken| old.binary_search(taken).is_err()) {
-        return Err(refuse("", format!("makes the id {}, which is in use", quote(&scene.id(taken).expect("it was found")))));
+        return Err(refuse(
+            "",
+            format!("makes the id {}, which is in use", quote(&scene.id(taken).expect("it was found"))),
+        ));
     }
     old.into_iter().for_each(|made| _ = scene.despawn(made));
-    present.map_or(Ok(()), |link| Reader::all_or_nothing(scene, |reader| reader.expand(entity, link, &refuse)).map(drop))
+    present
+        .map_or(Ok(()), |link| Reader::all_or_nothing(scene, |reader| reader.expand(entity, link, &refuse)).map(drop))
 }
 
 const NEEDS_ID: &str = "needs an entity that has an id";
@@ -232,7 +238,10 @@ fn about_file(file: &str, reason: String) -> String {
 }
 
 fn folder_of(file: &str) -> String {
-    file.replace('\\', "/").rsplit_once('/').map_or("", |(folder, _)| if folder.is_empty() { "/." } else { folder }).into()
+    file.replace('\\', "/")
+        .rsplit_once('/')
+        .map_or("", |(folder, _)| if folder.is_empty() { "/." } else { folder })
+        .into()
 }
 
 impl Reader<'_> {
@@ -271,7 +280,13 @@ impl Reader<'_> {
         read(prefix).map_err(|error| error.in_file(&path))
     }
 
-    pub(super) fn read_document(&mut self, root: &Value, prefix: String, folder: String, parent: Option<Entity>) -> Read<()> {
+    pub(super) fn read_document(
+        &mut self,
+        root: &Value,
+        prefix: String,
+        folder: String,
+        parent: Option<Entity>,
+    ) -> Read<()> {
         let mut frame = Frame { prefix, folder, parent, ..Frame::default() };
         let physics = root.get("physics");
         if let Some(names) = physics.as_ref().and_then(|physics| physics.get("layers")) {

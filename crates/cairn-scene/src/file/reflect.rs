@@ -55,7 +55,8 @@ impl Scene {
     pub fn remove_component(&mut self, entity: Entity, name: &str) -> Result<bool, Error> {
         let mut was_there = false;
         self.change(entity, name, &Json::Null, |scene, entry, _| {
-            was_there = entry.map_or(scene.component_value(entity, name).is_some(), |entry| (entry.is_on)(scene, entity));
+            was_there =
+                entry.map_or(scene.component_value(entity, name).is_some(), |entry| (entry.is_on)(scene, entity));
             match entry {
                 Some(entry) => (entry.remove)(scene, entity),
                 None => _ = scene.set_own_value(entity, name, None),
@@ -94,7 +95,8 @@ impl Scene {
             *descend(&mut whole, steps, false).map_err(|reason| refusal(self, reason))? = Json::Null;
             return self.set_component_value(entity, component, &whole);
         }
-        let mut field = if rest.is_empty() { Json::Null } else { self.holder(entity, Some(entry), component, &steps)?.0 };
+        let mut field =
+            if rest.is_empty() { Json::Null } else { self.holder(entity, Some(entry), component, &steps)?.0 };
         *descend(&mut field, rest, true).map_err(|reason| refusal(self, reason))? = value.clone();
         self.change(entity, component, &json!({ name: field }), |scene, _, fields| {
             (entry.edit)(scene, entity, part, fields, &CALL)
@@ -118,7 +120,9 @@ impl Scene {
         let tree = tree::borrow(value)?;
         let value = Value::root(&tree, None);
         let part = ColliderPart::<D>::read(&value, Context::new(self, &CALL))?;
-        let [geometry] = part.shape.pieces() else { return Err(value.refuse_field("shape", "must be one piece").into()) };
+        let [geometry] = part.shape.pieces() else {
+            return Err(value.refuse_field("shape", "must be one piece").into());
+        };
         let shape = Shape { offset: part.offset, rotation: part.rotation, ..Shape::new(geometry.clone()) };
         shape.check().map_err(|error| value.refuse_fault(error.into()))?;
         Ok(shape)
@@ -145,12 +149,18 @@ impl Scene {
         parent: Option<Entity>,
     ) -> Result<Vec<Entity>, Error> {
         parent.map(|parent| self.require(parent)).transpose()?;
-        let (file, refuse) = (path.as_ref().to_string_lossy(), |_: &str, reason| LoadError::new(format!("the file {reason}")));
+        let (file, refuse) =
+            (path.as_ref().to_string_lossy(), |_: &str, reason| LoadError::new(format!("the file {reason}")));
         Ok(Reader::all_or_nothing(self, |reader| reader.instance(&file, id_prefix.into(), parent, true, &refuse))?)
     }
 
     /// Does what [`Scene::instantiate`] does, with what `other` would save.
-    pub fn instantiate_scene(&mut self, other: &Self, id_prefix: &str, parent: Option<Entity>) -> Result<Vec<Entity>, Error> {
+    pub fn instantiate_scene(
+        &mut self,
+        other: &Self,
+        id_prefix: &str,
+        parent: Option<Entity>,
+    ) -> Result<Vec<Entity>, Error> {
         parent.map(|parent| self.require(parent)).transpose()?;
         let document = save::document(other, Some(self.folder().unwrap_or(Path::new("."))))?;
         let tree = tree::borrow(&document)?;
@@ -162,7 +172,8 @@ impl Scene {
     fn entry(&self, entity: Entity, name: &str) -> Result<Option<&'static Entry>, Error> {
         self.require(entity)?;
         let is_own = || self.own_value(entity, name).is_ok_and(|value| value.is_some());
-        registry::find(name).or_else(|reason| if is_own() { Ok(None) } else { Err(self.refusal_of(entity, name, "", reason)) })
+        registry::find(name)
+            .or_else(|reason| if is_own() { Ok(None) } else { Err(self.refusal_of(entity, name, "", reason)) })
     }
 
     /// Changes a component by a value, and follows a link that this changes.

@@ -60,7 +60,9 @@ pub(super) fn find(name: &str) -> Result<Option<&'static Entry>, String> {
     let known = ENTRIES.iter().map(|entry| entry.name).chain(OF_A_DIMENSION.iter().copied());
     let near = known.filter(|known| is_near_miss(name, known));
     match near.min_by_key(|known| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase())) {
-        Some(known) => Err(format!("is unknown: did you mean {known:?}? A game's own component needs a name less like it")),
+        Some(known) => {
+            Err(format!("is unknown: did you mean {known:?}? A game's own component needs a name less like it"))
+        }
         None => Ok(None),
     }
 }
@@ -127,7 +129,9 @@ impl Entry {
             component.check().map_err(|fault| value.refuse_fault(fault)).map(|()| component)
         }
         fn store<T: Component>(scene: &mut Scene, entity: Entity, component: T, value: &Value) -> Read<()> {
-            scene.insert(entity, checked(component, value)?).map_err(|error| value.refuse(format!("is refused: {error}")))
+            scene
+                .insert(entity, checked(component, value)?)
+                .map_err(|error| value.refuse(format!("is refused: {error}")))
         }
         Self {
             name: T::NAME,

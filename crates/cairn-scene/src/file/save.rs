@@ -123,7 +123,10 @@ impl Writer<'_> {
     /// How the entities that a link made differ now from those of `start`.
     fn overrides(&self, start: &Scene, prefix_length: usize) -> Result<Object, Error> {
         let scene = self.context.scene;
-        let saving = Saving { relocation: self.context.saving.and_then(|saving| saving.relocation.clone()), ..Saving::default() };
+        let saving = Saving {
+            relocation: self.context.saving.and_then(|saving| saving.relocation.clone()),
+            ..Saving::default()
+        };
         let then = Context { scene: start, saving: Some(&saving), ..self.context };
         let mut overrides = Object::new();
         for made in start.entities().into_iter().skip(1) {

@@ -32,7 +32,8 @@ pub fn schema() -> Json {
         "required": ["id"],
         "additionalProperties": false,
     });
-    let mut definitions = Map::from_iter([("physics".into(), PhysicsSettings::schema(context)), ("entity".into(), entity)]);
+    let mut definitions =
+        Map::from_iter([("physics".into(), PhysicsSettings::schema(context)), ("entity".into(), entity)]);
     definitions.extend(ENTRIES.iter().map(|entry| (entry.name.into(), (entry.schema)(context))));
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",

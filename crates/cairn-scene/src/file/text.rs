@@ -15,7 +15,8 @@ const OPEN_LEVELS: usize = 4;
 
 /// Refuses what could not be loaded again.
 pub(super) fn write(document: &Json, format: Format) -> Result<String, Error> {
-    let refuse = |limit: String| Err(Error::Refused(format!("the scene cannot be saved: it is past the limit of {limit}")));
+    let refuse =
+        |limit: String| Err(Error::Refused(format!("the scene cannot be saved: it is past the limit of {limit}")));
     match count_values(document, MOST_NESTING) {
         None => return refuse(format!("{MOST_NESTING} levels of nesting")),
         Some(count) if count > MOST_VALUES => return refuse(format!("{MOST_VALUES} keys and values")),
@@ -25,7 +26,11 @@ pub(super) fn write(document: &Json, format: Format) -> Result<String, Error> {
     let mut layout = Layout { format, text: String::new(), line_start: 0 };
     layout.value(document, "", 0);
     layout.text.push('\n');
-    if layout.text.len() as u64 > MOST_MEBIBYTES << 20 { refuse(format!("{MOST_MEBIBYTES} MiB")) } else { Ok(layout.text) }
+    if layout.text.len() as u64 > MOST_MEBIBYTES << 20 {
+        refuse(format!("{MOST_MEBIBYTES} MiB"))
+    } else {
+        Ok(layout.text)
+    }
 }
 
 /// `None` if it nests deeper than `levels`.
@@ -34,7 +39,8 @@ fn count_values(json: &Json, levels: usize) -> Option<usize> {
         return Some(1);
     }
     let levels = levels.checked_sub(1)?;
-    entries(json).try_fold(1, |count, (key, value)| Some(count + usize::from(key.is_some()) + count_values(value, levels)?))
+    entries(json)
+        .try_fold(1, |count, (key, value)| Some(count + usize::from(key.is_some()) + count_values(value, levels)?))
 }
 
 fn entries(json: &Json) -> impl Iterator<Item = (Option<&str>, &Json)> {

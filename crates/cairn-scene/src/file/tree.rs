@@ -84,7 +84,9 @@ fn parse_ron(source: &str) -> Read<Node<'_>> {
             let offset = source[start..].char_indices().nth(col.saturating_sub(1));
             let reason = match error.code {
                 ron::Error::Message(reason) => format!("the file {reason}"),
-                other => format!("the file is not valid RON: {}", other.to_string().chars().take(200).collect::<String>()),
+                other => {
+                    format!("the file is not valid RON: {}", other.to_string().chars().take(200).collect::<String>())
+                }
             };
             LoadError::new(reason).at(source, offset.map_or(source.len(), |(offset, _)| start + offset))
         })
@@ -151,7 +153,8 @@ impl<'a> DeserializeSeed<'a> for Builder<'_> {
         }
         let raw = <&ron::value::RawValue>::deserialize(deserializer)?.get_ron();
         let text = without_lead(raw);
-        let (word, rest) = text.split_at(text.find(|mark: char| !mark.is_alphanumeric() && mark != '_').unwrap_or(text.len()));
+        let (word, rest) =
+            text.split_at(text.find(|mark: char| !mark.is_alphanumeric() && mark != '_').unwrap_or(text.len()));
         match (word, without_lead(rest).chars().next()) {
             ("", Some('[')) => Ok(Node::List(Vec::new())),
             (_, Some('(')) => Ok(Node::Object(Vec::new())),

@@ -188,7 +188,8 @@ fn exact_angle(rotation: Quat) -> Option<f64> {
         return Some(0.0).filter(fits);
     }
     (0..8).filter_map(|digits| rounded(middle, digits)).find(fits).or_else(|| {
-        let found = (0..24).flat_map(|steps| [steps, -steps]).map(|steps| middle + f64::from(steps) * step).find(fits)?;
+        let found =
+            (0..24).flat_map(|steps| [steps, -steps]).map(|steps| middle + f64::from(steps) * step).find(fits)?;
         (0..17).filter_map(|digits| rounded(found, digits)).find(fits)
     })
 }

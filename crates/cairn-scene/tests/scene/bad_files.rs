@@ -152,7 +152,8 @@ fn all_faults_are_listed_with_their_lines_and_none_that_only_follows() {
         { "id": "ghoul", "components": { "Rigidbody3D": {} } },
         { "id": "tie", "components": { "Joint2D": { "type": "fixed", "body_a": "cart", "body_b": "box" } } }] }"#;
     let error = Scene::from_json(text).unwrap_err();
-    let found: Vec<_> = error.all().map(|fault| format!("{} {}", fault.line().unwrap(), fault.field().unwrap())).collect();
+    let found: Vec<_> =
+        error.all().map(|fault| format!("{} {}", fault.line().unwrap(), fault.field().unwrap())).collect();
     let expected = "1 physics.substeps, 2 Rigidbody2D.mas, 2 Rigidbody2D.enabled, 4 Collider2D.raduis, \
                     4 Collider2D.layer, 5 parent, 6 Rigidbody3D, 7 Rigidbody3D";
     assert_eq!(found.join(", "), expected);
@@ -210,7 +211,10 @@ fn faults_outside_entities_name_their_cause() {
         (b"[]", "the file must be an object"),
         (b"{}", "`entities` is missing"),
         (b"{\"format\": 2, \"things\": []}", "`format` must be 1"),
-        (b"{\"physics\": {\n\"fixed_timestep\": 0}, \"entities\": []}", "line 2: `physics.fixed_timestep` must be from"),
+        (
+            b"{\"physics\": {\n\"fixed_timestep\": 0}, \"entities\": []}",
+            "line 2: `physics.fixed_timestep` must be from",
+        ),
         (b"{\n\"id\": \"caf\xe9\"}", "line 2: the file is not UTF-8"),
         (b"\xff\xfe{\0}\0", "UTF-16"),
         (b"\0{\0}", "UTF-16"),

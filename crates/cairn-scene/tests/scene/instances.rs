@@ -54,7 +54,8 @@ fn an_instance_is_saved_as_its_reference_and_follows_its_file() {
 fn edits_to_an_instance_are_saved_as_overrides() {
     let folder = game();
     let mut scene = folder.load("game/level.json");
-    let [body, wheel, horn, other_horn, ground] = ["a/body", "a/wheel", "a/horn", "b/horn", "floor"].map(|id| find(&scene, id));
+    let [body, wheel, horn, other_horn, ground] =
+        ["a/body", "a/wheel", "a/horn", "b/horn", "floor"].map(|id| find(&scene, id));
     scene.edit(body, |body: &mut Rigidbody2D| body.mass = 7.0).unwrap();
     scene.remove_component(body, "LuaScript").unwrap();
     scene.set_component_value(wheel, "Flat", &Value::Null).unwrap();
@@ -70,8 +71,14 @@ fn edits_to_an_instance_are_saved_as_overrides() {
         "wheel": { "components": { "Flat": null } },
         "horn": null,
     });
-    assert_eq!(entities[2]["components"]["Instance"], json!({ "file": "../game/parts/cart.json", "overrides": overrides }));
-    assert_eq!(entities[3]["components"]["Instance"]["overrides"], json!({ "horn": { "parent": "floor", "active": false } }));
+    assert_eq!(
+        entities[2]["components"]["Instance"],
+        json!({ "file": "../game/parts/cart.json", "overrides": overrides })
+    );
+    assert_eq!(
+        entities[3]["components"]["Instance"]["overrides"],
+        json!({ "horn": { "parent": "floor", "active": false } })
+    );
     assert_eq!(entities[4], json!({ "id": "flag", "parent": "a/wheel" }));
 
     folder.write_entities("top.json", json!([instance("all", "elsewhere/level.json", 0.0)]));
@@ -121,16 +128,23 @@ fn an_instance_finds_its_layers_by_name() {
     let folder = Folder::new();
     let chip = with(cargo("chip", 0.0, 0.0), "components/Collider2D/layer", json!(1));
     folder.write("chip.json", json!({ "physics": { "layers": ["debris"] }, "entities": [chip] }).to_string());
-    let level = |layers| json!({ "physics": { "layers": layers }, "entities": [instance("a", "chip.json", 0.0)] }).to_string();
+    let level =
+        |layers| json!({ "physics": { "layers": layers }, "entities": [instance("a", "chip.json", 0.0)] }).to_string();
     let scene = folder.write("level.json", level(["ground", "debris"])).load("level.json");
     assert_eq!(scene.field(find(&scene, "a/chip"), "Collider2D", "layer").unwrap(), "debris");
-    assert_says(folder.write("level.json", level(["ground", "air"])).refusal("level.json"), "\"debris\", which is not in the outer");
+    assert_says(
+        folder.write("level.json", level(["ground", "air"])).refusal("level.json"),
+        "\"debris\", which is not in the outer",
+    );
 }
 
 #[test]
 fn a_fault_in_an_instance_names_its_file_once() {
     let folder = game();
-    folder.write_entities("game/parts/cart.json", json!([with(cargo("body", 0.0, 0.0), "components/Rigidbody2D/mass", json!(-1)), cargo("wheel", 2.0, 0.0)]));
+    folder.write_entities(
+        "game/parts/cart.json",
+        json!([with(cargo("body", 0.0, 0.0), "components/Rigidbody2D/mass", json!(-1)), cargo("wheel", 2.0, 0.0)]),
+    );
     let error = folder.refusal("game/level.json");
     assert!(error.file().unwrap().ends_with("parts/cart.json") && error.line().is_some(), "{error}");
     assert_eq!((error.field(), error.all().len()), (Some("Rigidbody2D.mass"), 1));
@@ -162,10 +176,15 @@ fn cycles_and_blow_ups_are_refused_before_they_are_made() {
 #[test]
 fn a_confined_scene_reads_nothing_outside_its_folder() {
     let folder = game();
-    folder.write_entities("secret.json", json!([])).write_entities("game/door.json", json!([instance("a", "../secret.json", 0.0)]));
-    let mut paths = vec!["../secret.json".into(), "../none.json".into(), folder.path("secret.json"), "door.json".into()];
+    folder
+        .write_entities("secret.json", json!([]))
+        .write_entities("game/door.json", json!([instance("a", "../secret.json", 0.0)]));
+    let mut paths =
+        vec!["../secret.json".into(), "../none.json".into(), folder.path("secret.json"), "door.json".into()];
     #[cfg(unix)]
-    paths.extend(std::os::unix::fs::symlink("../secret.json", folder.path("game/link.json")).map(|()| "link.json".into()));
+    paths.extend(
+        std::os::unix::fs::symlink("../secret.json", folder.path("game/link.json")).map(|()| "link.json".into()),
+    );
     let mut scene = folder.load("game/level.json");
     scene.instantiate("../secret.json", "", None).unwrap();
     assert!(!scene.confine_files(true));

@@ -10,7 +10,9 @@ use serde_json::{Value, json};
 fn with_component(name: &str) -> (Scene, Entity) {
     let mut scene = load(json!([{ "id": "a" }, { "id": "b" }]));
     let value = match name.trim_end_matches(['2', '3', 'D']) {
-        "Collider" | "WaterExclusion" => json!({ "shape": "box", "half_extents": vec![1; if name.contains('2') { 2 } else { 3 }] }),
+        "Collider" | "WaterExclusion" => {
+            json!({ "shape": "box", "half_extents": vec![1; if name.contains('2') { 2 } else { 3 }] })
+        }
         "Joint" => json!({ "type": "distance", "body_a": "a", "body_b": "b" }),
         "Proxy" => json!({ "scene": "other", "entity": "a" }),
         "LuaScript" => json!({ "module": "a.lua" }),
@@ -66,7 +68,9 @@ fn the_ranges_of_the_schema_are_enforced() {
         }
     }
     for (field, about) in schema()["$defs"]["physics"]["properties"].as_object().unwrap() {
-        outside(about).for_each(|value| assert_says(Scene::new().set_settings_value(&json!({ field: value })).unwrap_err(), field));
+        outside(about).for_each(|value| {
+            assert_says(Scene::new().set_settings_value(&json!({ field: value })).unwrap_err(), field)
+        });
     }
     assert!(tried > 100);
 }

@@ -129,9 +129,16 @@ fn built_in_rust() -> Scene {
         let place = Transform::at(-f64::from(third), 2.0 + f64::from(step), -0.0);
         scene.insert(flat, Transform { rotation: Quat::from_rotation_z(-third), ..place }).unwrap();
         let velocity = -Vec2::X * third;
-        scene.insert(flat, Rigidbody2D { velocity, locks: Locks::ROTATION_Z, inertia: Some(0.7), ..Default::default() }).unwrap();
-        let part = ColliderPart { rotation: 4.0 * third, collides_with: Some(!2), ..ColliderShape::rect(0.3, 0.7).into() };
-        let rim = ColliderPart { one_way: OneWay::Toward(Vec2::ONE), id: Some("rim".into()), ..ColliderShape::ball(0.2).into() };
+        scene
+            .insert(flat, Rigidbody2D { velocity, locks: Locks::ROTATION_Z, inertia: Some(0.7), ..Default::default() })
+            .unwrap();
+        let part =
+            ColliderPart { rotation: 4.0 * third, collides_with: Some(!2), ..ColliderShape::rect(0.3, 0.7).into() };
+        let rim = ColliderPart {
+            one_way: OneWay::Toward(Vec2::ONE),
+            id: Some("rim".into()),
+            ..ColliderShape::ball(0.2).into()
+        };
         scene.insert(flat, Collider2D { parts: vec![part, rim] }).unwrap();
 
         scene.insert(solid, Transform { rotation: Quat::from_rotation_x(third) * 1.01, ..place }).unwrap();
@@ -166,7 +173,8 @@ fn a_scene_built_in_rust_plays_the_same_after_saving() {
 #[test]
 fn a_joint_whose_body_was_removed_is_left_out() {
     let joint = json!({ "type": "revolute", "body_a": "floor", "body_b": "box" });
-    let mut scene = load(json!([floor(), cargo("box", 0.0, 1.0), { "id": "hinge", "components": { "Joint2D": joint } }]));
+    let mut scene =
+        load(json!([floor(), cargo("box", 0.0, 1.0), { "id": "hinge", "components": { "Joint2D": joint } }]));
     scene.despawn(find(&scene, "box")).unwrap();
     Folder::new().assert_round_trip(&mut scene, "scene.json");
 }
@@ -204,7 +212,10 @@ fn ron_is_read_as_people_write_it() {
     let field = |component, path| scene.field(find(&scene, "box"), component, path).unwrap();
     assert_eq!((scene.settings().gravity_2d.y, scene.settings().substeps), (-5.0, 8));
     assert_eq!(field("Transform", "position"), json!([1, 2.5, 0]));
-    assert_eq!([field("Rigidbody2D", "body_type"), field("Rigidbody2D", "locks")], [json!("kinematic"), json!(["x", "y"])]);
+    assert_eq!(
+        [field("Rigidbody2D", "body_type"), field("Rigidbody2D", "locks")],
+        [json!("kinematic"), json!(["x", "y"])]
+    );
     assert_eq!([field("Rigidbody2D", "friction"), field("Collider2D", "half_extents[0]")], [json!(0.1), json!(1000)]);
     assert_eq!([field("Camera", "height"), field("Bounds", "offset[2]")], [10, 0]);
     assert_eq!(field("Mood", ""), json!({ "now": "Happy", "list": [], "nothing": null }));

@@ -18,14 +18,17 @@ pub(super) fn pieces<D: Dimension>(
     files: Files,
 ) -> Result<(u32, Vec<Geometry<D>>), String> {
     let path = files.locate(&source.path);
-    let surface = || files.make(&path, "model", || guarded(|| Model::read(&path, files)))?.surface(source.node.as_deref());
+    let surface =
+        || files.make(&path, "model", || guarded(|| Model::read(&path, files)))?.surface(source.node.as_deref());
     let mesh = |source| Ok((0, vec![Mesh::from_source(source).map_err(unfit)?.into()]));
     let make = || match source.conversion {
         Conversion::HeightField { scale } => {
             let picture = files.make(&path, "heights", || picture::read(&path, files))?;
             mesh(MeshSource::HeightField(cairn_sim::HeightField { scale, ..(*picture).clone() }))
         }
-        Conversion::Mesh => surface().and_then(|(vertices, triangles)| mesh(MeshSource::Triangles { vertices, triangles })),
+        Conversion::Mesh => {
+            surface().and_then(|(vertices, triangles)| mesh(MeshSource::Triangles { vertices, triangles }))
+        }
         Conversion::Hull => {
             let points: Vec<_> = surface()?.0.into_iter().map(D::lower_vector).collect();
             Ok((0, vec![Hull::new(&points).map_err(unfit)?.into()]))
@@ -71,7 +74,11 @@ fn checksum(vertices: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) -> u32 {
 }
 
 #[cfg(feature = "decomposition")]
-fn decompose<D: Dimension>(vertices: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) -> Result<Vec<Vec<D::Vector>>, String> {
+fn decompose<D: Dimension>(
+    vertices: &[Vec3],
+    triangles: &[[u32; 3]],
+    tolerance: f32,
+) -> Result<Vec<Vec<D::Vector>>, String> {
     let shapes = guarded(|| cairn_sim::Shape::convex_decomposition(vertices, triangles, tolerance).map_err(unfit))?;
     let hulls = Baked::of(0, &shapes.into_iter().map(|shape| shape.geometry).collect::<Vec<_>>()).hulls;
     Ok(hulls.into_iter().map(|points| points.into_iter().map(D::lower_vector).collect()).collect())

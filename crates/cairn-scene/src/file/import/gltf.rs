@@ -18,7 +18,9 @@ const COMPRESSIONS: &[&str] =
     &["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization"];
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: Files) -> Result<Model, String> {
-    let broken = |error: gltf::Error| format!("is not a sound glTF model: {}", error.to_string().chars().take(200).collect::<String>());
+    let broken = |error: gltf::Error| {
+        format!("is not a sound glTF model: {}", error.to_string().chars().take(200).collect::<String>())
+    };
     let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(broken)?;
     let mut json = document.into_json();
     if let Some(name) = json.extensions_required.drain(..).find(|name| COMPRESSIONS.contains(&name.as_str())) {
@@ -42,7 +44,8 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: Files) -> Result<Model, Str
         buffers.push(bytes);
     }
     let scene = document.default_scene().or_else(|| document.scenes().next()).ok_or("has no scene")?;
-    let mut walk = Walk { buffers, seen: vec![false; document.nodes().len()], names: Vec::new(), pieces: Vec::new(), corners: 0 };
+    let mut walk =
+        Walk { buffers, seen: vec![false; document.nodes().len()], names: Vec::new(), pieces: Vec::new(), corners: 0 };
     scene.nodes().try_for_each(|node| walk.node(&node, DAffine3::IDENTITY, 0))?;
     Ok(Model(walk.pieces))
 }
@@ -103,7 +106,9 @@ impl Walk {
                 && list.count() > 0
                 && matches!(list.data_type(), DataType::U8 | DataType::U16 | DataType::U32)
         };
-        if (positions.dimensions(), positions.data_type()) != (Dimensions::Vec3, DataType::F32) || !listed.iter().all(are_indexes) {
+        if (positions.dimensions(), positions.data_type()) != (Dimensions::Vec3, DataType::F32)
+            || !listed.iter().all(are_indexes)
+        {
             return Err(unsound("its positions or indices have the wrong type"));
         }
         let count = positions.count().max(listed.as_ref().map_or(0, gltf::Accessor::count));
@@ -125,7 +130,9 @@ impl Walk {
         }
         let threes = indexes.windows(3);
         let mut triangles: Vec<[u32; 3]> = match mode {
-            Mode::TriangleStrip => threes.enumerate().map(|(i, three)| [three[i % 2], three[1 - i % 2], three[2]]).collect(),
+            Mode::TriangleStrip => {
+                threes.enumerate().map(|(i, three)| [three[i % 2], three[1 - i % 2], three[2]]).collect()
+            }
             Mode::TriangleFan => threes.map(|three| [indexes[0], three[1], three[2]]).collect(),
             _ => indexes.as_chunks().0.to_vec(),
         };

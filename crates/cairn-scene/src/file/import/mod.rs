@@ -36,7 +36,8 @@ pub(super) struct MapDocument {
 
 impl<D: Dimension> Baked<D> {
     pub(super) fn of(checksum: u32, pieces: &[Geometry<D>]) -> Self {
-        let points = |piece: &Geometry<D>| if let Geometry::Hull(hull) = piece { hull.points().to_vec() } else { Vec::new() };
+        let points =
+            |piece: &Geometry<D>| if let Geometry::Hull(hull) = piece { hull.points().to_vec() } else { Vec::new() };
         Self { checksum, hulls: pieces.iter().map(points).collect() }
     }
 

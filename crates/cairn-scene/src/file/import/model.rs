@@ -57,7 +57,8 @@ fn read_obj(bytes: &[u8]) -> Result<Model, String> {
     let text = String::from_utf8_lossy(bytes);
     let lines = text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default().trim());
     let lines = lines.filter(|line| !line.starts_with("mtllib") && !line.starts_with("usemtl"));
-    let text: String = lines.flat_map(|line| line.strip_suffix('\\').map_or([line, "\n"], |start| [start, " "])).collect();
+    let text: String =
+        lines.flat_map(|line| line.strip_suffix('\\').map_or([line, "\n"], |start| [start, " "])).collect();
 
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (models, _) = tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default()))

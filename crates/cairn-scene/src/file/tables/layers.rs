@@ -28,9 +28,7 @@ pub(in crate::file) const NAMES: Custom<Layers> = Custom {
         Ok(layers)
     },
     write: |layers, _| layers.names()[1..].into(),
-    schema: |context| {
-        json!({ "type": "array", "items": TEXT.schema(context), "uniqueItems": true, "maxItems": Layers::COUNT })
-    },
+    schema: |context| json!({ "type": "array", "items": TEXT.schema(context), "uniqueItems": true, "maxItems": Layers::COUNT }),
 };
 
 /// What each layer collides with. The key of a layer that has no name is its number.
@@ -79,7 +77,11 @@ impl Bits<'_> {
         };
         self.0.find(name).ok_or_else(|| {
             let whose = if context.frame.layers.is_empty() { "" } else { "the outer scene's " };
-            value.refuse(format!("is {}, which is not in {whose}`physics.layers`{}", quote(name), hint(name, self.0.names())))
+            value.refuse(format!(
+                "is {}, which is not in {whose}`physics.layers`{}",
+                quote(name),
+                hint(name, self.0.names())
+            ))
         })
     }
 }

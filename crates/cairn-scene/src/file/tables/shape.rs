@@ -66,7 +66,10 @@ pub(super) fn sorts<D: Dimension>() -> &'static [(&'static str, Sort)] {
 
 impl Sort {
     pub(super) fn is_convex(self) -> bool {
-        !matches!(self, Self::Concave | Self::Decomposition | Self::Chain | Self::Tilemap | Self::Mesh | Self::HeightField)
+        !matches!(
+            self,
+            Self::Concave | Self::Decomposition | Self::Chain | Self::Tilemap | Self::Mesh | Self::HeightField
+        )
     }
 }
 
@@ -139,7 +142,13 @@ impl<D: Dimension> Draft<D> {
     pub(super) fn fields(&mut self, form: &mut Form, sorts: &[(&'static str, Sort)]) -> bool {
         let (keys, former, was_sound) = (form.keys_left(), self.sort, form.is_sound());
         let is_required = !self.is_capsule_by_default || form.is_writing();
-        form.show("shape", is_required, &mut self.sort, &Choice(sorts), "Its form. The fields of that stand beside it.");
+        form.show(
+            "shape",
+            is_required,
+            &mut self.sort,
+            &Choice(sorts),
+            "Its form. The fields of that stand beside it.",
+        );
         if form.is_schema() {
             for &(name, sort) in sorts {
                 let is_default = self.is_capsule_by_default && matches!(sort, Sort::Capsule | Sort::Box);
@@ -223,7 +232,8 @@ impl<D: Dimension> Draft<D> {
 
     /// Shows the fields that name a file, and says whether the shape comes from one.
     fn source(&mut self, form: &mut Form) -> bool {
-        if !self.takes_files || !matches!(self.sort, Sort::Hull | Sort::Mesh | Sort::HeightField | Sort::Decomposition) {
+        if !self.takes_files || !matches!(self.sort, Sort::Hull | Sort::Mesh | Sort::HeightField | Sort::Decomposition)
+        {
             self.file = None;
             return false;
         }
@@ -261,7 +271,9 @@ impl<D: Dimension> Draft<D> {
         };
         match *geometry {
             Geometry::Box { half_extents } => Self { sort: Sort::Box, half_extents, ..blank },
-            Geometry::RoundedBox { half_extents, radius } => Self { sort: Sort::RoundedBox, half_extents, radius, ..blank },
+            Geometry::RoundedBox { half_extents, radius } => {
+                Self { sort: Sort::RoundedBox, half_extents, radius, ..blank }
+            }
             Geometry::Ball { radius } => Self { sort: Sort::Ball, radius, ..blank },
             Geometry::Capsule { radius, half_height } => Self { sort: Sort::Capsule, radius, half_height, ..blank },
             Geometry::Cylinder { radius, half_height } => Self { sort: Sort::Cylinder, radius, half_height, ..blank },
@@ -300,7 +312,12 @@ impl<D: Dimension> Draft<D> {
     }
 
     fn of_scale(scale: Vec3) -> Self {
-        Self { sort: Sort::HeightField, cell_size: Vec2::new(scale.x, scale.z), height_scale: scale.y, ..Self::default() }
+        Self {
+            sort: Sort::HeightField,
+            cell_size: Vec2::new(scale.x, scale.z),
+            height_scale: scale.y,
+            ..Self::default()
+        }
     }
 
     fn of_file(source: &ShapeFile, pieces: &[Geometry<D>]) -> Self {

@@ -38,9 +38,9 @@ fn on_circle(corner: u32) -> DVec2 {
 /// Of a rectangle, an ellipse or a capsule.
 pub(super) fn size_of(object: &ObjectData) -> Option<DVec2> {
     match object.shape {
-        ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } | ObjectShape::Capsule { width, height } => {
-            Some(DVec2::new(width.into(), height.into()))
-        }
+        ObjectShape::Rect { width, height }
+        | ObjectShape::Ellipse { width, height }
+        | ObjectShape::Capsule { width, height } => Some(DVec2::new(width.into(), height.into())),
         _ => None,
     }
 }
@@ -60,7 +60,9 @@ impl Figure {
         let half = || size_of(object).filter(|size| size.min_element() > 0.0).map(|size| size / 2.0);
         Some(match &object.shape {
             ObjectShape::Rect { .. } => Self::rectangle(2.0 * half()?),
-            ObjectShape::Ellipse { .. } => Self::Ellipse(DAffine2::from_translation(half()?) * DAffine2::from_scale(half()?)),
+            ObjectShape::Ellipse { .. } => {
+                Self::Ellipse(DAffine2::from_translation(half()?) * DAffine2::from_scale(half()?))
+            }
             ObjectShape::Capsule { .. } => {
                 let half = half()?;
                 let radius = half.min_element();
@@ -108,9 +110,12 @@ impl Figure {
             Self::Ellipse(frame) => {
                 let (wide, high) = (frame.matrix2.x_axis.length(), frame.matrix2.y_axis.length());
                 if (wide - high).abs() > 1e-3 * wide {
-                    return Self::Hull((0..CORNERS).map(|corner| frame.transform_point2(on_circle(corner))).collect()).parts(offset);
+                    return Self::Hull((0..CORNERS).map(|corner| frame.transform_point2(on_circle(corner))).collect())
+                        .parts(offset);
                 }
-                vec![json!({ "shape": "circle", "radius": vector(DVec2::splat(wide))[0], "offset": vector(offset + frame.translation) })]
+                vec![
+                    json!({ "shape": "circle", "radius": vector(DVec2::splat(wide))[0], "offset": vector(offset + frame.translation) }),
+                ]
             }
         }
     }

@@ -36,7 +36,13 @@ pub(super) fn read(path: &Path, chosen: Option<&[String]>, units: Units, files: 
     if has_extension(path, "tmj") || has_extension(path, "json") {
         return Err("is a map in JSON: save it from Tiled as TMX".into());
     }
-    let mut loader = tiled::Loader::with_reader(Source { files, map: path, screen: Screen::default(), reads: HashMap::new(), refusal: None });
+    let mut loader = tiled::Loader::with_reader(Source {
+        files,
+        map: path,
+        screen: Screen::default(),
+        reads: HashMap::new(),
+        refusal: None,
+    });
     let map = loader.load_tmx_map(path).map_err(|error| {
         loader.reader_mut().refusal.take().unwrap_or_else(|| format!("is not a sound Tiled map: {error}"))
     })?;
@@ -44,7 +50,8 @@ pub(super) fn read(path: &Path, chosen: Option<&[String]>, units: Units, files: 
         return Err(format!("is {}, but only orthogonal maps are read", map.orientation));
     }
     let cell = DVec2::new(map.tile_width.into(), map.tile_height.into());
-    let scale = DVec2::new(1.0, if units.is_y_down { 1.0 } else { -1.0 }) / units.pixels_per_unit.map_or(cell.x, f64::from);
+    let scale =
+        DVec2::new(1.0, if units.is_y_down { 1.0 } else { -1.0 }) / units.pixels_per_unit.map_or(cell.x, f64::from);
     let (entities, ids, layer_names) = Default::default();
     let mut maker = Maker { chosen, cell, scale, entities, ids, layer_names, cells: 0, shapes: 0 };
     map.layers().try_for_each(|layer| maker.layer(&layer, DVec2::ZERO, &Properties::default(), chosen.is_none()))?;
@@ -109,7 +116,8 @@ impl Maker<'_> {
     fn layer(&mut self, layer: &Layer, offset: DVec2, outer: &Properties, is_chosen: bool) -> Result<(), String> {
         self.layer_names.push(layer.name.clone());
         let is_chosen = is_chosen || self.chosen.is_some_and(|chosen| chosen.contains(&layer.name));
-        let (offset, properties) = (offset + DVec2::new(layer.offset_x.into(), layer.offset_y.into()), outer.with(&layer.properties));
+        let (offset, properties) =
+            (offset + DVec2::new(layer.offset_x.into(), layer.offset_y.into()), outer.with(&layer.properties));
         match layer.layer_type() {
             LayerType::Group(group) => {
                 group.layers().try_for_each(|inner| self.layer(&inner, offset, &properties, is_chosen))?;
@@ -131,7 +139,8 @@ impl Maker<'_> {
     fn object(&mut self, object: &Object, offset: DVec2, outer: &Properties) {
         let placed = object.get_tile();
         let tile = placed.as_ref().and_then(|placed| placed.get_tile());
-        let properties = tile.as_ref().map_or(outer.clone(), |tile| outer.with(&tile.properties)).with(&object.properties);
+        let properties =
+            tile.as_ref().map_or(outer.clone(), |tile| outer.with(&tile.properties)).with(&object.properties);
         let mut size = size_of(object).unwrap_or_default();
         let (mut figures, mut anchor) = (Vec::new(), DVec2::ZERO);
         if let Some(placed) = &placed {
@@ -148,15 +157,19 @@ impl Maker<'_> {
         let mut parts = Vec::new();
         for (figure, properties) in figures {
             let fields = properties.of_collider();
-            parts.extend(figure.moved(to_entity).parts(DVec2::ZERO).into_iter().map(|part| with_fields(part, &fields, None)));
+            parts.extend(
+                figure.moved(to_entity).parts(DVec2::ZERO).into_iter().map(|part| with_fields(part, &fields, None)),
+            );
         }
         self.shapes += parts.len();
 
         let middle = turn(object.rotation).transform_vector2(size / 2.0 - anchor);
         let position = offset + DVec2::new(object.x.into(), object.y.into()) + middle;
         let mut components = self.components(position, object.rotation, parts, &properties);
-        let class = Some(&object.user_type).filter(|class| !class.is_empty()).or(tile.as_ref().map(|tile| &tile.user_type));
-        components["TiledObject"] = json!({ "class": class.map_or("", |class| class), "properties": properties.of_game() });
+        let class =
+            Some(&object.user_type).filter(|class| !class.is_empty()).or(tile.as_ref().map(|tile| &tile.user_type));
+        components["TiledObject"] =
+            json!({ "class": class.map_or("", |class| class), "properties": properties.of_game() });
         self.add(&object.name, "object", object.id(), components);
     }
 

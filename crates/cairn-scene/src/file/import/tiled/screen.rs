@@ -73,7 +73,9 @@ impl Screen {
         grid.text.clear();
         match element.name().0 {
             b"map" => grid.is_infinite = attribute(element, "infinite") == "1",
-            b"data" => (grid.encoding, grid.compression) = (attribute(element, "encoding"), attribute(element, "compression")),
+            b"data" => {
+                (grid.encoding, grid.compression) = (attribute(element, "encoding"), attribute(element, "compression"))
+            }
             b"layer" if grid.is_infinite => {}
             b"layer" | b"chunk" => {
                 grid.expected = size(element, "width") * size(element, "height");
@@ -86,7 +88,9 @@ impl Screen {
             b"tileset" => self.tileset_tiles += size(element, "tilecount"),
             _ => {}
         }
-        if matches!(element.name().0, b"map" | b"tileset") && ["tilewidth", "tileheight"].iter().any(|name| attribute(element, name) == "0") {
+        if matches!(element.name().0, b"map" | b"tileset")
+            && ["tilewidth", "tileheight"].iter().any(|name| attribute(element, name) == "0")
+        {
             return Err("has tiles of no size".into());
         }
         if self.tileset_tiles > MOST_TILESET_TILES {
@@ -99,7 +103,8 @@ impl Screen {
 impl Grid {
     fn check(&self) -> Result<(), String> {
         let damaged = |error: &dyn std::fmt::Display| format!("has a damaged layer: {error}");
-        let decoded = || base64::prelude::BASE64_STANDARD.decode(self.text.trim_ascii()).map_err(|error| damaged(&error));
+        let decoded =
+            || base64::prelude::BASE64_STANDARD.decode(self.text.trim_ascii()).map_err(|error| damaged(&error));
         let count = |bytes: &mut dyn Read| {
             let length = io::copy(&mut bytes.take(4 * (self.expected + 1)), &mut io::sink());
             length.map(|length| length / 4).map_err(|error| damaged(&error))
@@ -109,8 +114,16 @@ impl Grid {
             ("base64", "") => count(&mut &decoded()?[..])?,
             ("base64", "zlib") => count(&mut flate2::bufread::ZlibDecoder::new(&decoded()?[..]))?,
             ("base64", "gzip") => count(&mut flate2::bufread::GzDecoder::new(&decoded()?[..]))?,
-            _ => return Err("has a tile layer format that Cairn does not read: choose CSV, or Base64 with zlib or gzip".into()),
+            _ => {
+                return Err(
+                    "has a tile layer format that Cairn does not read: choose CSV, or Base64 with zlib or gzip".into()
+                );
+            }
         };
-        if found == self.expected { Ok(()) } else { Err(damaged(&format_args!("it should have {} tiles", self.expected))) }
+        if found == self.expected {
+            Ok(())
+        } else {
+            Err(damaged(&format_args!("it should have {} tiles", self.expected)))
+        }
     }
 }

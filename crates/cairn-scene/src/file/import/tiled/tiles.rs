@@ -33,7 +33,8 @@ pub(super) fn figures_of(
     let drawn = tile.and_then(|tile| tile.collision.as_ref()).map_or(&[][..], |layer| layer.object_data());
     let mut figures = Vec::new();
     for object in drawn {
-        let place = flip * DAffine2::from_translation(DVec2::new(object.x.into(), object.y.into())) * turn(object.rotation);
+        let place =
+            flip * DAffine2::from_translation(DVec2::new(object.x.into(), object.y.into())) * turn(object.rotation);
         figures.extend(Figure::of(object).map(|figure| (figure.moved(place), properties.with(&object.properties))));
     }
     if figures.is_empty() {
@@ -85,7 +86,11 @@ impl Maker<'_> {
         let tilemaps = kinds.iter().map(|(fields, marks)| {
             let rows: Json = marks.chunks(size.x as usize).map(String::from_utf8_lossy).collect();
             let (tile_size, offset) = (vector(step.with_y(-step.y)), vector(first.as_dvec2() * step));
-            with_fields(json!({ "shape": "tilemap", "tiles": rows, "tile_size": tile_size, "offset": offset }), fields, None)
+            with_fields(
+                json!({ "shape": "tilemap", "tiles": rows, "tile_size": tile_size, "offset": offset }),
+                fields,
+                None,
+            )
         });
         Ok(tilemaps.chain(parts).collect())
     }
@@ -101,7 +106,8 @@ impl Maker<'_> {
     fn stamp(&self, placed: &LayerTile, outer: &Properties, kinds: &mut Vec<(Map<String, Json>, Vec<u8>)>) -> Stamp {
         let (tile, tileset) = (placed.get_tile(), placed.get_tileset());
         let properties = tile.as_ref().map_or(outer.clone(), |tile| outer.with(&tile.properties));
-        let (figures, size) = figures_of(tile.as_ref(), tileset, [placed.flip_h, placed.flip_v, placed.flip_d], &properties);
+        let (figures, size) =
+            figures_of(tile.as_ref(), tileset, [placed.flip_h, placed.flip_v, placed.flip_d], &properties);
         // A picture stands on the bottom left corner of its cell.
         let corner = DVec2::new(tileset.offset_x.into(), f64::from(tileset.offset_y) + self.cell.y - size.y);
         let mut stamp = Stamp::default();
