@@ -13,9 +13,24 @@ fn a_bad_scene_gives_status_1_and_its_place_from_every_command() {
     let folder = folder_with(&BOTH_DIMENSIONS.replace(r#""Rigidbody3D": {}"#, r#""Rigidbody3D": { "mass": -1 }"#));
     for command in ["check", "run", "run --json", "render -o out.png"] {
         let message = stderr(cairn(&folder, &format!("{command} scene.json")), 1);
-        assert_eq!(message, "error: scene.json:7: entity \"cube\": `Rigidbody3D.mass` must be 0 or more, but is -1\n");
+        let lines: Vec<_> = message.lines().collect();
+        assert_eq!(lines[0], "error: scene.json:7: entity \"cube\": `Rigidbody3D.mass` must be 0 or more, but is -1");
+        assert_eq!((lines.len(), lines[1].find("mass")), (3, lines[2].find('^')), "{message}");
     }
     assert!(!folder.path().join("out.png").exists());
+}
+
+#[test]
+fn check_lists_every_fault() {
+    let folder = folder_with(r#"{ "entities": [{ "id": "a", "activ": true }, { "id": "b", "parent": "c" }] }"#);
+    let message = stderr(cairn(&folder, "check scene.json"), 1);
+    assert!(message.matches("error: ").count() == 2 && message.ends_with("2 errors\n"), "{message}");
+}
+
+#[test]
+fn schema_prints_the_schema() {
+    let printed: serde_json::Value = serde_json::from_str(&stdout(cairn(&folder_with(""), "schema"))).unwrap();
+    assert_eq!(printed, cairn_scene::schema());
 }
 
 #[test]
