@@ -116,7 +116,7 @@ impl Grid {
             ("base64", "gzip") => count(&mut flate2::bufread::GzDecoder::new(&decoded()?[..]))?,
             _ => {
                 return Err(
-                    "has a tile layer format that Cairn does not read: choose CSV, or Base64 with zlib or gzip".into()
+                    "has a tile layer format that Cairn does not read: choose CSV, or Base64 with zlib or gzip".into(),
                 );
             }
         };
