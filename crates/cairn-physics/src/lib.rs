@@ -48,6 +48,7 @@ pub mod prelude {
     pub use cairn_sim::{Contact, KnownGeometry, ShapeRef, Snapshot};
     pub use cairn_sim::{ExclusionDef, ExclusionId, WaterDef, WaterId};
     pub use cairn_sim::{Geometry, MeshPart, Tilemap};
+    pub use cairn_sim::{VehicleDef, VehicleInput, WheelDef};
 }
 
 #[cfg(all(doctest, feature = "2d"))]
@@ -97,3 +98,7 @@ struct Characters;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/water.md")]
 struct Water;
+
+#[cfg(all(doctest, feature = "3d"))]
+#[doc = include_str!("../../../docs/vehicles.md")]
+struct Vehicles;

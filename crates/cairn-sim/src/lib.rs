@@ -41,6 +41,7 @@ mod stats;
 mod storage;
 mod sweep;
 mod tuning;
+mod vehicle;
 mod water;
 mod world;
 
@@ -67,5 +68,6 @@ pub use settings::Settings;
 pub use shape::*;
 pub use snapshot::{KnownGeometry, Snapshot};
 pub use stats::{Stage, Stats};
+pub use vehicle::{VehicleDef, VehicleInput, WheelContact, WheelDef, WheelState};
 pub use water::{ExclusionDef, ExclusionId, ExclusionShape, WaterDef, WaterId, WaterSurface};
 pub use world::World;

@@ -29,6 +29,7 @@ pub(crate) struct Scratch<D: Dim> {
     pub changes: Vec<contacts::Changes<D>>,
     pub candidates: crate::query::Candidates,
     pub characters: crate::world::CharacterScratch,
+    pub vehicles: crate::world::VehicleScratch,
     pub survey: Survey,
     pub joint_loads: crate::world::LoadSurvey,
     pub bodies: Vec<u32>,

@@ -71,5 +71,8 @@ pub(crate) const JOINT_BURDEN: f32 = 170.0;
 pub(crate) const JOINT_SNATCH: f32 = 4.0;
 pub(crate) const MOST_JOINT_SUBSTEPS: u32 = 64;
 
+/// Ground lighter than this share of a vehicle feels that much less of its wheels' forces.
+pub(crate) const LIGHTEST_GROUND: f32 = 0.01;
+
 /// A body that hangs by joints may pause at the end of a swing for this many sleep times, and stay awake.
 pub(crate) const LONGEST_PAUSE: f32 = 10.0;

@@ -3,7 +3,8 @@
 
 use cairn_sim::glam::{Quat, Vec3, vec3};
 use cairn_sim::{
-    BodyDef, CharacterDef, D2, D3, Dim, ExclusionDef, Executor, Geometry, JointDef, Shape, WaterDef, World,
+    BodyDef, CharacterDef, D2, D3, Dim, ExclusionDef, Executor, Geometry, JointDef, Shape, VehicleDef, VehicleInput,
+    WaterDef, World,
 };
 
 fn block<D: Dim>(size: Vec3) -> Shape<D> {
@@ -126,4 +127,15 @@ fn harbour<D: Dim>() -> World<D> {
 fn bodies_in_waves_allocate_nothing() {
     assert_steady(harbour::<D2>(), 600);
     assert_steady(harbour::<D3>(), 600);
+}
+
+#[test]
+fn a_car_that_circles_on_and_off_a_platform_allocates_nothing() {
+    let mut world = World::<D3>::new();
+    world.add_body(BodyDef::fixed().shape(Shape::height_field(&[0.0; 900], 30, [2.0, 2.0]).unwrap())).unwrap();
+    world.add_body(BodyDef::kinematic().shape(block(vec3(6.0, 0.1, 6.0)))).unwrap();
+    let car = world.add_body(body(block(vec3(1.8, 0.6, 4.2)), Vec3::Y)).unwrap();
+    world.add_vehicle(car, VehicleDef::car(1.8, 0.6, 4.2).top_speed(5.0)).unwrap();
+    world.drive(car, VehicleInput::new().throttle(1.0).steering(1.0)).unwrap();
+    assert_steady(world, 3000);
 }

@@ -7,9 +7,10 @@ use crate::query::geometry::Frame;
 use crate::query::{Search, bounds_of, check_reach, frame_of};
 use crate::shape::edges_of;
 use crate::storage::Collider;
+use crate::vehicle::{Axes, Vehicle};
 use crate::water::Surface;
-use crate::{BodyId, BodyType, Dim, Error, Geometry, JointDef, JointId, QueryFilter, Simd, World};
-use glam::{DVec3, Quat, Vec3};
+use crate::{Body, BodyId, BodyType, Dim, Error, Geometry, JointDef, JointId, QueryFilter, Simd, World};
+use glam::{DMat3, DVec3, Quat, Vec3};
 
 /// The length of a contact's normal, in metres. Other marks are in proportion.
 const MARK: f64 = 0.2;
@@ -37,6 +38,15 @@ pub enum DebugKind {
 }
 
 impl DebugKind {
+    fn of<D: Dim>(body: &Body<D>) -> Self {
+        match body.body_type() {
+            BodyType::Static => Self::Static,
+            BodyType::Kinematic => Self::Kinematic,
+            BodyType::Dynamic if body.is_sleeping() => Self::Sleeping,
+            BodyType::Dynamic => Self::Dynamic,
+        }
+    }
+
     /// A colour for it, as red, green and blue in sRGB.
     pub const fn color(self) -> [u8; 3] {
         match self {
@@ -88,7 +98,7 @@ pub struct DebugDrawing {
 /// What [`World::debug_draw`] draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DebugOptions<D: Dim> {
-    /// The outlines of shapes, and the surfaces of waters. Default: true.
+    /// The outlines of shapes and wheels, and the surfaces of waters. Default: true.
     pub shapes: bool,
     /// The faces of shapes, as triangles. Default: false.
     pub faces: bool,
@@ -167,6 +177,7 @@ pub(crate) fn draw<D: Dim>(
         search.colliders(&Around::new(origin, DVec3::ZERO), |collider| pen.collider(collider, &search));
     }
     world.waters.all.iter().filter(|_| options.shapes).for_each(|water| pen.water(&water.surface));
+    world.vehicles.all.iter().for_each(|vehicle| pen.wheels(vehicle));
     if options.contacts {
         pen.contacts();
     }
@@ -207,13 +218,7 @@ impl<D: Dim> Pen<'_, D> {
 
     fn collider(&mut self, collider: &Collider<D>, search: &Search<D>) {
         let (body, geometry, options) = (&self.world[collider.name.body], &collider.shape.geometry, self.options);
-        let kind = match body.body_type() {
-            _ if collider.shape.sensor => DebugKind::Sensor,
-            BodyType::Static => DebugKind::Static,
-            BodyType::Kinematic => DebugKind::Kinematic,
-            BodyType::Dynamic if body.is_sleeping() => DebugKind::Sleeping,
-            BodyType::Dynamic => DebugKind::Dynamic,
-        };
+        let kind = if collider.shape.sensor { DebugKind::Sensor } else { DebugKind::of(body) };
         let (tag, core) = ((kind, body.id()), frame_of(collider));
         let frame = Frame { origin: core.point_out(-geometry.extent().center.as_dvec3()), ..core };
         let place = |ends: [Vec3; 2]| ends.map(|end| frame.point_out(end.as_dvec3()));
@@ -247,6 +252,31 @@ impl<D: Dim> Pen<'_, D> {
         }
         if options.faces {
             geometry.for_each_face(options.sides, |face| self.face(face, &frame, tag));
+        }
+    }
+
+    /// Each as a shape of the chassis, with a spoke on either side that shows how it has turned.
+    fn wheels(&mut self, vehicle: &Vehicle) {
+        let (chassis, options, Axes { forward, left, up }) = (&self.world[vehicle.chassis], self.options, vehicle.axes);
+        let tag = (DebugKind::of(chassis), chassis.id());
+        for index in (0..vehicle.wheels.len()).filter(|_| chassis.is_enabled()) {
+            let wheel = vehicle.report(self.world, index);
+            if !self.is_near(wheel.position) {
+                continue;
+            }
+            let (mut frame, half_height) = (Frame::new(wheel.position, wheel.rotation), 0.5 * wheel.width);
+            frame.basis *= DMat3::from_cols(forward.as_dvec3(), left.as_dvec3(), up.as_dvec3());
+            let tyre = Geometry::<D>::Cylinder { radius: wheel.radius, half_height };
+            if options.shapes {
+                let mut line = |ends: [Vec3; 2]| self.line(ends.map(|end| frame.point_out(end.as_dvec3())), tag);
+                tyre.for_each_line(options.sides, &mut line);
+                [-half_height, half_height]
+                    .into_iter()
+                    .for_each(|y| line([0.0, wheel.radius].map(|x| Vec3::new(x, y, 0.0))));
+            }
+            if options.faces {
+                tyre.for_each_face(options.sides, |face| self.face(face, &frame, tag));
+            }
         }
     }
 

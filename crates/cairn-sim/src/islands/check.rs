@@ -24,7 +24,7 @@ impl Islands {
         for ((index, group), used) in (0..).zip(self.groups.iter()).zip(groups) {
             let placed = group.tile.is_none_or(|place| used && self.tiles.get(place as usize) == Some(&index));
             ensure!(placed && used != group.bodies.is_empty() && possible(group.effort), "group {index} is wrong");
-            for kind in [TieKind::Joint, TieKind::Patch] {
+            for kind in [TieKind::Joint, TieKind::Patch, TieKind::Wheel] {
                 for tie in &group.ties[kind as usize] {
                     let known = (tie.id as usize) < self.tie_places[kind as usize].len() && exists(kind, tie);
                     let moves = tie.bodies.into_iter().any(|body| Key::moving(body).is_some());

@@ -45,11 +45,15 @@ impl Effort {
 pub(crate) enum TieKind {
     Joint,
     Patch,
+    /// On a moving body. Wheels are solved one at a time, so they have no schedule.
+    Wheel,
 }
+
+const TIE_KINDS: usize = 3;
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tie {
-    /// The joint's or patch's index.
+    /// The index of the joint, the patch or the wheel's tie.
     pub id: u32,
     pub bodies: [Key; 2],
     pub color: u8,
@@ -83,7 +87,7 @@ impl Tie {
 #[educe(Clone)]
 pub(crate) struct Group {
     pub bodies: Vec<u32>,
-    pub ties: [Vec<Tie>; 2],
+    pub ties: [Vec<Tie>; TIE_KINDS],
     #[serde(skip)]
     pub schedules: [Schedule; 2],
     /// Its place among the tiles, or `None` while it sleeps.
@@ -101,7 +105,7 @@ pub(crate) struct Member {
     /// [`NONE`] while the body is disabled.
     pub group: u32,
     /// The colours in use, by kind of tie.
-    pub colors: [u32; 2],
+    pub colors: [u32; TIE_KINDS],
     pub dynamic: bool,
     mass: f32,
     compound: bool,
@@ -113,7 +117,7 @@ pub(crate) struct Member {
 impl Member {
     const ABSENT: Self = Self {
         group: NONE,
-        colors: [0; 2],
+        colors: [0; TIE_KINDS],
         dynamic: false,
         mass: 0.0,
         compound: false,
@@ -133,7 +137,7 @@ pub(crate) struct Islands {
     /// By moving body: its place in its group.
     pub places: Vec<u32>,
     /// By kind and id: a tie's place in its group.
-    pub tie_places: [Vec<u32>; 2],
+    pub tie_places: [Vec<u32>; TIE_KINDS],
     /// A body of each group that may hold islands of less effort than its own.
     mixed: Vec<u32>,
 }
@@ -204,7 +208,7 @@ impl Islands {
         };
         let effort = match dynamic {
             // A joint's is set before the next step, from all that it carries.
-            [Some(a), Some(b)] if kind == TieKind::Patch => {
+            [Some(a), Some(b)] if kind != TieKind::Joint => {
                 let (light, heavy) = if a.mass < b.mass { (a, b) } else { (b, a) };
                 let steps: &[_] = if light.compound { &COMPOUND_EFFORT } else { &CONTACT_EFFORT };
                 let reached = steps.iter().rfind(|step| heavy.mass >= step.0 * light.mass);
@@ -240,7 +244,7 @@ impl Islands {
         if let Some(moved) = ties.get(place as usize) {
             places[moved.id as usize] = place;
         }
-        group.schedules[kind as usize].invalidate();
+        group.schedules.get_mut(kind as usize).into_iter().for_each(Schedule::invalidate);
         group.changed = true;
         self.flip_color(kind, &tie);
     }
@@ -319,7 +323,7 @@ impl Islands {
 
     /// Moves each body of a group, with its ties, to the group that `target` gives for its place.
     fn move_out(&mut self, index: u32, target: impl Fn(u32) -> u32) {
-        for kind in 0..2 {
+        for kind in 0..TIE_KINDS {
             let mut ties = std::mem::take(&mut self.groups[index as usize].ties[kind]);
             let mut kept = 0;
             ties.retain(|&tie| match target(self.places[tie.body()]) {
@@ -364,6 +368,6 @@ impl Islands {
         let group = &mut self.groups[index as usize];
         self.tie_places[kind][tie.id as usize] = group.ties[kind].len() as u32;
         group.ties[kind].push(tie);
-        group.schedules[kind].invalidate();
+        group.schedules.get_mut(kind).into_iter().for_each(Schedule::invalidate);
     }
 }

@@ -14,6 +14,10 @@ mod rig;
 mod rows;
 mod softness;
 mod tile;
+mod tyre;
+mod wheels;
+
+pub(crate) use wheels::Rolling;
 
 use crate::broad_phase::{Placed, Placer};
 use crate::contacts::{Stored, Surface};
@@ -25,6 +29,7 @@ use crate::math::Twist;
 use crate::scratch::ByLanes;
 use crate::storage::Store;
 use crate::sweep::{Hit, Sweeper};
+use crate::vehicle::Vehicle;
 use crate::{Dim, Settings};
 use softness::Tempo;
 
@@ -33,6 +38,7 @@ use softness::Tempo;
 pub(crate) struct Workspace<D: Dim> {
     bodies: bodies::Buffers<D>,
     rows: ByLanes,
+    wheels: wheels::Wheels<D>,
     unsorted: Vec<(u32, Scheduled)>,
 }
 
@@ -62,6 +68,9 @@ pub(crate) struct Solver<'a, D: Dim> {
     /// Whether any body has locks to apply.
     pub any_locks: bool,
     pub joints: Shared<'a, Joint<D>>,
+    pub vehicles: Shared<'a, Vehicle>,
+    /// In order.
+    pub rolling: &'a [Rolling],
     /// By moving body: its place in its tile.
     pub places: &'a [u32],
     /// By worker.
@@ -92,7 +101,9 @@ impl<D: Dim> Solver<'_, D> {
         let solve = |tile: u32, crew: Crew, worker: usize| {
             let group = groups.claim(tile as usize);
             let tempo = Tempo::new(self.settings, group.effort.substeps().max(self.settings.substeps));
-            dispatch!(simd, L => tile::solve::<D, L>(self, &tempo, group, crew, workspaces.claim(worker)));
+            let [first, end] = [tile, tile + 1].map(|tile| self.rolling.partition_point(|vehicle| vehicle.tile < tile));
+            let vehicles = &self.rolling[first..end];
+            dispatch!(simd, L => tile::solve::<D, L>(self, &tempo, group, vehicles, crew, workspaces.claim(worker)));
         };
         let (large, small) = tiles.split_at(large);
         large.iter().for_each(|&tile| solve(tile, crew, 0));

@@ -6,7 +6,7 @@ use super::joint::JointRow;
 use super::rig::RigRow;
 use super::rows::{GROUP, Layout, Rows};
 use super::softness::Tempo;
-use super::{Report, Solver, Workspace};
+use super::{Report, Rolling, Solver, Workspace};
 use crate::Dim;
 use crate::contacts::Stored;
 use crate::exec::{Crew, Shared};
@@ -43,6 +43,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
     solver: &Solver<D>,
     tempo: &Tempo,
     group: &mut Group,
+    vehicles: &[Rolling],
     crew: Crew,
     workspace: &mut Workspace<D>,
 ) {
@@ -59,6 +60,8 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
     let bouncy = tile.prepare(crew);
+    let mut wheels = (D::AXES == 3 && !vehicles.is_empty()).then_some(&mut workspace.wheels);
+    wheels.iter_mut().for_each(|wheels| wheels.prepare(solver, &tile.bodies, tempo, vehicles));
     // Joints that get by with the usual four substeps bear too little for the order of turns to matter.
     let strained = D::AXES == 3 && tempo.substeps > 4 && !group.ties[TieKind::Joint as usize].is_empty();
     for substep in 0..tempo.substeps {
@@ -70,6 +73,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
                 |blocks, _| tile.bodies.accelerate(blocks),
             );
         }
+        wheels.iter_mut().for_each(|wheels| wheels.solve(&tile.bodies, tempo, substep));
         tile.solve_constraints::<true>(crew);
         if strained && substep > 0 {
             crew.split(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| {
@@ -82,8 +86,10 @@ pub(super) fn solve<D: Dim, L: Lanes>(
             #[inline(always)]
             |blocks, _| tile.bodies.advance(tempo, blocks),
         );
+        wheels.iter_mut().for_each(|wheels| wheels.relax(&tile.bodies, tempo));
         tile.solve_constraints::<false>(crew);
     }
+    wheels.iter_mut().for_each(|wheels| wheels.finish(solver, &tile.bodies, tempo, vehicles));
     // Before the bounce, whose impulses must not become the next step's warm start.
     tile.finish_joints(crew);
     if bouncy {

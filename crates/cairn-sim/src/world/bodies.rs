@@ -30,6 +30,9 @@ impl<D: Dim> World<D> {
             self.destroy_joint(self.joints[joint as usize].id)?;
         }
         self.remove_exclusions_of(id)?;
+        if self.vehicles.place_of(id).is_ok() {
+            self.put_vehicle(id, None);
+        }
         self.detach(key).into_iter().for_each(|touch| self.events.push(Phase::Exit, touch.contact));
         self.vacate(key);
         self.stores.relocated.remove(&id.serial);
@@ -78,6 +81,7 @@ impl<D: Dim> World<D> {
         self.attach(key, colliders);
         self.rebase_joints(key);
         self.retie_joints(key);
+        self.refit_vehicle(&old, stays);
         if !(stays && keeps_center) {
             self.clock.forget_pose(key);
         }
@@ -179,6 +183,7 @@ impl<D: Dim> World<D> {
     fn drop_pairs(&mut self, key: Key, chosen: impl Fn(&Pair) -> bool) -> Vec<Touch<D>> {
         let mut touches = Vec::new();
         self.characters.disturbed = true;
+        self.vehicles.disturbed |= key.is_static();
         self.for_each_pair(key, |world, index| {
             let pair = world.contacts.pairs[index as usize].clone();
             if !chosen(&pair) {
@@ -196,6 +201,7 @@ impl<D: Dim> World<D> {
     /// Takes a body's shapes out of the world. Its joints are untied.
     fn detach(&mut self, key: Key) -> Vec<Touch<D>> {
         self.rouse(key);
+        self.untie_wheels(key);
         let touches = self.drop_pairs(key, |_| true);
         let body = &self.stores.of(key).bodies[key.index()];
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
@@ -247,6 +253,7 @@ impl<D: Dim> World<D> {
     pub(super) fn place_listed_colliders(&mut self, is_static: bool) {
         self.scratch.make_room_for(1);
         self.characters.disturbed |= is_static;
+        self.vehicles.disturbed |= is_static;
         let (store, colliders) = (self.stores.edit(is_static), &mut self.scratch.colliders);
         let placed = &mut self.scratch.reports[0].placed;
         Placer::new(store, &self.settings).place::<f32>(colliders, placed);

@@ -18,7 +18,8 @@ impl<D: Dim> World<D> {
             hasher.update(&[body.sleeping.into()]);
         }
         let characters = self.characters().flat_map(|character| character.fingerprint());
-        characters.for_each(|value| hasher.update(&(value + 0.0).to_le_bytes()));
+        let vehicles = self.vehicles.all.iter().flat_map(|vehicle| vehicle.fingerprint()).map(f64::from);
+        characters.chain(vehicles).for_each(|value| hasher.update(&(value + 0.0).to_le_bytes()));
         for joint in self.joints.iter().filter(|joint| joint.is_alive()) {
             add(&mut hasher, &joint.progress());
             match &joint.rig {

@@ -18,12 +18,16 @@ mod step;
 mod touching;
 mod tunnelling;
 mod validate;
+#[cfg(feature = "3d")]
+mod vehicle_api;
+mod vehicles;
 mod water;
 mod water_api;
 
 pub(crate) use characters::CharacterScratch;
 pub use entry::Entry;
 pub(crate) use joint_load::LoadSurvey;
+pub(crate) use vehicles::VehicleScratch;
 
 use crate::character::Characters;
 use crate::contacts::Contacts;
@@ -67,6 +71,7 @@ pub struct World<D: Dim> {
     pub(crate) contacts: Contacts<D>,
     islands: Islands,
     pub(crate) characters: Characters<D>,
+    pub(crate) vehicles: crate::vehicle::Vehicles,
     events: Events<D>,
     stats: Stats,
     clock: clock::Clock<D>,
@@ -236,7 +241,7 @@ impl<D: Dim> World<D> {
         self.live(id).map(|body| body.key).map(|key| (D::entry().sleep)(self, key))
     }
 
-    /// A hash of every body's pose, velocity and sleep, and of every joint's impulses.
+    /// A hash of every body's pose, velocity and sleep, and of the joints, characters, vehicles and water.
     /// The same calls give the same hash on every machine.
     pub fn state_hash(&self) -> u64 {
         (D::entry().state_hash)(self)

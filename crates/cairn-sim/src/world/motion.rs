@@ -186,6 +186,9 @@ impl<D: Dim> World<D> {
         });
         self.stores.edit(key.is_static()).bodies[key.index()].state.pose = pose;
         self.clock.forget_pose(key);
+        if let Ok(place) = self.vehicles.place_of(id) {
+            self.vehicles.all[place].is_new_here = true;
+        }
         if self.targets.remove(&id).is_some() {
             self.stores.moving.bodies[key.index()].state.velocity = Twist::default();
         }

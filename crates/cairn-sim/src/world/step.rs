@@ -24,7 +24,8 @@ impl<D: Dim> World<D> {
 
     /// A step that is `drawn` remembers the poses that it starts from.
     pub(super) fn run_step(&mut self, executor: &Executor, hooks: &Hooks<D>, drawn: bool) {
-        let work = self.islands.awake_count() + self.contacts.watched.len() + self.character_work();
+        let work =
+            self.islands.awake_count() + self.contacts.watched.len() + self.character_work() + self.vehicle_work();
         executor.with_crew(work / WORK_PER_THREAD, |crew| {
             let clock = &mut executor.is_timed().then(Instant::now);
             self.scratch.make_room_for(crew.size());
@@ -35,8 +36,10 @@ impl<D: Dim> World<D> {
             let reboxed = self.find_pairs(crew);
             self.stats.lap(Stage::FindPairs, clock);
             self.update_contacts(reboxed, hooks, crew);
+            self.lower_wheels(crew);
             self.stats.lap(Stage::UpdateContacts, clock);
             self.regroup();
+            self.sort_vehicles_by_tile();
             self.stats.lap(Stage::Islands, clock);
             if drawn {
                 self.remember_poses();
@@ -144,6 +147,8 @@ impl<D: Dim> World<D> {
             patches: Shared::new(&mut self.contacts.patches),
             surfaces: Shared::new(&mut self.contacts.surfaces),
             joints: Shared::new(&mut self.joints),
+            vehicles: Shared::new(&mut self.vehicles.all),
+            rolling: &scratch.vehicles.rolling,
             forces: self.forces.by_body(),
             any_locks: self.locked_bodies > 0,
             places: &islands.places,

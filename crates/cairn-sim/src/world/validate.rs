@@ -51,7 +51,7 @@ impl<D: Dim> World<D> {
         ensure!(watched == self.watched_joints, "the watched joints are miscounted");
         self.joint_adjacency.check(moving, &joints, |joint| self.joints[joint].bodies)?;
 
-        let patches = self.contacts.check(stores)?;
+        let (patches, wheel_ties) = (self.contacts.check(stores)?, self.vehicles.check(stores)?);
         let role =
             |body: &Body<D>| (body.is_alive() && body.is_enabled()).then(|| body.body_type() == BodyType::Dynamic);
         self.islands.check(stores.moving.bodies.iter().map(role), |kind, tie| match (kind, tie.id as usize) {
@@ -59,6 +59,7 @@ impl<D: Dim> World<D> {
                 .joints
                 .get(id)
                 .is_some_and(|joint| joint.tied && (joint.bodies, joint.cost) == (tie.bodies, tie.cost)),
+            (TieKind::Wheel, id) => wheel_ties.get(id) == Some(&true) && self.vehicles.ties[id] == tie.bodies,
             (TieKind::Patch, id) => {
                 let pair = || &self.contacts.pairs[self.contacts.links[id].pair as usize];
                 patches.get(id) == Some(&true) && tie.cost != Cost::Rig && pair().bodies == tie.bodies
@@ -109,7 +110,8 @@ impl<D: Dim> World<D> {
         let awake = self.bodies().filter(|body| self.is_awake(body.key)).count();
         ensure!(awake == islands.awake_count(), "the tiles do not hold the {awake} awake bodies");
         let joints = self.joints.iter().filter(|joint| joint.tied).count();
-        for (kind, expected) in [(TieKind::Joint, joints), (TieKind::Patch, self.contacts.patches.count())] {
+        let (patches, wheels) = (self.contacts.patches.count(), self.vehicles.ties.count());
+        for (kind, expected) in [(TieKind::Joint, joints), (TieKind::Patch, patches), (TieKind::Wheel, wheels)] {
             let (mut colors, mut count) = (vec![0_u32; islands.members.len()], 0);
             for (index, group) in islands.groups.iter().enumerate() {
                 for (place, tie) in group.ties[kind as usize].iter().enumerate() {

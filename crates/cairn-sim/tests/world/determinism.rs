@@ -101,6 +101,25 @@ fn rubble_on_terrain() -> World<D3> {
     rubble(Shape::height_field(&heights, 30, [0.8, 0.8]).unwrap(), &kinds)
 }
 
+/// Cars that circle and collide on rough ground, among loose boards.
+fn rally() -> World<D3> {
+    let (mut rng, mut world) = (Rng::with_seed(9), World::<D3>::new());
+    let heights: Vec<f32> = (0..6400).map(|_| 0.15 * rng.f32()).collect();
+    world.add_body(BodyDef::fixed().shape(Shape::height_field(&heights, 80, [1.5, 1.5]).unwrap())).unwrap();
+    for i in 0..144 {
+        let place = vec3(3.0 * (i % 12 - 6) as f32, 1.0, 6.0 * (i / 12 - 6) as f32);
+        let car = world.add_body(BodyDef::dynamic().at(place).shape(Shape::cuboid(1.8, 0.6, 4.2)).mass(900.0)).unwrap();
+        let [throttle, steering, handbrake] = any_vector(&mut rng).into();
+        world.add_vehicle(car, VehicleDef::car(1.8, 0.6, 4.2)).unwrap();
+        world
+            .drive(car, VehicleInput { throttle: 2.0 * throttle, steering, handbrake: handbrake - 0.7, brake: 0.0 })
+            .unwrap();
+        let board = BodyDef::dynamic().at(place + vec3(0.9, -0.75, -2.5)).shape(Shape::cuboid(1.0, 0.1, 0.5));
+        world.add_body(board.mass(20.0 * rng.f32())).unwrap();
+    }
+    world
+}
+
 /// The state hash, and every event.
 fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent<D>>) {
     let mut events = Vec::new();
@@ -151,4 +170,9 @@ fn rubble_on_a_tilemap_has_one_hash() {
 #[test]
 fn rubble_on_a_height_field_has_one_hash() {
     assert_golden(rubble_on_terrain(), 120, 0x7d14627482e31252);
+}
+
+#[test]
+fn a_rally_has_one_hash() {
+    assert_golden(rally(), 200, 0x54cd_f650_7aea_0b29);
 }

@@ -48,4 +48,5 @@ mod stacking;
 mod surfaces;
 mod targets;
 mod tunnelling;
+mod vehicles;
 mod water;

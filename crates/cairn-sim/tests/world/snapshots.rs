@@ -208,6 +208,12 @@ fn broken_bytes_are_refused_with_their_cause<D: Space>() {
 
 fn wrong_bytes_under_a_right_checksum_do_not_panic<D: Space>() {
     let (mut scene, bodies) = plough::<D>(2);
+    if let Some(scene) = (&mut scene as &mut dyn std::any::Any).downcast_mut::<Scene<D3>>() {
+        scene.add(BodyDef::kinematic().at([0.0, 0.0, 30.0]).shape(Shape::cuboid(9.0, 1.0, 9.0)));
+        let car = scene.add(BodyDef::dynamic().at([0.0, 1.2, 30.0]).shape(Shape::cuboid(1.8, 0.6, 4.2)));
+        scene.add_vehicle(car, VehicleDef::car(1.8, 0.6, 4.2)).unwrap();
+        scene.drive(car, VehicleInput::new().throttle(0.3).steering(1.0)).unwrap();
+    }
     scene.run(60);
     scene.remove_body(bodies[4]).unwrap();
     scene.set_body_type(bodies[9], BodyType::Static).unwrap();

@@ -3,9 +3,11 @@
 //! `CAIRN_SEEDS=100..2000` runs other seeds than the usual few.
 
 mod dice;
+mod vehicles;
 
 use crate::support::*;
 use dice::{BAD, Dice, EXTREME};
+use std::any::Any;
 use std::collections::HashSet;
 
 in_2d_and_3d!(random_calls_keep_every_promise);
@@ -52,7 +54,7 @@ impl<D: Space> Game<D> {
         let (body, other, index) = (self.any_body(dice), self.any_body(dice), dice.pick(&[0, 0, 0, 1, 2]));
         let joint = self.joints.get(self.joints.len().wrapping_sub(dice.rng.usize(1..6))).copied();
         let surface = dice.one_in(3);
-        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..48) };
+        let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..54) };
         let world = &mut self.world;
         match (roll, joint) {
             (0..2, _) => self.bodies.push(world.add_body(dice.body()?)?),
@@ -105,6 +107,9 @@ impl<D: Space> Game<D> {
             (38..41, _) => return self.query(dice),
             (41, _) => {
                 _ = world.explode(Explosion::new(dice.point::<D>(), dice.number(0.5, 3.0), dice.number(-2.0, 5.0)))?
+            }
+            (48.., _) if D::DIMENSIONS == 3 => {
+                return vehicles::call((world as &mut dyn Any).downcast_mut().unwrap(), body, dice);
             }
             _ => return Ok(self.run(dice, executor)),
         }
