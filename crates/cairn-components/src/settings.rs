@@ -87,6 +87,7 @@ impl PhysicsSettings {
             substeps: self.substeps,
             max_steps_per_frame: self.max_steps_per_frame,
             interpolate: self.interpolate,
+            stay_events: false,
             allow_sleep: self.allow_sleep,
             sleep_speed: self.sleep_speed,
             sleep_time: self.sleep_time,

@@ -33,6 +33,8 @@ pub struct Settings<D: Dim> {
     pub max_steps_per_frame: u32,
     /// Whether [`World::drawn_pose`](crate::World::drawn_pose) lies between the last two steps. Default: true.
     pub interpolate: bool,
+    /// Asks for the [stays](crate::Phase::Stay) of all shapes. Default: false.
+    pub stay_events: bool,
     /// The least approach speed that makes a hit event. Default: 1 m/s.
     pub hit_speed: f32,
     /// Slower impacts do not bounce, so that bouncing ends. Default: 1 m/s.
@@ -68,6 +70,7 @@ impl<D: Dim> Settings<D> {
             up,
             max_steps_per_frame: 5,
             interpolate: true,
+            stay_events: false,
             hit_speed: units_per_meter,
             bounce_speed: units_per_meter,
             fixed_timestep: 1.0 / 60.0,

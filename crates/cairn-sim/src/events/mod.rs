@@ -14,7 +14,7 @@ use std::ops::Deref;
 pub enum Phase {
     /// The shapes began to touch.
     Enter,
-    /// They still touch. Only if one asks for it with [`Shape::stay_events`](crate::Shape::stay_events).
+    /// They still touch. Only on request, by [a shape](crate::Shape::stay_events) or [the world](crate::Settings::stay_events).
     Stay,
     /// They parted, or one was removed, disabled or filtered out.
     Exit,

@@ -84,9 +84,9 @@ pub enum Geometry<D: Dim> {
         half_height: f32,
     },
     /// A convex polygon or polyhedron, or in 2D a segment.
-    Hull(Arc<Hull<D>>),
+    Hull(#[serde(with = "crate::snapshot::sharing")] Arc<Hull<D>>),
     /// A chain, tilemap, triangle mesh or height field: a one-sided, massless surface for static and kinematic bodies.
-    Mesh(Arc<Mesh<D>>),
+    Mesh(#[serde(with = "crate::snapshot::sharing")] Arc<Mesh<D>>),
 }
 
 impl<D: Dim> Geometry<D> {

@@ -1,34 +1,34 @@
 //! Hulls and meshes, which bytes hold once each or leave out.
 
-use crate::{Dim, Geometry, Shape, World};
+use crate::{Dim, Geometry, Hull, Mesh, World};
 use rustc_hash::FxHashMap;
-use serde::{Serialize, Serializer};
+use serde::{Serialize, de::DeserializeOwned};
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A hash of what a hull or mesh was made from, and so the same on every machine.
 pub(super) type Fingerprint = [u8; 16];
+/// A hull or mesh of either dimension.
+pub(super) type AnyShared = Arc<dyn Any + Send + Sync>;
 
-/// Where a hull or mesh is in memory. Other geometry is a few numbers, and is not shared.
-pub(super) fn address<D: Dim>(geometry: &Geometry<D>) -> Option<usize> {
-    match geometry {
-        Geometry::Hull(hull) => Some(Arc::as_ptr(hull).addr()),
-        Geometry::Mesh(mesh) => Some(Arc::as_ptr(mesh).addr()),
-        _ => None,
+/// Geometry that is kept behind a pointer. All other geometry is a few numbers.
+pub(crate) trait Shared: Serialize + DeserializeOwned + Any + Send + Sync {
+    /// Keeps equal bytes of different types apart.
+    const SEED: u64;
+
+    fn encode(&self) -> (Fingerprint, Vec<u8>) {
+        let bytes = postcard::to_allocvec(self).expect("geometry is plain data");
+        (xxhash_rust::xxh3::xxh3_128_with_seed(&bytes, Self::SEED).to_le_bytes(), bytes)
     }
 }
 
-pub(super) fn encode<D: Dim>(geometry: &Geometry<D>) -> (Fingerprint, Vec<u8>) {
-    let bytes = postcard::to_allocvec(geometry).expect("geometry is plain data");
-    (xxhash_rust::xxh3::xxh3_128(&bytes).to_le_bytes(), bytes)
+impl<D: Dim> Shared for Hull<D> {
+    const SEED: u64 = D::AXES as u64;
 }
 
-/// A ball stands in for a hull or mesh, which the reader takes from a table.
-pub(crate) fn without_shared_geometry<D: Dim, S: Serializer>(shape: &Shape<D>, to: S) -> Result<S::Ok, S::Error> {
-    match address(&shape.geometry) {
-        Some(_) => Shape { geometry: Geometry::Ball { radius: 1.0 }, ..*shape }.serialize(to),
-        None => shape.serialize(to),
-    }
+impl<D: Dim> Shared for Mesh<D> {
+    const SEED: u64 = 4 + D::AXES as u64;
 }
 
 /// Hulls and meshes that both ends of a connection have, so that a snapshot's bytes can leave them out.
@@ -49,38 +49,51 @@ pub(crate) fn without_shared_geometry<D: Dim, S: Serializer>(shape: &Shape<D>, t
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct KnownGeometry<D: Dim> {
-    pub(super) by_fingerprint: BTreeMap<Fingerprint, Geometry<D>>,
+pub struct KnownGeometry {
+    pub(super) by_fingerprint: Arc<BTreeMap<Fingerprint, AnyShared>>,
     /// Spares hashing it again. Holding the geometry keeps its address from being reused.
-    pub(super) by_address: FxHashMap<usize, (Fingerprint, Geometry<D>)>,
+    pub(super) by_address: Arc<FxHashMap<usize, (Fingerprint, AnyShared)>>,
 }
 
-impl<D: Dim> KnownGeometry<D> {
+impl KnownGeometry {
     /// None.
     pub fn new() -> Self {
         Self::default()
     }
 
     /// All that a world has now.
-    pub fn of(world: &World<D>) -> Self {
+    pub fn of<D: Dim>(world: &World<D>) -> Self {
         let mut known = Self::new();
-        world.bodies().flat_map(|body| world.shapes(body.id())).for_each(|shape| known.insert(&shape.geometry));
+        known.insert_all(world);
         known
     }
 
     /// Adds a hull or mesh. Other geometry is never left out.
-    pub fn insert(&mut self, geometry: &Geometry<D>) {
+    pub fn insert<D: Dim>(&mut self, geometry: &Geometry<D>) {
         (D::entry().snapshots.learn)(self, geometry);
     }
 
-    pub(super) fn learn(&mut self, geometry: &Geometry<D>) {
-        let Some(address) = address(geometry) else { return };
-        let entry = self.by_address.entry(address).or_insert_with(|| (encode(geometry).0, geometry.clone()));
-        self.by_fingerprint.entry(entry.0).or_insert_with(|| geometry.clone());
+    /// Adds all that a world has now.
+    pub fn insert_all<D: Dim>(&mut self, world: &World<D>) {
+        world.bodies().flat_map(|body| world.shapes(body.id())).for_each(|shape| self.insert(&shape.geometry));
+    }
+
+    pub(super) fn learn<D: Dim>(&mut self, geometry: &Geometry<D>) {
+        match geometry {
+            Geometry::Hull(hull) => self.learn_shared(hull),
+            Geometry::Mesh(mesh) => self.learn_shared(mesh),
+            _ => {}
+        }
+    }
+
+    fn learn_shared<T: Shared>(&mut self, shared: &Arc<T>) {
+        let entry = Arc::make_mut(&mut self.by_address).entry(Arc::as_ptr(shared).addr());
+        let (fingerprint, _) = entry.or_insert_with(|| (shared.encode().0, shared.clone()));
+        Arc::make_mut(&mut self.by_fingerprint).entry(*fingerprint).or_insert_with(|| shared.clone());
     }
 }
 
-impl<D: Dim> std::fmt::Debug for KnownGeometry<D> {
+impl std::fmt::Debug for KnownGeometry {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.debug_struct("KnownGeometry").field("count", &self.by_fingerprint.len()).finish()
     }

@@ -3,25 +3,38 @@
 mod bytes;
 mod encoding;
 mod geometry;
+pub(crate) mod sharing;
 
 pub(crate) use encoding::{read_floats, saved_as_floats, sorted, write_floats};
 pub use geometry::KnownGeometry;
-pub(crate) use geometry::without_shared_geometry;
 
 use crate::{Dim, Error, World};
+use postcard::ser_flavors::{AllocVec, Flavor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::borrow::Cow;
 
 /// The snapshots' part of [`Entry`](crate::world::Entry).
 #[expect(clippy::type_complexity, reason = "each is the signature of one method")]
 pub(crate) struct SnapshotEntry<D: Dim> {
     copy: fn(&mut World<D>, &World<D>),
-    write: fn(&World<D>, &KnownGeometry<D>) -> Vec<u8>,
-    read: fn(&[u8], &KnownGeometry<D>) -> Result<World<D>, Error>,
-    learn: fn(&mut KnownGeometry<D>, &crate::Geometry<D>),
+    write: fn(&World<D>) -> postcard::Result<Vec<u8>>,
+    read: fn(&[u8]) -> Result<World<D>, String>,
+    learn: fn(&mut KnownGeometry, &crate::Geometry<D>),
 }
 
 impl<D: Dim> SnapshotEntry<D> {
-    pub(crate) const NEW: Self =
-        Self { copy: World::copy_state, write: bytes::write, read: bytes::read, learn: KnownGeometry::learn };
+    pub(crate) const NEW: Self = Self { copy: World::copy_state, write, read, learn: KnownGeometry::learn };
+}
+
+fn write<D: Dim>(world: &World<D>) -> postcard::Result<Vec<u8>> {
+    let mut serializer = postcard::Serializer { output: AllocVec::new() };
+    world.write_state(&mut serializer)?;
+    serializer.output.finalize()
+}
+
+fn read<D: Dim>(bytes: &[u8]) -> Result<World<D>, String> {
+    let world = World::read_state(&mut postcard::Deserializer::from_bytes(bytes)).map_err(|error| error.to_string())?;
+    world.validate().map(|()| world)
 }
 
 /// All that decides a world's future. It shares hulls, meshes and static bodies with the world.
@@ -45,6 +58,8 @@ impl<D: Dim> SnapshotEntry<D> {
 pub struct Snapshot<D: Dim>(World<D>);
 
 impl<D: Dim> Snapshot<D> {
+    const KIND: &str = if D::AXES == 2 { "2D world" } else { "3D world" };
+
     /// The world as it was, to read and to query.
     pub fn world(&self) -> &World<D> {
         &self.0
@@ -56,8 +71,8 @@ impl<D: Dim> Snapshot<D> {
     }
 
     /// Like [`to_bytes`](Self::to_bytes), but only names the hulls and meshes that the receiver has.
-    pub fn to_bytes_without(&self, known: &KnownGeometry<D>) -> Vec<u8> {
-        (D::entry().snapshots.write)(&self.0, known)
+    pub fn to_bytes_without(&self, known: &KnownGeometry) -> Vec<u8> {
+        known.pack(Self::KIND, self).expect("a world is plain data")
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -69,8 +84,38 @@ impl<D: Dim> Snapshot<D> {
     }
 
     /// Like [`from_bytes`](Self::from_bytes), and takes each hull and mesh that `known` has from there.
-    pub fn from_bytes_with(bytes: &[u8], known: &KnownGeometry<D>) -> Result<Self, Error> {
-        (D::entry().snapshots.read)(bytes, known).map(Self)
+    pub fn from_bytes_with(bytes: &[u8], known: &KnownGeometry) -> Result<Self, Error> {
+        known.unpack(Self::KIND, bytes)
+    }
+}
+
+/// For a part of the state that [`KnownGeometry::pack`] writes.
+impl<D: Dim> Serialize for Snapshot<D> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(to)
+    }
+}
+
+impl<'de, D: Dim> Deserialize<'de> for Snapshot<D> {
+    fn deserialize<S: Deserializer<'de>>(from: S) -> Result<Self, S::Error> {
+        World::deserialize(from).map(Self)
+    }
+}
+
+/// Writes what its snapshot would.
+impl<D: Dim> Serialize for World<D> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(&(D::entry().snapshots.write)(self).map_err(serde::ser::Error::custom)?)
+    }
+}
+
+impl<'de, D: Dim> Deserialize<'de> for World<D> {
+    fn deserialize<S: Deserializer<'de>>(from: S) -> Result<Self, S::Error> {
+        #[derive(Deserialize)]
+        #[serde(transparent)]
+        struct Bytes<'a>(#[serde(borrow)] Cow<'a, [u8]>);
+        (D::entry().snapshots.read)(&Bytes::deserialize(from)?.0)
+            .map_err(|reason| sharing::refuse(format!("do not hold a sound world: {reason}")))
     }
 }
 

@@ -210,7 +210,6 @@ pub(crate) struct Collider<D: Dim> {
     pub traits: Traits,
     pub key: Key,
     pub restitution: f32,
-    #[serde(serialize_with = "crate::snapshot::without_shared_geometry")]
     pub shape: Shape<D>,
     pub name: ShapeRef,
 }

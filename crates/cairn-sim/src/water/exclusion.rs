@@ -28,7 +28,7 @@ pub enum ExclusionShape<D: Dim> {
         radii: D::Vector,
     },
     /// A convex polygon or polyhedron.
-    Hull(Arc<Hull<D>>),
+    Hull(#[serde(with = "crate::snapshot::sharing")] Arc<Hull<D>>),
 }
 
 /// Describes a dry space to [`World::add_exclusion`](crate::World::add_exclusion).

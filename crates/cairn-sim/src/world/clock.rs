@@ -2,18 +2,15 @@
 
 use super::World;
 use crate::body::Pose;
-use crate::error::not_negative;
 use crate::math::Rotation;
 use crate::storage::Key;
-use crate::{BodyId, Dim, Error, Executor, Hooks};
+use crate::{BodyId, Dim, Error, Executor, FrameClock, Hooks};
 
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
 #[educe(Clone)]
 #[serde(bound = "")]
 pub(super) struct Clock<D: Dim> {
-    /// The time that no step has covered yet.
-    remainder: f64,
-    dropped: f64,
+    frames: FrameClock,
     /// By moving body: its pose before the step with this number.
     earlier: Vec<(u64, Pose<D>)>,
 }
@@ -55,17 +52,35 @@ impl<D: Dim> World<D> {
         hooks: &Hooks<D>,
         mut before_step: impl FnMut(&mut Self),
     ) -> Result<u32, Error> {
-        (D::entry().advance)(self, frame_time, executor, hooks, &mut before_step)
+        let steps = self.begin_frame(frame_time)?;
+        for step in 1..=steps {
+            before_step(self);
+            self.step_in_frame(executor, hooks, step == steps);
+        }
+        Ok(steps)
+    }
+
+    /// The first half of [`advance`](Self::advance), for a game with a loop of its own: forgets the last frame's events
+    /// and returns how many times to call [`step_in_frame`](Self::step_in_frame).
+    pub fn begin_frame(&mut self, frame_time: f32) -> Result<u32, Error> {
+        let steps = self.clock.frames.advance(frame_time, self.settings.fixed_timestep, self.settings.max_steps_per_frame)?;
+        self.forget_events();
+        Ok(steps)
+    }
+
+    /// A step that adds its events to the frame's. [`drawn_pose`](Self::drawn_pose) interpolates the one that is `last`.
+    pub fn step_in_frame(&mut self, executor: &Executor, hooks: &Hooks<D>, last: bool) {
+        (D::entry().step_in_frame)(self, executor, hooks, last && self.settings.interpolate);
     }
 
     /// The frame time that was dropped so far, in seconds.
     pub fn dropped_time(&self) -> f64 {
-        self.clock.dropped
+        self.clock.frames.dropped_time()
     }
 
     /// How far the frames have got into the next step, from 0 to 1.
     pub fn step_fraction(&self) -> f32 {
-        (self.clock.remainder / f64::from(self.settings.fixed_timestep)).clamp(0.0, 1.0) as f32
+        self.clock.frames.step_fraction(self.settings.fixed_timestep)
     }
 
     /// Where to draw a body after [`advance`](Self::advance): between its last two poses, under one step behind.
@@ -86,28 +101,6 @@ impl<D: Dim> World<D> {
         let rotation = Rotation::by(to.rotation.after(&from.rotation.inverse()).turn() * share).after(&from.rotation);
         let pose = Pose { position: from.position.moved(to.position.minus(&from.position) * share), rotation };
         Some((body.origin_in(&pose), D::lower_rotation(rotation.quaternion())))
-    }
-
-    pub(super) fn run_frame(
-        &mut self,
-        frame_time: f32,
-        executor: &Executor,
-        hooks: &Hooks<D>,
-        before_step: &mut dyn FnMut(&mut Self),
-    ) -> Result<u32, Error> {
-        not_negative("frame_time", frame_time)?;
-        let (step, time) = (f64::from(self.settings.fixed_timestep), self.clock.remainder + f64::from(frame_time));
-        // The allowance lets 0.05 s be three steps of 1/60 s, though both are rounded.
-        let fitting = (time / step + 1e-4).floor().max(0.0);
-        let steps = (fitting as u32).min(self.settings.max_steps_per_frame);
-        self.clock.dropped += (fitting - f64::from(steps)) * step;
-        self.clock.remainder = time - fitting * step;
-        self.begin_frame();
-        for index in 1..=steps {
-            before_step(self);
-            self.run_step(executor, hooks, index == steps && self.settings.interpolate);
-        }
-        Ok(steps)
     }
 
     /// Runs just before the solver, when every body that it will move is awake.

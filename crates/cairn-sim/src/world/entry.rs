@@ -19,7 +19,7 @@ type Outcome<T = ()> = Result<T, Error>;
 #[expect(clippy::type_complexity, reason = "each is the signature of one method")]
 pub struct Entry<D: Dim> {
     pub(super) step: fn(&mut World<D>, &Executor, &Hooks<D>),
-    pub(super) advance: fn(&mut World<D>, f32, &Executor, &Hooks<D>, &mut dyn FnMut(&mut World<D>)) -> Outcome<u32>,
+    pub(super) step_in_frame: fn(&mut World<D>, &Executor, &Hooks<D>, bool),
     pub(super) drawn_pose: fn(&World<D>, BodyId) -> Option<(D::Point, D::Rotation)>,
     pub(super) set_settings: fn(&mut World<D>, Settings<D>) -> Outcome,
     pub(super) add_body: fn(&mut World<D>, BodyDef<D>) -> Outcome<BodyId>,
@@ -51,7 +51,7 @@ pub struct Entry<D: Dim> {
 impl<D: Dim> Entry<D> {
     pub(crate) const NEW: Self = Self {
         step: World::run_lone_step,
-        advance: World::run_frame,
+        step_in_frame: World::run_step,
         drawn_pose: World::blend_pose,
         set_settings: World::change_settings,
         add_body: World::create_body,

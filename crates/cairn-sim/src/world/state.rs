@@ -25,7 +25,7 @@ macro_rules! state {
                 self.events.pending.serialize(to)
             }
 
-            /// The result is not yet checked, and lacks its hulls and meshes.
+            /// The result is not yet checked.
             pub(crate) fn read_state<'de, S, E>(from: &mut S) -> Result<Self, E>
             where
                 for<'a> &'a mut S: Deserializer<'de, Error = E>,

@@ -13,11 +13,11 @@ const WORK_PER_THREAD: usize = 700;
 
 impl<D: Dim> World<D> {
     pub(super) fn run_lone_step(&mut self, executor: &Executor, hooks: &Hooks<D>) {
-        self.begin_frame();
+        self.forget_events();
         self.run_step(executor, hooks, false);
     }
 
-    pub(super) fn begin_frame(&mut self) {
+    pub(super) fn forget_events(&mut self) {
         self.events.clear();
         self.fell_asleep.clear();
     }
@@ -169,7 +169,7 @@ impl<D: Dim> World<D> {
             self.contacts.count_touch(self.contacts.links[patch as usize].pair, began);
         }
         self.report_hits();
-        self.contacts.report_touches(&self.stores, &mut self.events);
+        self.contacts.report_touches(&self.stores, self.settings.stay_events, &mut self.events);
         self.report_characters();
         self.events.publish(self.step_count, |body| self.stores.find(body).is_some());
     }

@@ -1,7 +1,7 @@
 //! Who touches whom, without events.
 
 use super::World;
-use crate::{BodyId, Contact, ContactEvent, Dim};
+use crate::{Among, BodyId, Contact, ContactEvent, Dim, Geometry, MeshPart, QueryFilter, ShapeRef};
 
 impl<D: Dim> World<D> {
     /// What a body touches or overlaps as of the last step, with the body as `a`.
@@ -25,6 +25,18 @@ impl<D: Dim> World<D> {
         let mut pairs =
             self.contacts.adjacency.edges_near([a.key, b.key]).map(|pair| &self.contacts.pairs[pair as usize]);
         pairs.any(|pair| pair.reported && (pair.bodies == [a.key, b.key] || pair.bodies == [b.key, a.key]))
+    }
+
+    /// The triangle, edge, cell or tile at a contact's point, if it has one and either shape has such parts.
+    ///
+    /// It looks at the shape as it is now, so ask before changing that.
+    pub fn part_touched(&self, contact: &Contact<D>) -> Option<MeshPart> {
+        let is_mesh = |side: &ShapeRef| {
+            self.shape(side.body, side.index).is_some_and(|shape| matches!(shape.geometry, Geometry::Mesh(_)))
+        };
+        let (point, mesh) = (contact.point()?, [contact.a, contact.b].into_iter().find(is_mesh)?);
+        let filter = QueryFilter::new().among(Among::Shape(mesh.body, mesh.index));
+        self.closest_to_point(point, self.settings.units_per_meter, filter).ok()??.part
     }
 
     /// The contact events that no earlier call has returned. They stay in [`events`](Self::events).

@@ -10,6 +10,8 @@ in_2d_and_3d!(
     a_body_removed_right_after_its_enter_gets_its_exit,
     events_come_in_order_of_creation_then_shape,
     shapes_of_one_body_never_touch,
+    a_world_can_ask_for_all_stays_and_moves_no_differently,
+    an_event_names_the_part_that_a_ray_finds_there,
 );
 
 fn an_enter_comes_when_the_shapes_touch_and_names_them<D: Space>() {
@@ -123,4 +125,30 @@ fn shapes_of_one_body_never_touch<D: Space>() {
     scene.run(10);
     assert_eq!(scene.phases(), []);
     assert_near!(scene.position(body), Vec3::ZERO, 1e-6);
+}
+
+fn a_world_can_ask_for_all_stays_and_moves_no_differently<D: Space>() {
+    let mut quiet = Scene::<D>::with_floor();
+    quiet.add_stack(0.0, 2);
+    quiet.add(dynamic(D::cube(1.0).stay_events(true), 5.0, 0.5));
+    quiet.run(10);
+    quiet.log.clear();
+    let (mut asking, settings) = (quiet.clone(), Settings { stay_events: true, ..*quiet.settings() });
+    asking.set_settings(settings).unwrap();
+    quiet.run(100);
+    asking.run(100);
+    assert_eq!((quiet.phases(), asking.phases()), (vec![Phase::Stay; 100], vec![Phase::Stay; 300]));
+    assert_eq!(quiet.state_hash(), asking.state_hash());
+}
+
+fn an_event_names_the_part_that_a_ray_finds_there<D: Space>() {
+    for x in [1.3, 2.6, 4.1] {
+        let mut scene = Scene::<D>::new();
+        scene.add(BodyDef::fixed().shape(D::tiled_floor(8.0, 0.5)));
+        let below = Ray::new(D::point(x, 1.0, 0.2), D::vector(0.0, -1.0, 0.0), 2.0).unwrap();
+        let expected = scene.cast_ray(below, QueryFilter::new()).unwrap().part.unwrap();
+        scene.add(BodyDef::dynamic().at(D::point(x, 1.0, 0.2)).shape(Shape::ball(0.3)));
+        scene.run(40);
+        assert_eq!(scene.part_touched(&scene.log[0]), Some(expected));
+    }
 }

@@ -190,11 +190,11 @@ fn broken_bytes_are_refused_with_their_cause<D: Space>() {
     let bytes = scene.snapshot().to_bytes();
     let refusal = |bytes: &[u8]| Snapshot::<D>::from_bytes(bytes).unwrap_err().to_string();
     for at in 0..bytes.len() {
-        assert!(at < 40 || refusal(&bytes[..at]).contains("cut short by"));
+        assert!(at < 48 || refusal(&bytes[..at]).contains("cut short by"));
         assert_eq!(refused_field(Snapshot::<D>::from_bytes(&bytes[..at])), "bytes");
         let mut damaged = bytes.clone();
         damaged[at] ^= 1 << (at % 8);
-        assert!(refusal(&damaged).contains("checksum") || at < 40, "at {at}");
+        assert!(refusal(&damaged).contains("checksum") || at < 48, "at {at}");
     }
     assert!(refusal(b"{\"format\": 1}").contains("do not begin as a Cairn snapshot"));
     assert!(refusal(&[&bytes[..], b"\r\n"].concat()).contains("past the end"));
@@ -203,7 +203,7 @@ fn broken_bytes_are_refused_with_their_cause<D: Space>() {
     newer[bytes.windows(version.len()).position(|part| part == version.as_bytes()).unwrap()] = b'9';
     assert_eq!(refusal(&newer), format!("`bytes` are from Cairn 9{}, but this is {version}", &version[1..]));
     let other = [World::<D3>::new().snapshot().to_bytes(), World::<D2>::new().snapshot().to_bytes()];
-    assert!(refusal(&other[D::DIMENSIONS - 2]).contains(&format!("not a {}D one", D::DIMENSIONS)));
+    assert!(refusal(&other[D::DIMENSIONS - 2]).contains(&format!("not a {}D world", D::DIMENSIONS)));
 }
 
 fn wrong_bytes_under_a_right_checksum_do_not_panic<D: Space>() {
@@ -226,7 +226,7 @@ fn wrong_bytes_under_a_right_checksum_do_not_panic<D: Space>() {
         wrong[at] ^= rng.choice([1, 1, 2, 4, 64, 128]).unwrap();
         let sum = checksum(&wrong[start..]);
         wrong[start - 8..start].copy_from_slice(&sum);
-        match Snapshot::from_bytes_with(&wrong, &known) {
+        match Snapshot::<D>::from_bytes_with(&wrong, &known) {
             Ok(snapshot) => World::from(snapshot).step_with(&Executor::single()),
             Err(_) => refused += 1,
         }
