@@ -43,7 +43,8 @@ impl<D: Dim> Contacts<D> {
 
     /// Reports only at the end of a step, so that trading one patch for another is no event.
     pub fn report_touches(&mut self, stores: &Stores<D>, all_stay: bool, events: &mut Events<D>) {
-        let all = (0..if all_stay { self.pairs.len() as u32 } else { 0 }).filter(|&index| self.pairs[index as usize].reported);
+        let all = (0..if all_stay { self.pairs.len() as u32 } else { 0 })
+            .filter(|&index| self.pairs[index as usize].reported);
         let asking = self.staying.iter().copied().take_while(|_| !all_stay);
         for index in all.chain(asking).filter(|&index| self.pairs[index as usize].touching > 0) {
             events.push(Phase::Stay, self.describe(index, stores));

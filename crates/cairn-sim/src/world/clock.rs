@@ -63,7 +63,8 @@ impl<D: Dim> World<D> {
     /// The first half of [`advance`](Self::advance), for a game with a loop of its own: forgets the last frame's events
     /// and returns how many times to call [`step_in_frame`](Self::step_in_frame).
     pub fn begin_frame(&mut self, frame_time: f32) -> Result<u32, Error> {
-        let steps = self.clock.frames.advance(frame_time, self.settings.fixed_timestep, self.settings.max_steps_per_frame)?;
+        let steps =
+            self.clock.frames.advance(frame_time, self.settings.fixed_timestep, self.settings.max_steps_per_frame)?;
         self.forget_events();
         Ok(steps)
     }

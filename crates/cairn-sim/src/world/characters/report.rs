@@ -49,7 +49,9 @@ impl<D: Dim> World<D> {
             for touch in &now {
                 match is_in(touch, &character.reported) {
                     false => self.events.push(Phase::Enter, touch.contact(true)),
-                    true if touch.stays || self.settings.stay_events => self.events.push(Phase::Stay, touch.contact(true)),
+                    true if touch.stays || self.settings.stay_events => {
+                        self.events.push(Phase::Stay, touch.contact(true))
+                    }
                     true => {}
                 }
             }
