@@ -53,8 +53,8 @@ struct BreakReport {
 impl EventLog {
     pub fn add_last_step(&mut self, scene: &Scene) {
         self.contacts.extend(scene.contacts());
-        self.hits.extend(scene.hits());
-        self.breaks.extend(scene.joints_broken());
+        self.hits.extend(scene.events().hits());
+        self.breaks.extend(scene.events().joints_broken());
     }
 
     pub fn report(self, scene: &Scene) -> EventReports {

@@ -7,7 +7,8 @@ use cairn_sim::{BodyType, CharacterDef, CharacterSettings, Geometry, Shape};
 /// Makes an entity a character. It needs no rigidbody or collider.
 ///
 /// The colliders of the entity and of its descendants go along with it, and never block it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct CharacterController<D: Dimension> {
     /// Its convex shape, with that shape's offset, layers and user data. It scales with the entity.
     pub collider: ColliderPart<D>,

@@ -8,14 +8,16 @@ use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
 /// An entity's shapes. They belong to its rigidbody, or else to its nearest ancestor's, or else are static.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct Collider<D: Dimension> {
     /// At least one.
     pub parts: Vec<ColliderPart<D>>,
 }
 
 /// One shape of a collider, with its place and material.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct ColliderPart<D: Dimension> {
     /// Its name, for a game that tells the parts of a collider apart.
     pub id: Option<Arc<str>>,
@@ -97,17 +99,17 @@ impl<D: Dimension> Collider<D> {
         if self.parts.is_empty() {
             return Err(Fault::new("", "must have at least one shape").within(D::COLLIDER));
         }
-        self.try_each_part(ColliderPart::check)
+        self.try_each_part(|_, part| part.check())
     }
 
     /// Stops at the first fault, and names its part.
     pub(crate) fn try_each_part(
         &self,
-        mut action: impl FnMut(&ColliderPart<D>) -> Result<(), Fault>,
+        mut action: impl FnMut(usize, &ColliderPart<D>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         self.parts.iter().enumerate().try_for_each(|(index, part)| {
-            let index = (self.parts.len() > 1).then_some(index);
-            action(part).map_err(|fault| Fault { part: index, ..fault.within(D::COLLIDER) })
+            let named = (self.parts.len() > 1).then_some(index);
+            action(index, part).map_err(|fault| Fault { part: named, ..fault.within(D::COLLIDER) })
         })
     }
 }

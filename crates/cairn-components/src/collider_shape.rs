@@ -6,7 +6,8 @@ use glam::Vec3;
 use std::sync::Arc;
 
 /// A collider's geometry, before its entity's scale. Clones share what was built from points.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub enum ColliderShape<D: Dimension> {
     /// Any geometry of a world, such as `Shape::cylinder(0.5, 1.0).geometry`. It becomes one shape.
     Whole(Geometry<D>),
@@ -17,7 +18,8 @@ pub enum ColliderShape<D: Dimension> {
 }
 
 /// Geometry from a file.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct ImportedShape<D: Dimension> {
     /// Where it is from.
     pub source: ShapeFile,
@@ -26,7 +28,7 @@ pub struct ImportedShape<D: Dimension> {
 }
 
 /// A file, and what to make of it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ShapeFile {
     /// As the scene file gives it.
     pub path: String,
@@ -37,7 +39,7 @@ pub struct ShapeFile {
 }
 
 /// What a file becomes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Conversion {
     /// A model's triangles.
     Mesh,
@@ -58,7 +60,8 @@ pub enum Conversion {
 }
 
 /// An outline, with the pieces that it was split into.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct ConcavePolygon<D: Dimension> {
     points: Vec<D::Vector>,
     holes: Vec<Vec<D::Vector>>,

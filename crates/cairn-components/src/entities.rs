@@ -2,6 +2,8 @@
 
 use crate::{CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform, Water, WaterExclusion};
 use cairn_sim::Body;
+use glam::{DQuat, DVec3};
+use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::Deref;
@@ -11,7 +13,7 @@ use std::ops::Deref;
 /// Components are taken to have passed their `check`. A removed entity reads as one with nothing on it.
 pub trait Entities: 'static {
     /// Names an entity.
-    type Key: Copy + Eq + Hash + Debug + Send + Sync + 'static;
+    type Key: Copy + Eq + Hash + Debug + Send + Sync + Serialize + DeserializeOwned + 'static;
 
     /// The key as the user data of a body or shape.
     fn key_to_bits(key: Self::Key) -> u64;
@@ -57,9 +59,11 @@ pub trait Entities: 'static {
 }
 
 /// What was added, edited or removed on an entity. The numbers are the component's dimension, 2 or 3.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Change {
-    /// Its transform, its parent or its active flag. This reaches its descendants too.
+    /// Its transform. The kinematic bodies at and under it sweep there, and the others are teleported.
+    Transform,
+    /// Its parent or its active flag, or its transform by a teleport. All bodies at and under it are teleported.
     Placement,
     /// Its rigidbody or character, which the colliders of its descendants may belong to.
     Rigidbody(usize),
@@ -76,6 +80,13 @@ pub fn world_pose<E: Entities>(entities: &E, entity: E::Key) -> Pose {
     parent_pose(entities, entity).then(&entities.transform(entity))
 }
 
+/// The transform that gives an entity this pose in the world. It keeps its scale, and in 2D its Z.
+pub fn transform_for<D: Dimension, E: Entities>(entities: &E, entity: E::Key, position: DVec3, rotation: DQuat) -> Transform {
+    let (parent, mut transform) = (parent_pose(entities, entity), entities.transform(entity));
+    transform.place::<D>(parent.point_to_local(position), parent.rotation_to_local(rotation).as_quat());
+    transform
+}
+
 pub(crate) fn parent_pose<E: Entities>(entities: &E, entity: E::Key) -> Pose {
     entities.parent(entity).map_or(Pose::IDENTITY, |parent| world_pose(entities, parent))
 }
@@ -85,6 +96,7 @@ pub(crate) fn lineage<E: Entities>(entities: &E, entity: E::Key) -> impl Iterato
     std::iter::successors(Some(entity), |&entity| entities.parent(entity))
 }
 
-pub(crate) fn is_active_in_hierarchy<E: Entities>(entities: &E, entity: E::Key) -> bool {
+/// Whether an entity and all of its ancestors are active.
+pub fn is_active_in_hierarchy<E: Entities>(entities: &E, entity: E::Key) -> bool {
     lineage(entities, entity).all(|entity| entities.is_active(entity))
 }

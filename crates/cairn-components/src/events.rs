@@ -1,6 +1,7 @@
 //! What happened in a step or frame, by entity and for either dimension. In 2D, Z is 0.
 
-use cairn_sim::{Phase, ShapeRef};
+use crate::EntityShape;
+use cairn_sim::{MeshPart, Phase};
 use glam::{DVec3, Vec3};
 
 /// Two shapes began, went on or ceased to touch. After an exit, either entity may be gone.
@@ -8,20 +9,20 @@ use glam::{DVec3, Vec3};
 pub struct Contact<K> {
     /// The step in which it happened, from 1.
     pub step: u64,
-    /// Stays come only if either collider asks for them.
+    /// Stays come only on request. A contact that is looked up, and is no event, is a stay.
     pub phase: Phase,
-    /// Whether A's shape is a sensor.
+    /// Whether either shape is a sensor.
     pub sensor: bool,
+    /// Of the world in which it happened: 2 or 3.
+    pub dimensions: usize,
     /// The entity of the sensor's body, or else of the older body.
     pub a: K,
     /// The entity of the other body.
     pub b: K,
-    /// The entity whose collider has A's shape: `a` or one of its descendants.
-    pub collider_a: K,
-    /// The same for B.
-    pub collider_b: K,
-    /// A's shape and B's, with the `user_data` of their rigidbodies and colliders.
-    pub shapes: [ShapeRef; 2],
+    /// A's shape and B's.
+    pub shapes: [EntityShape<K>; 2],
+    /// The triangle, edge, cell or tile at `point`, if either shape has such parts.
+    pub part: Option<MeshPart>,
     /// The middle of where they press on each other. Sensors and exits have none.
     pub point: Option<DVec3>,
     /// The unit normal from A to B, if there is a point.
@@ -30,6 +31,24 @@ pub struct Contact<K> {
     pub penetration: f32,
     /// What pushed them apart during the step.
     pub impulse: f32,
+}
+
+impl<K: Copy + PartialEq> Contact<K> {
+    /// The entity of the other body, if `entity` has the body or the collider of one side.
+    pub fn other(&self, entity: K) -> Option<K> {
+        self.seen_from(entity).map(|contact| contact.b)
+    }
+
+    /// With `entity` as A, if it has the body or the collider of one side.
+    pub fn seen_from(&self, entity: K) -> Option<Self> {
+        let [a, b] = self.shapes.map(|shape| shape.is_on(entity));
+        if a { Some(*self) } else { b.then(|| self.reversed()) }
+    }
+
+    /// With the sides swapped, and the normal to match.
+    pub fn reversed(&self) -> Self {
+        Self { a: self.b, b: self.a, shapes: [self.shapes[1], self.shapes[0]], normal: Vec3::ZERO - self.normal, ..*self }
+    }
 }
 
 /// One shape struck another, and either collider asked for `hit_events`.
@@ -52,4 +71,15 @@ pub struct BrokenJoint<K> {
     pub force: f32,
     /// The size of its torque.
     pub torque: f32,
+}
+
+/// A body fell asleep or woke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SleepChange<K> {
+    /// The step in which it happened, from 1.
+    pub step: u64,
+    /// The body's entity.
+    pub entity: K,
+    /// False if it woke.
+    pub asleep: bool,
 }

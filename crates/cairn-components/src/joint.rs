@@ -9,7 +9,8 @@ use std::ops::{Deref, DerefMut};
 /// It is a [`JointDef`] whose bodies are entities, each with a rigidbody or with a collider that is static by itself.
 /// What is left unset comes from the poses that they have when it is first built. Anchors and paths are scaled with
 /// their entities. Its `user_data` stays here: in the world it is the bits of the entity that it sits on.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound(serialize = "K: serde::Serialize", deserialize = "K: serde::Deserialize<'de>"))]
 pub struct Joint<D: Dimension, K>(pub JointDef<D, K>);
 
 impl<D: Dimension, K: PartialEq> Joint<D, K> {

@@ -13,15 +13,16 @@ use crate::Fault;
 /// assert_eq!(layers.collides_with(debris) & debris, 0);
 /// # Ok::<(), cairn_components::Fault>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Layers {
     names: Vec<String>,
-    masks: [u64; Self::COUNT],
+    /// By layer, in two halves, since `serde` stops at arrays of 32.
+    masks: [[u64; Self::COUNT / 2]; 2],
 }
 
 impl Default for Layers {
     fn default() -> Self {
-        Self { names: vec!["default".into()], masks: [u64::MAX; Self::COUNT] }
+        Self { names: vec!["default".into()], masks: [[u64::MAX; Self::COUNT / 2]; 2] }
     }
 }
 
@@ -48,6 +49,11 @@ impl Layers {
         self.names.iter().position(|known| known == name).map(|index| 1 << index)
     }
 
+    /// The name of the first of these layers, if it has one.
+    pub fn name(&self, layers: u64) -> Option<&str> {
+        self.names.get(layers.trailing_zeros() as usize).map(String::as_str)
+    }
+
     /// The names, from layer 0 on.
     pub fn names(&self) -> &[String] {
         &self.names
@@ -55,12 +61,12 @@ impl Layers {
 
     /// Lets each of `layers` collide with `others` alone. Two layers collide only if each allows the other.
     pub fn set_collides_with(&mut self, layers: u64, others: u64) {
-        indexes(layers).for_each(|index| self.masks[index] = others);
+        indexes(layers).for_each(|index| self.masks.as_flattened_mut()[index] = others);
     }
 
     /// The bits of all that any of these layers collides with.
     pub fn collides_with(&self, layers: u64) -> u64 {
-        indexes(layers).fold(0, |all, index| all | self.masks[index])
+        indexes(layers).fold(0, |all, index| all | self.masks.as_flattened()[index])
     }
 }
 

@@ -28,6 +28,30 @@ impl Pose {
         Self { position: D::lift_point(body.position()), rotation, scale: DVec3::ONE }
     }
 
+    /// Where this frame is after `time`, if it is fixed to a body whose centre moves and spins steadily.
+    pub(crate) fn carried(&self, center: DVec3, velocity: DVec3, spin: DVec3, time: f64) -> Self {
+        let (sin, cos) = libm::sincos(0.5 * spin.length() * time);
+        let turn = DQuat::from_vec4((spin.normalize_or_zero() * sin).extend(cos));
+        let position = center + velocity * time + turn * (self.position - center);
+        Self { position, rotation: turn * self.rotation, scale: self.scale }
+    }
+
+    /// Whether the two are apart by no more than rounding to `f32` explains, for things about `unit` in size.
+    pub(crate) fn is_at(&self, other: &Self, unit: f32) -> bool {
+        const ROUNDING: f64 = 1e-6;
+        self.position.distance(other.position) <= ROUNDING * f64::from(unit)
+            && (self.rotation.conjugate() * other.rotation).xyz().length() <= 0.5 * ROUNDING
+    }
+
+    /// Without the Z that a 2D body does not have.
+    pub(crate) fn in_dimension<D: Dim>(&self) -> Self {
+        Self { position: D::lift_point(D::lower_point(self.position)), ..*self }
+    }
+
+    pub(crate) fn lowered<D: Dim>(&self) -> (D::Point, D::Rotation) {
+        (D::lower_point(self.position), D::lower_rotation(self.rotation.as_quat()))
+    }
+
     /// The frame of a child with this transform.
     pub fn then(&self, child: &Transform) -> Self {
         let turn = child.rotation.as_dquat().normalize();

@@ -5,7 +5,8 @@ use crate::{Dimension, Fault};
 use cairn_sim::{BodyDef, BodyType, Locks};
 
 /// Makes an entity a body. Its shapes are the entity's collider and those of descendants without a rigidbody.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(bound = "")]
 pub struct Rigidbody<D: Dimension> {
     /// Dynamic by default.
     pub body_type: BodyType,

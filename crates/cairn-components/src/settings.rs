@@ -5,7 +5,7 @@ use cairn_sim::Settings;
 use glam::{Vec2, Vec3};
 
 /// The `physics` object of a scene file. [`Settings`] has the range of each field.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PhysicsSettings {
     /// Gravity in the 2D world.
     pub gravity_2d: Vec2,
@@ -77,7 +77,7 @@ impl PhysicsSettings {
         Self { gravity_2d: gravity, gravity_3d: gravity.extend(0.0), ..Self::in_units(64.0, up, up.extend(0.0)) }
     }
 
-    pub(crate) fn for_world<D: Dimension>(&self) -> Settings<D> {
+    pub(crate) fn for_world<D: Dimension>(&self, stay_events: bool) -> Settings<D> {
         let [gravity, up] = D::gravity_and_up(self);
         Settings {
             gravity,
@@ -87,7 +87,7 @@ impl PhysicsSettings {
             substeps: self.substeps,
             max_steps_per_frame: self.max_steps_per_frame,
             interpolate: self.interpolate,
-            stay_events: false,
+            stay_events,
             allow_sleep: self.allow_sleep,
             sleep_speed: self.sleep_speed,
             sleep_time: self.sleep_time,

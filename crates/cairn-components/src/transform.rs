@@ -8,7 +8,7 @@ use glam::{DVec3, Quat, Vec3};
 /// An entity's place in its parent's frame, or in the world if it has no parent. Every entity has one.
 ///
 /// It scales first, then turns, then moves.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Transform {
     /// In metres. A 2D body neither reads nor writes Z.
     pub position: DVec3,
@@ -39,6 +39,15 @@ impl Transform {
             .and_then(|()| check_rotation(self.rotation, 3))
             .and_then(|()| check_scale(self.scale))
             .map_err(|fault| fault.within(Self::NAME))
+    }
+
+    /// Part of the way to another, for drawing.
+    pub(crate) fn toward(&self, other: &Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, share.into()),
+            rotation: self.rotation.as_dquat().normalize().lerp(other.rotation.as_dquat().normalize(), share.into()).as_quat(),
+            scale: self.scale.lerp(other.scale, share),
+        }
     }
 
     /// Takes the pose of a body, as is right for an entity without a parent.

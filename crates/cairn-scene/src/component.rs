@@ -14,7 +14,7 @@ pub trait Component: sealed::Rules {}
 /// How a [`Component`] is named in a query, such as `(&Tracked<Transform>, &mut Sprite)`.
 ///
 /// It gives no way to write, because physics would not learn of it. Use [`Scene::edit`](crate::Scene::edit).
-#[derive(Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Tracked<T>(pub(crate) T);
 
 impl<T> Deref for Tracked<T> {
@@ -28,7 +28,7 @@ impl<T> Deref for Tracked<T> {
 mod sealed {
     use cairn_components::{Change, Fault};
 
-    pub trait Rules: hecs::Component + Clone {
+    pub trait Rules: hecs::Component + Clone + serde::Serialize + serde::de::DeserializeOwned {
         /// Its name in scene files.
         const NAME: &'static str;
         /// What physics is told when it is written, if anything.

@@ -29,7 +29,7 @@ pub enum Error {
     /// Anything else, as a sentence.
     #[error("{0}")]
     Refused(String),
-    /// A physics setting or a frame time is out of range.
+    /// A physics setting, a frame time or another argument is out of range.
     #[error("{0}")]
     Settings(Fault),
 }
@@ -40,5 +40,11 @@ pub(crate) fn quote(text: &str) -> String {
     match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+impl From<cairn_sim::Error> for Error {
+    fn from(error: cairn_sim::Error) -> Self {
+        Self::Settings(error.into())
     }
 }

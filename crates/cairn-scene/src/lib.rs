@@ -21,6 +21,7 @@
 //! ```
 #![warn(clippy::disallowed_methods, clippy::iter_over_hash_type)]
 
+mod app;
 mod component;
 mod error;
 mod file;
@@ -28,12 +29,15 @@ mod own;
 mod proxy;
 mod scene;
 mod script;
+mod snapshot;
 mod store;
 mod view;
 
+pub use app::{App, AppSnapshot, Context, Input, Level, Message, PhysicsModule, SceneId, Scenes};
+pub use app::{Subscription, System, SystemState};
 pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
-    Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile,
+    Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile, SleepChange,
     Transform, Water, WaterExclusion, rotation_about_z,
 };
 #[cfg(feature = "2d")]
@@ -45,6 +49,18 @@ pub use error::Error;
 pub use file::{LoadError, schema};
 pub use hecs::{self, Entity};
 pub use proxy::Proxy;
-pub use scene::Scene;
+pub use scene::{RayTarget, Scene, SceneHit};
+pub use snapshot::SceneSnapshot;
 pub use script::LuaScript;
 pub use view::{Bounds, Camera, Lens};
+
+/// What a query of a scene sees.
+pub type EntityFilter<'a> = cairn_components::EntityFilter<'a, Entity>;
+/// A shape, in terms of a scene's entities.
+pub type EntityShape = cairn_components::EntityShape<Entity>;
+/// A world's answer, with the entity that it is about.
+pub type Found<T> = cairn_components::Found<Entity, T>;
+/// The bodies of one dimension of a scene, to be queried by entity.
+pub type Space<'a, D> = cairn_components::Space<'a, D, store::Store>;
+/// What happened in a scene's frame or step.
+pub type Events<'a> = cairn_components::Events<'a, store::Store>;

@@ -17,14 +17,16 @@ pub(crate) struct OwnValues(#[serde(with = "as_text")] pub(crate) Map<String, Va
 #[derive(Clone)]
 pub(crate) struct Registered {
     name: Arc<str>,
+    register: fn(&mut Scene, &str) -> Result<(), Error>,
     get: fn(&World, Entity) -> Option<serde_json::Result<Value>>,
     set: fn(&mut World, Entity, Option<&Value>) -> serde_json::Result<()>,
 }
 
 impl Registered {
-    fn of<T: hecs::Component + Serialize + DeserializeOwned>(name: &str) -> Self {
+    fn of<T: hecs::Component + Clone + Serialize + DeserializeOwned>(name: &str) -> Self {
         Self {
             name: name.into(),
+            register: Scene::register::<T>,
             get: |world, entity| Some(serde_json::to_value(&*world.get::<&T>(entity).ok()?)),
             set: |world, entity, value| {
                 match value {
@@ -58,6 +60,7 @@ impl Scene {
             self.set_own_value(entity, name, None)?;
             self.insert_own(entity, component)?;
         }
+        self.store.columns.register::<T>(name);
         self.registered.push(Registered::of::<T>(name));
         Ok(())
     }
@@ -102,6 +105,15 @@ impl Scene {
             (None, None) => {}
         }
         Ok(())
+    }
+
+    /// Registers the types that another scene has. A component that does not fit its type stays as JSON.
+    pub(crate) fn adopt_types(&mut self, other: &Scene) {
+        for kind in &other.registered {
+            if self.registered(&kind.name).is_none() {
+                _ = (kind.register)(self, &kind.name);
+            }
+        }
     }
 
     fn registered(&self, name: &str) -> Option<&Registered> {

@@ -1,24 +1,27 @@
 //! The `hecs` world as physics sees it.
 
 use crate::Tracked;
+use crate::snapshot::Columns;
 use cairn_components::{
     CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform, Water, WaterExclusion,
 };
 use cairn_sim::Body;
 use hecs::{Entity, PreparedQuery, Ref, Without};
+use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 /// Every entity has one.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Identity {
     pub(crate) creation_order: u64,
     pub(crate) id: Option<Arc<str>>,
 }
 
 /// Only an entity with a parent or a child has one, so the others are told apart by archetype alone.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Family {
     pub(crate) parent: Option<Entity>,
     /// By creation order.
@@ -26,11 +29,15 @@ pub(crate) struct Family {
 }
 
 /// Marks an entity whose own active flag is off.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Inactive;
 
+/// A scene's entities.
 #[derive(Default)]
-pub(crate) struct Store {
+pub struct Store {
     pub(crate) world: hecs::World,
+    /// Every type that the world has had.
+    pub(crate) columns: Columns,
 }
 
 type LoneTransforms = Without<&'static mut Tracked<Transform>, &'static Family>;

@@ -1,7 +1,7 @@
 //! What a scene knows of a game's visuals: a camera, and the boxes around what it draws.
 
-use cairn_components::{Fault, Pose, finite, require};
-use cairn_sim::{Projection, Viewpoint};
+use cairn_components::{Fault, Pose, Transform, finite, require};
+use cairn_sim::{Projection, Ray, Viewpoint};
 use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
@@ -84,6 +84,14 @@ impl Bounds {
                 require(half.min_element() >= 0.0, "half_extents", || format!("must be 0 or more, but are {half}"))
             })
             .map_err(|fault| fault.within(Self::NAME))
+    }
+
+    /// False if a ray's line passes far from the box of an entity without a parent. Most do, and this is much cheaper.
+    pub(crate) fn may_meet(&self, transform: &Transform, ray: &Ray) -> bool {
+        // The box around a turned box is up to √3 times as far across.
+        let reach = (self.offset.abs() + self.half_extents * 1.74).as_dvec3().length() * f64::from(transform.scale.abs().max_element());
+        let aside = (transform.position - ray.origin()).cross(ray.direction().as_dvec3()).length();
+        aside <= reach + 1e-6 * (transform.position - ray.origin()).length()
     }
 
     /// The lowest and highest corner of the axis-aligned box around it, when its entity has this pose.

@@ -1,6 +1,6 @@
 //! Builds the definition of a body from the components of an entity and its descendants.
 
-use super::labels::Label;
+use super::labels::{Label, ShapeLabel};
 use crate::character::rigidbody_of;
 use crate::entities::lineage;
 use crate::pose::{narrow, widen};
@@ -52,21 +52,27 @@ pub(super) fn body_component<D: Dimension, E: Entities>(entities: &E, entity: E:
     }
 }
 
+/// Whether a moving body of any dimension, other than the entity's own in this one, moves its transform.
+pub(super) fn is_carried<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    is_under_moving_body::<D, E>(entities, entity) || moves_in_other_dimension::<D, E>(entities, entity)
+}
+
+/// Whether an entity's body is kinematic and keeps to a transform that is carried. A static one becomes such a body.
+pub(super) fn is_follower<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    is_carried::<D, E>(entities, entity) && !is_free::<D, E>(entities, entity)
+}
+
+/// Dynamic bodies and characters move in world space, whatever is above them.
+fn is_free<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> bool {
+    entities.character::<D>(entity).is_some()
+        || entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type == BodyType::Dynamic)
+}
+
 /// The world pose of an entity's body, if a body can be there.
 pub(super) fn body_pose<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Result<Pose, Fault> {
-    if moves_in_other_dimension::<D, E>(entities, entity) {
-        let reason = "is on or under a moving body of the other dimension, which is not supported yet";
+    if moves_in_other_dimension::<D, E>(entities, entity) && is_free::<D, E>(entities, entity) {
+        let reason = "moves by itself on or under a moving body of the other dimension: one transform cannot show both";
         return Err(Fault::new("", reason).within(body_component::<D, E>(entities, entity)));
-    }
-    if is_under_moving_body::<D, E>(entities, entity)
-        && rigidbody_of::<D, E>(entities, entity).is_some_and(|rigidbody| rigidbody.body_type != BodyType::Dynamic)
-    {
-        let reason = "is static or kinematic under a moving body, which is not supported yet: \
-                      without a rigidbody, its collider becomes part of that body";
-        return Err(match entities.character::<D>(entity) {
-            Some(_) => Fault::new("", "is under a moving body, which is not supported yet").within(D::CHARACTER),
-            None => Fault::new("body_type", reason).within(D::RIGIDBODY),
-        });
     }
     let pose = world_pose(entities, entity);
     check_frame::<D>(&pose)?;
@@ -85,6 +91,7 @@ pub(super) struct Assembly<D: Dimension> {
     pub(super) definition: BodyDef<D>,
     /// The world scale of its entity.
     pub(super) scale: DVec3,
+    pub(super) follows: bool,
     pub(super) label: Label,
 }
 
@@ -96,7 +103,11 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
 ) -> Result<Assembly<D>, Problem<E::Key>> {
     let Pose { position, rotation, scale } = body_pose::<D, E>(entities, entity).map_err(|fault| fault.on(entity))?;
     let own = rigidbody_of::<D, E>(entities, entity);
-    let rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
+    let mut rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
+    let follows = is_follower::<D, E>(entities, entity);
+    if follows && rigidbody.body_type == BodyType::Static {
+        (rigidbody.body_type, rigidbody.velocity, rigidbody.angular_velocity) = (BodyType::Kinematic, Default::default(), Default::default());
+    }
     let mirror = Mat3::from_diagonal(scale.signum().as_vec3());
     let definition = BodyDef {
         position: D::lower_point(position),
@@ -106,12 +117,12 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
         user_data: E::key_to_bits(entity),
         ..rigidbody.definition()
     };
-    let body = Assembly { definition, scale, label: Label { body: rigidbody.user_data, shapes: Vec::new() } };
+    let body = Assembly { definition, scale, follows, label: Label::new(rigidbody.user_data) };
     let mut gathering = Gathering { entities, layers, takes_children: own.is_some(), body };
     let frame = Pose { scale, ..Pose::IDENTITY };
     if let Some(character) = entities.character::<D>(entity) {
         gathering
-            .add_part(entity, &character.collider, &frame)
+            .add_part(entity, 0, &character.collider, &frame)
             .map_err(|fault| fault.within(D::CHARACTER).on(entity))?;
     }
     gathering.add(entity, &frame)?;
@@ -127,13 +138,11 @@ struct Gathering<'a, D: Dimension, E> {
 }
 
 impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
-    fn add_part(&mut self, entity: E::Key, part: &ColliderPart<D>, frame: &Pose) -> Result<(), Fault> {
+    fn add_part(&mut self, entity: E::Key, index: usize, part: &ColliderPart<D>, frame: &Pose) -> Result<(), Fault> {
         let Assembly { definition: BodyDef { shapes, body_type, .. }, label, .. } = &mut self.body;
         for piece in part.shape.pieces() {
-            if part.user_data != 0 {
-                label.shapes.resize(shapes.len(), 0);
-                label.shapes.push(part.user_data);
-            }
+            let ColliderPart { user_data, layer, sensor, .. } = *part;
+            label.add(shapes.len(), ShapeLabel { user_data, layer, sensor, part: index as u32 });
             shapes.push(part.to_shape(piece, frame, *body_type, self.layers)?.user_data(E::key_to_bits(entity)));
         }
         Ok(())
@@ -144,7 +153,7 @@ impl<D: Dimension, E: Entities> Gathering<'_, D, E> {
         let entities = self.entities;
         if let Some(collider) = entities.collider::<D>(entity) {
             check_frame::<D>(frame)
-                .and_then(|()| collider.try_each_part(|part| self.add_part(entity, part, frame)))
+                .and_then(|()| collider.try_each_part(|index, part| self.add_part(entity, index, part, frame)))
                 .map_err(|fault| fault.on(entity))?;
         }
         let mut outcome = Ok(());

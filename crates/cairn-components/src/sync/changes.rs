@@ -1,19 +1,32 @@
 //! Finds the bodies and joints that a change reaches.
 
 use super::assembly::owner_of;
-use super::{Simulation, Work};
+use super::{Move, Simulation, Work};
 use crate::character::rigidbody_of;
 use crate::entities::is_active_in_hierarchy;
 use crate::{Change, Dimension, Entities};
+use cairn_sim::{Body, BodyType};
+
+/// What has reached an entity, from itself or from above.
+#[derive(Clone, Copy)]
+enum Cause {
+    /// A rigidbody changed, and nothing moved.
+    Edit,
+    /// A transform was written.
+    Write,
+    /// A kinematic body above it is to sweep, which leaves free bodies where they are.
+    Sweep,
+    Teleport,
+}
 
 impl Change {
     /// What the change means to the world of one dimension.
     pub(super) fn as_seen_by(self, dimensions: usize) -> Option<Self> {
         match self {
-            Self::Placement | Self::Water => Some(self),
-            // A body that begins to move may now carry things of the other dimension, which is refused.
-            Self::Rigidbody(own) if own != dimensions => Some(Self::Placement),
-            Self::Rigidbody(own) | Self::Collider(own) | Self::Joint(own) => (own == dimensions).then_some(self),
+            Self::Transform | Self::Placement | Self::Water => Some(self),
+            // A body that begins to move may now carry things of the other dimension.
+            Self::Rigidbody(_) => Some(self),
+            Self::Collider(own) | Self::Joint(own) => (own == dimensions).then_some(self),
         }
     }
 }
@@ -21,33 +34,42 @@ impl Change {
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn queue_noted_changes(&mut self, entities: &E) {
         while let Some((entity, change)) = self.notes.pop() {
-            if matches!(change, Change::Placement | Change::Rigidbody(_)) {
-                self.queue_subtree(entities, entity, change == Change::Placement, false);
+            let cause = match change {
+                Change::Transform => Some(Cause::Write),
+                Change::Placement => Some(Cause::Teleport),
+                Change::Rigidbody(_) => Some(Cause::Edit),
+                _ => None,
+            };
+            if let Some(cause) = cause {
+                self.queue_subtree(entities, entity, cause, false);
+                self.queue_waters(entities, entity);
             }
-            if matches!(change, Change::Rigidbody(_) | Change::Collider(_))
+            if matches!(change, Change::Rigidbody(own) | Change::Collider(own) if own == D::DIMENSIONS)
                 && let Some(owner) = self.refresh_owner(entities, entity)
             {
                 self.body_queue.push(owner, Work::EDIT);
             }
-            match change {
-                Change::Water => self.water_queue.push(entity, Work::EDIT),
-                Change::Placement | Change::Rigidbody(_) => self.queue_waters(entities, entity),
-                _ => {}
+            if change == Change::Water {
+                self.water_queue.push(entity, Work::EDIT);
             }
             if matches!(change, Change::Joint(_)) {
                 self.joint_queue.push(entity, Work::EDIT);
             }
-            if matches!(change, Change::Rigidbody(_)) && rigidbody_of::<D, E>(entities, entity).is_none() {
+            if change == Change::Rigidbody(D::DIMENSIONS) && rigidbody_of::<D, E>(entities, entity).is_none() {
                 self.drop_motion(entity);
             }
         }
     }
 
-    /// Queues what lies under an entity that has `moved`, or whose rigidbody has changed. `carried` says that this
-    /// reached a rigidbody above it too, so that its collider has kept its place on that body.
-    fn queue_subtree(&mut self, entities: &E, entity: E::Key, moved: bool, carried: bool) {
+    /// Queues what lies at and under an entity. `carried` says that the cause reached a rigidbody above it too, so that
+    /// its collider has kept its place on that body.
+    fn queue_subtree(&mut self, entities: &E, entity: E::Key, mut cause: Cause, carried: bool) {
         match self.refresh_owner(entities, entity) {
-            Some(owner) if owner == entity => self.body_queue.push(owner, Work { moved, edited: false }),
+            Some(owner) if owner == entity => {
+                let moved;
+                (moved, cause) = self.response(entity, cause);
+                self.body_queue.push(owner, Work { moved, edited: false });
+            }
             Some(owner) if !carried => self.body_queue.push(owner, Work::EDIT),
             _ => {}
         }
@@ -55,7 +77,19 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             self.joint_queue.push(entity, Work::EDIT);
         }
         let carried = carried || rigidbody_of::<D, E>(entities, entity).is_some();
-        entities.for_each_child(entity, |child| self.queue_subtree(entities, child, moved, carried));
+        entities.for_each_child(entity, |child| self.queue_subtree(entities, child, cause, carried));
+    }
+
+    /// What an entity's body does, and what that means to those under it.
+    fn response(&self, entity: E::Key, cause: Cause) -> (Move, Cause) {
+        let body_type = self.body(entity).map(Body::body_type);
+        match cause {
+            Cause::Edit => (Move::Stay, cause),
+            Cause::Write | Cause::Sweep if self.can_sweep(entity) => (Move::Sweep, Cause::Sweep),
+            Cause::Sweep if self.moves_by_itself(entity) => (Move::Stay, Cause::Edit),
+            Cause::Write if body_type == Some(BodyType::Static) => (Move::Teleport, cause),
+            _ => (Move::Teleport, Cause::Teleport),
+        }
     }
 
     /// Returns the body that an entity is part of now. If that is another than before, both are queued.

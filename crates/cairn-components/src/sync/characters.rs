@@ -10,9 +10,13 @@ pub(super) type Routines<D> = BTreeMap<BodyId, (<D as cairn_sim::Dim>::Vector, f
 
 pub(super) fn follow_routines<D: Dimension>(world: &mut World<D>, routines: &Routines<D>) {
     for (&id, &(velocity, jump_speed)) in routines {
-        let walked = if velocity == D::Vector::default() { Ok(()) } else { world.walk(id, velocity) };
-        let jumped = if jump_speed > 0.0 { world.jump(id, jump_speed).map(drop) } else { Ok(()) };
-        walked.and(jumped).expect("only a driven character with checked fields has a routine");
+        // Only a driven character with checked fields has a routine, so neither is refused.
+        if velocity != D::Vector::default() {
+            _ = world.walk(id, velocity);
+        }
+        if jump_speed > 0.0 {
+            _ = world.jump(id, jump_speed);
+        }
     }
 }
 

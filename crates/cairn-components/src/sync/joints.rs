@@ -7,6 +7,8 @@ use crate::entities::is_active_in_hierarchy;
 use crate::{Dimension, Entities, Fault, Joint};
 use cairn_sim::{JointDef, JointId};
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[serde(bound(serialize = "K: serde::Serialize", deserialize = "K: serde::Deserialize<'de>"))]
 pub(super) struct JointLink<D: Dimension, K> {
     /// Stale once either body has left the world, or it has broken.
     id: Option<JointId>,
@@ -92,7 +94,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     /// After a step.
     pub(super) fn note_broken_joints(&mut self, entities: &E) {
-        for entity in self.world.events().joints_broken().iter().map(|event| E::key_from_bits(event.user_data)) {
+        for entity in self.world.events().joints_broken()[self.marks.joints_broken..].iter().map(|event| E::key_from_bits(event.user_data)) {
             if let Some(link) = self.joints.get_mut(&entity) {
                 link.broken = entities.joint::<D>(entity).map(Box::new);
             }

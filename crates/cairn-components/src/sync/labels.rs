@@ -1,48 +1,82 @@
-//! The `user_data` of components. A world's own holds the entities, so these are kept beside it.
+//! What components say of a body and its shapes. A world's own user data holds the entities, so this is kept beside it,
+//! and for as long as an event may name a shape that is gone.
 
-use cairn_sim::{BodyId, Phase, ShapeRef};
+use cairn_sim::{BodyId, ShapeRef};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-/// What a rigidbody and its colliders say.
-#[derive(Default)]
-pub(super) struct Label {
-    pub(super) body: u64,
-    /// By shape, as far as the last that is not 0.
-    pub(super) shapes: Vec<u64>,
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct ShapeLabel {
+    pub(super) user_data: u64,
+    pub(super) layer: u64,
+    pub(super) part: u32,
+    pub(super) sensor: bool,
 }
 
-/// Only bodies that have user data are listed.
-#[derive(Default)]
+impl ShapeLabel {
+    const PLAIN: Self = Self { user_data: 0, layer: 1, part: 0, sensor: false };
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Label {
+    pub(super) body: u64,
+    /// By shape, as far as the last that is not plain.
+    shapes: Vec<ShapeLabel>,
+}
+
+impl Label {
+    pub(super) fn new(body: u64) -> Self {
+        Self { body, shapes: Vec::new() }
+    }
+
+    /// Shapes come in order.
+    pub(super) fn add(&mut self, index: usize, shape: ShapeLabel) {
+        if shape != ShapeLabel::PLAIN {
+            self.shapes.resize(index, ShapeLabel::PLAIN);
+            self.shapes.push(shape);
+        }
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Labels {
+    /// Only those that differ from the default.
     present: FxHashMap<BodyId, Label>,
-    /// As they were in the last step, of the bodies that were edited or removed since.
-    replaced: FxHashMap<BodyId, Label>,
-    /// The same for the step before, which the last step's exits look back to.
-    earlier: FxHashMap<BodyId, Label>,
+    /// Those that were replaced, oldest first, each after the last step in which it held.
+    former: FxHashMap<BodyId, Vec<(u64, Label)>>,
 }
 
 impl Labels {
-    pub(super) fn set(&mut self, body: BodyId, label: Label) {
-        let before = if label.body == 0 && label.shapes.is_empty() {
-            self.present.remove(&body)
-        } else {
-            self.present.insert(body, label)
-        };
-        if let Some(before) = before {
-            self.replaced.entry(body).or_insert(before);
+    /// For a new body.
+    pub(super) fn add(&mut self, body: BodyId, label: Label) {
+        if label != Label::default() {
+            self.present.insert(body, label);
         }
     }
 
-    /// After a step.
-    pub(super) fn age(&mut self) {
-        std::mem::swap(&mut self.replaced, &mut self.earlier);
-        self.replaced.clear();
+    /// `step` is the world's last.
+    pub(super) fn replace(&mut self, body: BodyId, label: Label, step: u64) {
+        let before = self.present.remove(&body).unwrap_or_default();
+        if before != label {
+            self.former.entry(body).or_default().push((step, before));
+        }
+        self.add(body, label);
     }
 
-    pub(super) fn apply(&self, shape: ShapeRef, phase: Phase) -> ShapeRef {
-        let lists = &[&self.earlier, &self.replaced, &self.present][usize::from(phase != Phase::Exit)..];
-        let label = lists.iter().find_map(|list| list.get(&shape.body));
-        let user_data = label.and_then(|label| label.shapes.get(shape.index as usize)).copied().unwrap_or(0);
-        ShapeRef { body_user_data: label.map_or(0, |label| label.body), user_data, ..shape }
+    /// Keeps only what the events after `step` can look back to.
+    pub(super) fn forget_before(&mut self, step: u64) {
+        self.former.retain(|_, labels| {
+            labels.retain(|label| label.0 >= step);
+            labels.dedup_by_key(|label| label.0);
+            !labels.is_empty()
+        });
+    }
+
+    /// The body's user data and the shape's label, as they were in a step.
+    pub(super) fn read(&self, shape: ShapeRef, step: u64) -> (u64, ShapeLabel) {
+        let former = self.former.get(&shape.body).and_then(|labels| labels.iter().find(|label| label.0 >= step));
+        let label = former.map(|label| &label.1).or_else(|| self.present.get(&shape.body));
+        let own = label.and_then(|label| label.shapes.get(shape.index as usize));
+        (label.map_or(0, |label| label.body), own.copied().unwrap_or(ShapeLabel::PLAIN))
     }
 }

@@ -3,19 +3,28 @@
 use crate::Entities;
 use std::cmp::Reverse;
 
+/// How a body is to reach its transform. Of two requests, the greater holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub(super) enum Move {
+    /// It stays where it is in the world.
+    Stay,
+    Sweep,
+    Teleport,
+}
+
 /// What has happened to a body or joint.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub(super) struct Work {
-    /// Its transform or an ancestor's was written.
-    pub(super) moved: bool,
-    /// Its components were.
+    pub(super) moved: Move,
+    /// Its components were written.
     pub(super) edited: bool,
 }
 
 impl Work {
-    pub(super) const EDIT: Self = Self { moved: false, edited: true };
+    pub(super) const EDIT: Self = Self { moved: Move::Stay, edited: true };
 }
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct Queue<K> {
     arrived: Vec<(K, Work)>,
     /// With each entity's creation order. The next to be served is last.
@@ -42,7 +51,7 @@ impl<K: Copy> Queue<K> {
         }
         let (order, entity, mut work) = self.sorted.pop()?;
         while let Some((.., more)) = self.sorted.pop_if(|next| next.0 == order) {
-            work = Work { moved: work.moved || more.moved, edited: work.edited || more.edited };
+            work = Work { moved: work.moved.max(more.moved), edited: work.edited || more.edited };
         }
         Some((entity, work))
     }

@@ -4,6 +4,7 @@ use super::Simulation;
 use super::assembly::{assemble, is_moving, is_under_moving_body, owner_of};
 use crate::character::rigidbody_of;
 use crate::{Dimension, Entities, Fault, Problem};
+use cairn_sim::BodyType;
 
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn validate_entity(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
@@ -16,6 +17,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         let reason = if !has_collider::<D, E>(entities, entity) {
             format!("is a moving body without a shape: add a {} to the entity or to a child", D::COLLIDER)
         } else if is_under_moving_body::<D, E>(entities, entity)
+            && entities.rigidbody::<D>(entity).is_some_and(|rigidbody| rigidbody.body_type == BodyType::Dynamic)
             && self.joints_at.get(&entity).is_none_or(Vec::is_empty)
         {
             "is dynamic under a moving body, and would fall away from it: \

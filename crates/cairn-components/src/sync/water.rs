@@ -1,13 +1,13 @@
 //! Puts waters and exclusions into the world, moves them, and takes them out.
 
-use super::assembly::is_moving;
+use super::assembly::{is_carried, is_moving};
 use super::{Simulation, Work};
 use crate::entities::{is_active_in_hierarchy, lineage};
 use crate::{Dimension, Entities, Fault, Pose, Water, WaterExclusion, world_pose};
 use cairn_sim::{ExclusionDef, ExclusionId, WaterId};
 
 /// What an entity with either component has in the world.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct WaterLink {
     water: Option<WaterId>,
     /// Stale once its owner has left the world.
@@ -17,6 +17,18 @@ pub(super) struct WaterLink {
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(crate) fn water(&self, entity: E::Key) -> Option<WaterId> {
         self.waters.get(&entity)?.water
+    }
+
+    pub(crate) fn water_entity(&self, water: WaterId) -> Option<E::Key> {
+        self.water_entities.get(&water).copied()
+    }
+
+    /// Before a step: moves the waters and exclusions that a body carries, and that are not fixed to it in the world.
+    pub(super) fn move_carried_waters(&mut self, entities: &E) {
+        for entity in std::mem::take(&mut self.carried_waters).into_values() {
+            // A fault is reported when the component or its transform is next written.
+            _ = self.update_water(entities, entity);
+        }
     }
 
     /// Queues the waters and exclusions on and under an entity.
@@ -36,6 +48,11 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             return Ok(());
         }
         let active = is_active_in_hierarchy(entities, entity);
+        // An exclusion moves with its owner by itself.
+        let is_loose = water.is_some() || !lineage(entities, entity).any(|entity| self.body(entity).is_some());
+        if active && is_loose && (is_moving::<D, E>(entities, entity) || is_carried::<D, E>(entities, entity)) {
+            self.carried_waters.extend(entities.creation_order(entity).map(|order| (order, entity)));
+        }
         let water = self.put_water(entities, entity, water.filter(|_| active));
         let exclusion = self.put_exclusion(entities, entity, exclusion.filter(|_| active));
         water.map_err(|fault| fault.within(Water::NAME))?;
@@ -44,19 +61,19 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     fn put_water(&mut self, entities: &E, entity: E::Key, water: Option<Water>) -> Result<(), Fault> {
         let wanted = water.map(|water| {
-            if lineage(entities, entity).any(|entity| is_moving::<D, E>(entities, entity)) {
-                return Err(Fault::new("", "is on or under a moving body, which is not supported yet"));
-            }
             let definition = water.definition(&world_pose(entities, entity));
-            Ok(definition.check().map(|()| definition)?)
+            definition.check().map(|()| definition)
         });
         let link = &mut self.waters.entry(entity).or_default().water;
         match (*link, &wanted) {
+            (Some(id), Some(Ok(definition))) if self.world.water(id) == Some(definition) => {}
             (Some(id), Some(Ok(definition))) => self.world.set_water(id, *definition)?,
-            (None, Some(Ok(definition))) => *link = Some(self.world.add_water(*definition)?),
-            _ => link.take().map_or(Ok(()), |id| self.world.remove_water(id))?,
+            (None, Some(Ok(definition))) => {
+                self.water_entities.insert(*link.insert(self.world.add_water(*definition)?), entity);
+            }
+            _ => link.take().into_iter().for_each(|id| self.take_water_out(id)),
         }
-        wanted.transpose().map(drop)
+        Ok(wanted.transpose().map(drop)?)
     }
 
     fn put_exclusion(
@@ -82,11 +99,14 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         Ok(())
     }
 
+    fn take_water_out(&mut self, id: WaterId) {
+        self.water_entities.remove(&id);
+        _ = self.world.remove_water(id);
+    }
+
     pub(super) fn unlink_water(&mut self, entity: E::Key) {
         let WaterLink { water, exclusion } = self.waters.remove(&entity).unwrap_or_default();
-        if let Some(id) = water {
-            self.world.remove_water(id).expect("only this removes a linked water");
-        }
+        water.into_iter().for_each(|id| self.take_water_out(id));
         if let Some(id) = exclusion {
             _ = self.world.remove_exclusion(id);
         }

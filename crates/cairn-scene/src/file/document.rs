@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(super) const MOST_ENTITIES: usize = 1_000_000;
+pub(super) const MOST_ENTITIES: usize = Scene::MOST_ENTITIES;
 
 pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Read<Scene> {
     let too_large = |reason| LoadError::new(format!("the file {reason}"));

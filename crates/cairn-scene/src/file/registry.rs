@@ -141,7 +141,7 @@ impl Entry {
                 builder.add(Tracked(checked(T::read(value, context)?, value)?));
                 Ok(())
             },
-            note: Scene::note::<T>,
+            note: |scene, entity| scene.note::<T>(entity, None),
             set: |scene, entity, value, frame| {
                 let component = T::read(value, Context::new(scene, frame))?;
                 store(scene, entity, component, value)

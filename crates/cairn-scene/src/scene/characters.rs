@@ -62,7 +62,7 @@ impl Scene {
         entity: Entity,
         call: impl FnOnce(&mut World<D>, BodyId) -> Result<T, cairn_sim::Error>,
     ) -> Result<T, Error> {
-        self.require(entity)?;
-        self.physics.steer(&mut self.store, entity, call).map_err(|problem| self.invalid(problem.entity, problem.fault))
+        let outcome = self.physics.steer(&mut self.store, entity, call);
+        self.blame(entity, outcome)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::store::{Family, Inactive};
 use crate::{Error, Scene};
-use cairn_components::{Change, Entities, Fault, Pose, world_pose};
+use cairn_components::{Change, Entities, Fault, Pose, is_active_in_hierarchy, world_pose};
 use hecs::Entity;
 
 impl Scene {
@@ -33,6 +33,7 @@ impl Scene {
             self.edit_family(parent, |family| _ = family.children.insert(order, entity));
         }
         self.physics.note(entity, Change::Placement);
+        self.revision += 1;
         Ok(())
     }
 
@@ -41,9 +42,19 @@ impl Scene {
         self.contains(entity).then(|| world_pose(&self.store, entity))
     }
 
+    /// Where to draw an entity in the world. See [`Physics::drawn_pose`](cairn_components::Physics::drawn_pose).
+    pub fn drawn_pose(&self, entity: Entity) -> Option<Pose> {
+        self.contains(entity).then(|| self.physics.drawn_pose(&self.store, entity))
+    }
+
     /// An entity's own active flag. An inactive ancestor keeps it out of the simulation too.
     pub fn is_active(&self, entity: Entity) -> bool {
         self.contains(entity) && self.store.is_active(entity)
+    }
+
+    /// Whether an entity and all of its ancestors are active.
+    pub fn is_active_in_hierarchy(&self, entity: Entity) -> bool {
+        self.contains(entity) && is_active_in_hierarchy(&self.store, entity)
     }
 
     /// Takes an entity and its descendants out of the simulation, or brings them back with the velocities they had.
@@ -58,6 +69,7 @@ impl Scene {
             self.attach(entity, (Inactive,))?;
         }
         self.physics.note(entity, Change::Placement);
+        self.revision += 1;
         Ok(())
     }
 

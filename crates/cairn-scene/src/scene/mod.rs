@@ -1,16 +1,22 @@
 //! The scene, and the life of its entities. Its other methods are grouped by subject in the modules below.
 
+mod bodies;
 mod characters;
 mod components;
 mod hierarchy;
 mod physics;
+mod play;
+mod queries;
+mod transfer;
+
+pub use queries::{RayTarget, SceneHit};
 
 use crate::own::Registered;
 use crate::store::{Identity, Store};
 use crate::{Error, Tracked};
 use cairn_components::{Fault, Physics, Transform};
 use hecs::{DynamicBundle, Entity};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -19,19 +25,27 @@ use std::sync::Arc;
 /// Entities and their components, with a 2D and a 3D world that follow them.
 ///
 /// Cairn's components change only through the scene's methods, which note the entity. So a step costs only what
-/// changed or moved.
-#[derive(Default)]
+/// changed or moved. A clone is a [snapshot](Scene::snapshot) that can run on.
+#[derive(Clone, Default)]
 pub struct Scene {
     pub(crate) store: Store,
     pub(crate) physics: Physics<Store>,
-    by_id: HashMap<Arc<str>, Entity>,
-    spawned: u64,
+    pub(crate) by_id: FxHashMap<Arc<str>, Entity>,
+    /// The ids of removed entities that an event may yet name, each after the step count at its removal.
+    pub(crate) departed: FxHashMap<Entity, (u64, Arc<str>)>,
+    pub(crate) spawned: u64,
+    pub(crate) revision: u64,
+    /// The scene as it was when it began to play.
+    pub(crate) authored: Option<Arc<Scene>>,
     pub(crate) registered: Vec<Registered>,
-    folder: Option<PathBuf>,
+    pub(crate) folder: Option<PathBuf>,
     pub(crate) origin: crate::file::Origin,
 }
 
 impl Scene {
+    /// The most entities that a scene file may have.
+    pub const MOST_ENTITIES: usize = 1_000_000;
+
     /// An empty scene with default settings.
     pub fn new() -> Self {
         Self::default()
@@ -64,7 +78,7 @@ impl Scene {
     }
 
     fn spawn_as(&mut self, id: Option<Arc<str>>) -> Entity {
-        self.spawned += 1;
+        (self.spawned, self.revision) = (self.spawned + 1, self.revision + 1);
         self.store.world.spawn((Identity { creation_order: self.spawned, id }, Tracked(Transform::default())))
     }
 
@@ -72,11 +86,13 @@ impl Scene {
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         self.require(entity)?;
         self.leave_parent(entity);
+        self.revision += 1;
         let mut doomed = vec![entity];
         while let Some(entity) = doomed.pop() {
             doomed.extend(self.children(entity));
             if let Some(id) = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.take()) {
                 self.by_id.remove(&id);
+                self.departed.insert(entity, (self.physics.step_count(), id));
             }
             self.physics.forget(entity);
             self.store.world.despawn(entity).map_err(|_| Error::Removed(entity))?;
@@ -94,9 +110,22 @@ impl Scene {
         self.by_id.get(id).copied()
     }
 
-    /// An entity's id, if it has one.
+    /// An entity's id, if it has one. A removed entity keeps it for as long as events may name it.
     pub fn id(&self, entity: Entity) -> Option<impl Deref<Target = str> + use<>> {
-        self.store.get::<Identity>(entity)?.id.clone()
+        match self.store.get::<Identity>(entity) {
+            Some(identity) => identity.id.clone(),
+            None => self.departed.get(&entity).map(|(_, id)| id.clone()),
+        }
+    }
+
+    /// A number that is the entity's alone, and rises with each new one.
+    pub fn creation_order(&self, entity: Entity) -> Option<u64> {
+        self.store.get::<Identity>(entity).map(|identity| identity.creation_order)
+    }
+
+    /// A number that rises whenever the set of entities, a parent, an active flag or a script changes.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// All entities, oldest first. For a loaded scene that is the file's order.
@@ -114,6 +143,11 @@ impl Scene {
     /// Adds components without telling physics.
     pub(crate) fn attach(&mut self, entity: Entity, components: impl DynamicBundle) -> Result<(), Error> {
         self.store.world.insert(entity, components).map_err(|_| Error::Removed(entity))
+    }
+
+    /// Names the entity in a refusal.
+    pub(crate) fn blame<T>(&self, entity: Entity, outcome: Result<T, Fault>) -> Result<T, Error> {
+        outcome.map_err(|fault| self.require(entity).err().unwrap_or_else(|| self.invalid(entity, fault)))
     }
 
     pub(crate) fn invalid(&self, entity: Entity, fault: Fault) -> Error {

@@ -1,8 +1,8 @@
-//! Stepping a scene, and reaching its bodies by entity.
+//! A scene's settings, steps and events.
 
-use crate::{Error, Scene};
-use cairn_components::{BodyState, BrokenJoint, Contact, Dimension, Hit, PhysicsSettings, Problem};
-use cairn_sim::{Body, BodyId, Executor, Hooks, JointState, World};
+use crate::{Error, Events, Scene};
+use cairn_components::{Contact, Dimension, PhysicsSettings, Problem};
+use cairn_sim::{Executor, FrameClock, Hooks, World};
 use hecs::Entity;
 
 impl Scene {
@@ -16,23 +16,31 @@ impl Scene {
         self.physics.set_settings(settings).map_err(Error::Settings)
     }
 
-    /// Applies changed components to the worlds now. A step does this by itself.
+    /// Applies changed components to the worlds now. Steps, queries and calls on bodies do this by themselves.
     ///
-    /// It stops at the first body or joint that cannot be built. That one stays out of the simulation until it is
-    /// changed again, and the next call carries on with the rest.
+    /// A body or joint that cannot be built stays out of the simulation until it is changed again. Each call, or step,
+    /// reports one of those.
     pub fn sync(&mut self) -> Result<(), Error> {
         self.physics.sync(&self.store).map_err(|problem| self.refusal(problem))
     }
 
-    /// Does [`Scene::sync`], then looks over every entity for the mistakes that a scene file is refused for, such as a
-    /// moving body without a shape.
+    /// The first of [`Scene::problems`].
     pub fn validate(&mut self) -> Result<(), Error> {
-        self.sync()?;
-        let validate = |entity| self.physics.validate(&self.store, entity);
-        self.entities().into_iter().try_for_each(validate).map_err(|problem| self.refusal(problem))
+        self.problems().into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// Runs one fixed step: components to bodies, simulation, then moved bodies to transforms.
+    /// All that [`Scene::sync`] has yet to report, and the other mistakes that a scene file is refused for, such as a
+    /// moving body without a shape.
+    pub fn problems(&mut self) -> Vec<Error> {
+        let mut problems = self.physics.take_problems(&self.store);
+        let unbuilt: rustc_hash::FxHashSet<_> = problems.iter().map(|problem| problem.entity).collect();
+        let found = self.entities().into_iter().filter_map(|entity| self.physics.validate(&self.store, entity).err());
+        problems.extend(found.filter(|problem| !unbuilt.contains(&problem.entity)));
+        problems.into_iter().map(|problem| self.refusal(problem)).collect()
+    }
+
+    /// Runs one fixed step: components to bodies, simulation, then moved bodies to transforms. It is a frame of its own,
+    /// unless one is due after [`Scene::begin_frame`].
     ///
     /// If [`Scene::sync`] fails, no time passes.
     pub fn step(&mut self) -> Result<(), Error> {
@@ -41,54 +49,69 @@ impl Scene {
 
     /// Runs one fixed step on the threads and instruction set of an executor. They do not change the result.
     pub fn step_with(&mut self, executor: &Executor) -> Result<(), Error> {
+        self.forget_departed();
         self.physics.step(&mut self.store, executor).map_err(|problem| self.refusal(problem))
     }
 
     /// Runs one fixed step, and asks the game about the contacts of one dimension. The user data that the hooks see are
     /// the bits of entities.
     pub fn step_with_hooks<D: Dimension>(&mut self, executor: &Executor, hooks: &Hooks<D>) -> Result<(), Error> {
+        self.forget_departed();
         self.physics.step_with_hooks(&mut self.store, executor, hooks).map_err(|problem| self.refusal(problem))
     }
 
     /// Runs the whole steps that fit into a frame's time, as [`World::advance`] does, and returns their number.
     pub fn advance(&mut self, frame_time: f32) -> Result<u32, Error> {
         self.sync()?;
-        self.physics.advance(&mut self.store, frame_time, &Executor::default()).map_err(Error::Settings)
+        let steps = self.begin_frame(Some(frame_time))?;
+        (0..steps).try_for_each(|_| self.step()).map(|()| steps)
     }
 
-    /// Where to draw an entity's body after [`Scene::advance`], in world space. See [`World::drawn_pose`].
-    pub fn drawn_pose<D: Dimension>(&self, entity: Entity) -> Option<(D::Point, D::Rotation)> {
-        self.world::<D>().drawn_pose(self.body::<D>(entity)?.id())
+    /// Starts a frame for a game with a loop of its own, and returns how many times to call [`Scene::step`]: as often as
+    /// fits into the frame's time, or without a time once. What is done before each of them is a fixed hook's work.
+    pub fn begin_frame(&mut self, frame_time: Option<f32>) -> Result<u32, Error> {
+        self.forget_departed();
+        self.physics.begin_frame(&self.store, frame_time).map_err(Error::Settings)
     }
 
-    /// How many steps have run.
+    /// While a scene is paused, its steps pass and simulate nothing.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.physics.set_paused(paused);
+    }
+
+    /// See [`Scene::set_paused`].
+    pub fn is_paused(&self) -> bool {
+        self.physics.is_paused()
+    }
+
+    /// How many steps have been simulated.
     pub fn step_count(&self) -> u64 {
         self.physics.step_count()
     }
 
-    /// The enters, stays and exits of the last step or frame, those of 2D first.
+    /// The frame time that was dropped, and how far the frames have got into the next step.
+    pub fn clock(&self) -> &FrameClock {
+        self.physics.clock()
+    }
+
+    /// The events of the frame so far. They stay readable until the next one begins.
+    pub fn events(&self) -> Events<'_> {
+        self.physics.events()
+    }
+
+    /// The events of the frame's last step so far.
+    pub fn step_events(&self) -> Events<'_> {
+        self.physics.step_events()
+    }
+
+    /// Short for `events().contacts()`.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<Entity>> {
-        self.physics.contacts()
+        self.events().contacts()
     }
 
-    /// The hits of the last step or frame, those of 2D first.
-    pub fn hits(&self) -> impl Iterator<Item = Hit<Entity>> {
-        self.physics.hits()
-    }
-
-    /// The joints that broke in the last step or frame, those of 2D first.
-    pub fn joints_broken(&self) -> impl Iterator<Item = BrokenJoint<Entity>> {
-        self.physics.joints_broken()
-    }
-
-    /// The position, speed and load of an entity's joint, as of the last step or sync. A broken or inactive one has none.
-    pub fn joint_state<D: Dimension>(&self, entity: Entity) -> Option<JointState<D>> {
-        self.physics.joint_state(entity)
-    }
-
-    /// An entity's water in [`Scene::world`], which reads its surface. `None` until the next step or sync.
-    pub fn water<D: Dimension>(&self, entity: Entity) -> Option<cairn_sim::WaterId> {
-        self.physics.water::<D>(entity)
+    /// Asks for the stays of all shapes, or only of those that ask themselves. The motion is the same either way.
+    pub fn set_stay_events(&mut self, all: bool) {
+        self.physics.set_stay_events(all);
     }
 
     /// A hash of every body's pose and velocity, the same on every platform.
@@ -102,41 +125,15 @@ impl Scene {
         self.physics.world()
     }
 
-    /// An entity's body, as of the last step or sync. An inactive entity has none.
-    pub fn body<D: Dimension>(&self, entity: Entity) -> Option<&Body<D>> {
-        self.physics.body(entity)
+    /// The exits of an entity come with the step after its removal, and are gone with the frame after that.
+    fn forget_departed(&mut self) {
+        if self.physics.steps_due() == 0 {
+            let now = self.physics.step_count();
+            self.departed.retain(|_, (removed, _)| *removed >= now);
+        }
     }
 
-    /// The pose and velocity of an entity with a rigidbody, active or not, as of the last step or sync.
-    pub fn body_state<D: Dimension>(&self, entity: Entity) -> Option<BodyState<D>> {
-        self.physics.body_state(&self.store, entity)
-    }
-
-    /// Sets the velocity of an entity's body.
-    pub fn set_velocity<D: Dimension>(&mut self, entity: Entity, velocity: impl Into<D::Vector>) -> Result<(), Error> {
-        self.drive::<D>(entity, |world, body| world.set_velocity(body, velocity))
-    }
-
-    /// Sets the spin of an entity's body.
-    pub fn set_angular_velocity<D: Dimension>(&mut self, entity: Entity, spin: D::Spin) -> Result<(), Error> {
-        self.drive::<D>(entity, |world, body| world.set_angular_velocity(body, spin))
-    }
-
-    /// Pushes an entity's body at its centre of mass.
-    pub fn apply_impulse<D: Dimension>(&mut self, entity: Entity, impulse: impl Into<D::Vector>) -> Result<(), Error> {
-        self.drive::<D>(entity, |world, body| world.apply_impulse(body, impulse))
-    }
-
-    fn drive<D: Dimension>(
-        &mut self,
-        entity: Entity,
-        call: impl FnOnce(&mut World<D>, BodyId) -> Result<(), cairn_sim::Error>,
-    ) -> Result<(), Error> {
-        self.require(entity)?;
-        self.physics.drive(&self.store, entity, call).map_err(|problem| self.refusal(problem))
-    }
-
-    fn refusal(&self, problem: Problem<Entity>) -> Error {
+    pub(crate) fn refusal(&self, problem: Problem<Entity>) -> Error {
         self.invalid(problem.entity, problem.fault)
     }
 }

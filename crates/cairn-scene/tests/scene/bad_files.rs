@@ -111,12 +111,9 @@ fn unknown_and_missing_names_are_refused_with_what_was_expected() {
 }
 
 #[test]
-fn features_that_are_not_built_are_refused_by_name() {
-    let rider = with(cargo("rider", 0.0, 1.0), "parent", json!("cart"));
-    let kinematic = with(rider, "components/Rigidbody2D/body_type", json!("kinematic"));
-    assert_refused(json!([cargo("cart", 0.0, 0.0), kinematic]), "rider", "Rigidbody2D.body_type", "not supported yet");
+fn one_entity_cannot_move_by_itself_in_both_dimensions() {
     let both = with(cargo("both", 0.0, 0.0), "components/Collider3D", json!({ "shape": "sphere", "radius": 1 }));
-    assert_refused(json!([both]), "both", "Collider3D", "other dimension");
+    assert_refused(json!([with(both, "components/Rigidbody3D", json!({}))]), "both", "Rigidbody2D", "other dimension");
 }
 
 #[test]

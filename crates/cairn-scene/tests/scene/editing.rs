@@ -158,6 +158,7 @@ fn a_removed_entity_is_refused_and_frees_its_id() {
 
 #[test]
 fn the_games_own_components_are_queried_beside_transforms() {
+    #[derive(Clone)]
     struct Height(f64);
     let mut scene = load(json!([floor(), cargo("box", 0.0, 3.0)]));
     let cargo = find(&scene, "box");

@@ -30,7 +30,7 @@ fn stays_and_hits_come_on_request<D: Dimension>() {
         let cargo = block::<D>("box", [2.0, 2.5], json!({}), json!({ "stay_events": asks, "hit_events": asks }));
         let mut scene = load(json!([ground::<D>(json!({})), cargo]));
         let hits: Vec<_> =
-            (0..50).flat_map(|_| scene.step().map(|()| scene.hits().collect::<Vec<_>>()).unwrap()).collect();
+            (0..50).flat_map(|_| scene.step().map(|()| scene.events().hits().collect::<Vec<_>>()).unwrap()).collect();
         let stays = contacts(&mut scene, 5);
         assert_eq!([hits.len(), stays.len()], if asks { [1, 5] } else { [0, 0] });
         for (hit, stay) in hits.iter().zip(stays) {

@@ -30,6 +30,7 @@ fn every_setting_reaches_the_world<D: Dimension>() {
     });
     let mut scene = load_with(physics, json!([block::<D>("box", [0.0, 0.0], json!({}), json!({}))]));
     let expected = Settings::<D> {
+        stay_events: false,
         gravity: D::lower_vector(30.0 * Vec3::X),
         up: D::lower_vector(Vec3::NEG_X),
         units_per_meter: 2.0,
@@ -82,7 +83,7 @@ fn a_frame_runs_whole_steps_and_is_drawn_between_them<D: Dimension>() {
         let mut scene = load_with(physics, json!([moving]));
         assert_eq!(scene.advance(0.25), Ok(2));
         assert_near(position(&scene, "box").x, 0.2, 1e-5);
-        assert_near(D::lift_point(scene.drawn_pose::<D>(find(&scene, "box")).unwrap().0).x, drawn, 1e-5);
+        assert_near(scene.drawn_pose(find(&scene, "box")).unwrap().position.x, drawn, 1e-5);
         assert_eq!((scene.advance(9.0), scene.step_count()), (Ok(3), 5));
         assert!(scene.advance(-1.0).unwrap_err().to_string().contains("`frame_time`"));
     }

@@ -25,7 +25,7 @@ fn cart_mass(scene: &mut Scene) -> f32 {
 fn colliders_belong_to_the_nearest_ancestors_body_and_events_name_both() {
     let mut scene = cart();
     scene.step().unwrap();
-    let touches: Vec<_> = scene.contacts().map(|contact| (contact.b, contact.collider_b)).collect();
+    let touches: Vec<_> = scene.contacts().map(|contact| (contact.b, contact.shapes[1].collider)).collect();
     assert_eq!(touches, ["left", "right"].map(|wheel| (find(&scene, "cart"), find(&scene, wheel))));
     play(&mut scene, 60);
     assert_near(position(&scene, "cart").y, 1.5, 0.02);

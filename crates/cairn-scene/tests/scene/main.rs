@@ -1,9 +1,12 @@
 //! Scenes through their public API.
 
+mod app;
 mod bad_files;
+mod calls;
 mod characters;
 mod cost;
 mod disk;
+mod drawing;
 mod editing;
 mod events;
 mod fields;
@@ -12,10 +15,14 @@ mod hierarchy;
 mod instances;
 mod joint_kinds;
 mod joints;
+mod kinematic;
 mod layers;
 mod reflection;
 mod saving;
+mod queries;
+mod scenes;
 mod shapes;
+mod snapshots;
 mod water;
 
 use cairn_scene::{Dimension, Entity, Scene, Transform};
@@ -103,4 +110,34 @@ fn ground<D: Dimension>(mut collider: Value) -> Value {
 
 fn velocity<D: Dimension>(scene: &Scene, id: &str) -> glam::Vec3 {
     D::lift_vector(scene.body::<D>(find(scene, id)).unwrap().velocity())
+}
+
+fn vector<D: Dimension>(x: f32, y: f32) -> D::Vector {
+    D::lower_vector(glam::Vec3::new(x, y, 0.0))
+}
+
+fn point<D: Dimension>(x: f64, y: f64) -> D::Point {
+    D::lower_point(DVec3::new(x, y, 0.0))
+}
+
+fn body_position<D: Dimension>(scene: &Scene, id: &str) -> DVec3 {
+    D::lift_point(scene.body::<D>(find(scene, id)).unwrap().position())
+}
+
+/// A dynamic box of 1 m.
+fn loose<D: Dimension>(id: &str, x: f64, y: f64) -> Value {
+    block::<D>(id, [x, y], json!({}), json!({}))
+}
+
+/// A kinematic slab, 4 m wide and 1 m thick.
+fn platform<D: Dimension>(id: &str, x: f64, y: f64) -> Value {
+    block::<D>(id, [x, y], json!({ "body_type": "kinematic" }), json!({ "half_extents": &[2.0, 0.5, 2.0][..D::DIMENSIONS] }))
+}
+
+fn under(parent: &str, entity: Value) -> Value {
+    with(entity, "parent", json!(parent))
+}
+
+fn shift(scene: &mut Scene, id: &str, x: f64, y: f64) {
+    scene.edit(find(scene, id), |transform: &mut Transform| transform.position += DVec3::new(x, y, 0.0)).unwrap();
 }

@@ -100,7 +100,6 @@ fn bad_water_is_refused_by_name() {
         (json!({ "Water": { "size": [1, 0] } }), "Water.size"),
         (json!({ "Water": { "wave_steepness": 2 } }), "Water.wave_steepness"),
         (json!({ "Water": { "waves": 2 } }), "Water.waves"),
-        (json!({ "Water": {}, "Rigidbody3D": {}, "Collider3D": ball }), "not supported yet"),
         (json!({ "Rigidbody3D": { "buoyancy": -1 }, "Collider3D": ball }), "Rigidbody3D.buoyancy"),
         (json!({ "WaterExclusion2D": { "shape": "ellipse", "radii": [1, 0] } }), "WaterExclusion2D.radii"),
         (json!({ "WaterExclusion3D": { "shape": "convex_hull", "points": [] } }), "WaterExclusion3D.points"),

@@ -3,18 +3,18 @@
 use super::{ContactEvent, Phase};
 use crate::{BodyId, Dim, World};
 
-/// Which events a handler gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Topic {
+/// Which events a handler gets. `B` names a body, or in a scene an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Topic<B = BodyId> {
     sensor: Option<bool>,
     phase: Option<Phase>,
-    body: Option<BodyId>,
+    body: Option<B>,
 }
 
-impl Topic {
+impl<B: Copy> Topic<B> {
     /// Every event of solid shapes and sensors.
     pub fn all() -> Self {
-        Self::default()
+        Self { sensor: None, phase: None, body: None }
     }
 
     /// Those between solid shapes.
@@ -33,19 +33,19 @@ impl Topic {
     }
 
     /// Only those of this body, which the handler sees as `a`.
-    pub fn of(self, body: BodyId) -> Self {
+    pub fn of(self, body: B) -> Self {
         Self { body: Some(body), ..self }
     }
 
-    fn view<D: Dim>(&self, event: &ContactEvent<D>) -> Option<ContactEvent<D>> {
-        if self.sensor.is_some_and(|sensor| sensor != event.sensor)
-            || self.phase.is_some_and(|phase| phase != event.phase)
-        {
+    /// An event as its handler sees it, if that gets it. `seen_from` gives the event from a body's side.
+    pub fn view<T>(&self, event: T, sensor: bool, phase: Phase, seen_from: impl FnOnce(T, B) -> Option<T>) -> Option<T> {
+        if self.sensor.is_some_and(|own| own != sensor) || self.phase.is_some_and(|own| own != phase) {
             return None;
         }
-        self.body
-            .map_or(Some(event.contact), |body| event.seen_from(body))
-            .map(|contact| ContactEvent { contact, ..*event })
+        match self.body {
+            Some(body) => seen_from(event, body),
+            None => Some(event),
+        }
     }
 }
 
@@ -103,8 +103,9 @@ impl<'a, D: Dim> Handlers<'a, D> {
         self.events.extend_from_slice(world.drain_events());
         for event in self.events.drain(..) {
             for (_, topic, handler) in &mut self.subscribed {
-                if let Some(event) = topic.view(&event) {
-                    handler(world, &event);
+                let seen = topic.view(event.contact, event.sensor, event.phase, |contact, body| contact.seen_from(body));
+                if let Some(contact) = seen {
+                    handler(world, &ContactEvent { contact, ..event });
                 }
             }
         }

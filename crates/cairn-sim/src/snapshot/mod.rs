@@ -14,7 +14,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::borrow::Cow;
 
 /// The snapshots' part of [`Entry`](crate::world::Entry).
-#[expect(clippy::type_complexity, reason = "each is the signature of one method")]
 pub(crate) struct SnapshotEntry<D: Dim> {
     copy: fn(&mut World<D>, &World<D>),
     write: fn(&World<D>) -> postcard::Result<Vec<u8>>,
