@@ -82,9 +82,7 @@ fn validate(scene: &mut Scene, list: &Value, entities: &[Option<Entity>], faulty
     if faults.is_full() {
         return;
     }
-    let mut problems: Vec<_> = std::iter::from_fn(|| scene.sync().err()).collect();
-    let found = scene.entities().into_iter().filter_map(|entity| scene.physics.validate(&scene.store, entity).err());
-    problems.extend(found.map(|problem| scene.invalid(problem.entity, problem.fault)));
+    let problems = scene.problems();
     let lineage = |entity| std::iter::successors(Some(entity), |&entity| scene.parent(entity));
     let above_faulty: HashSet<_> = faulty.iter().copied().flat_map(lineage).collect();
     let Ok(values) = list.items() else { return };
