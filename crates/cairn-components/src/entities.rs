@@ -81,7 +81,12 @@ pub fn world_pose<E: Entities>(entities: &E, entity: E::Key) -> Pose {
 }
 
 /// The transform that gives an entity this pose in the world. It keeps its scale, and in 2D its Z.
-pub fn transform_for<D: Dimension, E: Entities>(entities: &E, entity: E::Key, position: DVec3, rotation: DQuat) -> Transform {
+pub fn transform_for<D: Dimension, E: Entities>(
+    entities: &E,
+    entity: E::Key,
+    position: DVec3,
+    rotation: DQuat,
+) -> Transform {
     let (parent, mut transform) = (parent_pose(entities, entity), entities.transform(entity));
     transform.place::<D>(parent.point_to_local(position), parent.rotation_to_local(rotation).as_quat());
     transform

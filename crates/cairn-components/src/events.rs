@@ -47,7 +47,13 @@ impl<K: Copy + PartialEq> Contact<K> {
 
     /// With the sides swapped, and the normal to match.
     pub fn reversed(&self) -> Self {
-        Self { a: self.b, b: self.a, shapes: [self.shapes[1], self.shapes[0]], normal: Vec3::ZERO - self.normal, ..*self }
+        Self {
+            a: self.b,
+            b: self.a,
+            shapes: [self.shapes[1], self.shapes[0]],
+            normal: Vec3::ZERO - self.normal,
+            ..*self
+        }
     }
 }
 

@@ -33,15 +33,15 @@ pub use collider_shape::{ColliderShape, ConcavePolygon, Conversion, ImportedShap
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
 pub use entities::{Change, Entities, is_active_in_hierarchy, transform_for, world_pose};
 pub use events::{BrokenJoint, Contact, Hit, SleepChange};
-pub use found::{EntityFilter, EntityShape, Found};
 pub use fault::{Fault, Problem, finite, require};
+pub use found::{EntityFilter, EntityShape, Found};
 pub use joint::Joint;
 pub use layers::Layers;
 pub use physics::{Events, Physics};
-pub use space::Space;
 pub use pose::Pose;
 pub use rigidbody::Rigidbody;
 pub use settings::PhysicsSettings;
+pub use space::Space;
 pub use sync::BodyState;
 #[cfg(feature = "3d")]
 pub use three::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};

@@ -47,13 +47,25 @@ impl<'a, D: Dimension, E: Entities> Space<'a, D, E> {
     }
 
     /// The first hit of a convex shape that moves along a ray.
-    pub fn cast_shape(&self, shape: &Shape<D>, rotation: D::Rotation, path: Ray, filter: Filter<E>) -> Result<Option<Struck<D, E>>, Error> {
+    pub fn cast_shape(
+        &self,
+        shape: &Shape<D>,
+        rotation: D::Rotation,
+        path: Ray,
+        filter: Filter<E>,
+    ) -> Result<Option<Struck<D, E>>, Error> {
         let hit = self.ask(filter, |world, filter| world.cast_shape(shape, rotation, path, filter))?;
         Ok(hit.map(|hit| self.found(hit.shape, hit)))
     }
 
     /// All of its hits, the closest first.
-    pub fn cast_shape_all(&self, shape: &Shape<D>, rotation: D::Rotation, path: Ray, filter: Filter<E>) -> Result<Vec<Struck<D, E>>, Error> {
+    pub fn cast_shape_all(
+        &self,
+        shape: &Shape<D>,
+        rotation: D::Rotation,
+        path: Ray,
+        filter: Filter<E>,
+    ) -> Result<Vec<Struck<D, E>>, Error> {
         Ok(self.hits(self.ask(filter, |world, filter| world.cast_shape_all(shape, rotation, path, filter))?))
     }
 
@@ -69,7 +81,13 @@ impl<'a, D: Dimension, E: Entities> Space<'a, D, E> {
     }
 
     /// A shape of each body that overlaps a convex shape.
-    pub fn overlap_shape(&self, shape: &Shape<D>, position: impl IntoPoint<D>, rotation: D::Rotation, filter: Filter<E>) -> Result<Shapes<E>, Error> {
+    pub fn overlap_shape(
+        &self,
+        shape: &Shape<D>,
+        position: impl IntoPoint<D>,
+        rotation: D::Rotation,
+        filter: Filter<E>,
+    ) -> Result<Shapes<E>, Error> {
         self.shapes(self.ask(filter, |world, filter| world.overlap_shape(shape, position, rotation, filter)))
     }
 
@@ -79,25 +97,51 @@ impl<'a, D: Dimension, E: Entities> Space<'a, D, E> {
     }
 
     /// See [`World::overlap_bounds`].
-    pub fn overlap_bounds(&self, low: impl IntoPoint<D>, high: impl IntoPoint<D>, filter: Filter<E>) -> Result<Shapes<E>, Error> {
+    pub fn overlap_bounds(
+        &self,
+        low: impl IntoPoint<D>,
+        high: impl IntoPoint<D>,
+        filter: Filter<E>,
+    ) -> Result<Shapes<E>, Error> {
         self.shapes(self.ask(filter, |world, filter| world.overlap_bounds(low, high, filter)))
     }
 
     /// The shape that is nearest to a point.
-    pub fn closest_to_point(&self, point: impl IntoPoint<D>, max_distance: f32, filter: Filter<E>) -> Result<Option<Near<D, E>>, Error> {
+    pub fn closest_to_point(
+        &self,
+        point: impl IntoPoint<D>,
+        max_distance: f32,
+        filter: Filter<E>,
+    ) -> Result<Option<Near<D, E>>, Error> {
         let near = self.ask(filter, |world, filter| world.closest_to_point(point, max_distance, filter))?;
         Ok(near.map(|near| self.found(near.shape, near)))
     }
 
     /// The shape that is nearest to a convex shape.
-    pub fn closest_to_shape(&self, shape: &Shape<D>, position: impl IntoPoint<D>, rotation: D::Rotation, max_distance: f32, filter: Filter<E>) -> Result<Option<Near<D, E>>, Error> {
-        let near = self.ask(filter, |world, filter| world.closest_to_shape(shape, position, rotation, max_distance, filter))?;
+    pub fn closest_to_shape(
+        &self,
+        shape: &Shape<D>,
+        position: impl IntoPoint<D>,
+        rotation: D::Rotation,
+        max_distance: f32,
+        filter: Filter<E>,
+    ) -> Result<Option<Near<D, E>>, Error> {
+        let near =
+            self.ask(filter, |world, filter| world.closest_to_shape(shape, position, rotation, max_distance, filter))?;
         Ok(near.map(|near| self.found(near.shape, near)))
     }
 
     /// All that is near a convex shape.
-    pub fn near_shape(&self, shape: &Shape<D>, position: impl IntoPoint<D>, rotation: D::Rotation, max_distance: f32, filter: Filter<E>) -> Result<Vec<Near<D, E>>, Error> {
-        let all = self.ask(filter, |world, filter| world.near_shape(shape, position, rotation, max_distance, filter))?;
+    pub fn near_shape(
+        &self,
+        shape: &Shape<D>,
+        position: impl IntoPoint<D>,
+        rotation: D::Rotation,
+        max_distance: f32,
+        filter: Filter<E>,
+    ) -> Result<Vec<Near<D, E>>, Error> {
+        let all =
+            self.ask(filter, |world, filter| world.near_shape(shape, position, rotation, max_distance, filter))?;
         Ok(all.into_iter().map(|near| self.found(near.shape, near)).collect())
     }
 

@@ -45,7 +45,12 @@ impl Transform {
     pub(crate) fn toward(&self, other: &Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, share.into()),
-            rotation: self.rotation.as_dquat().normalize().lerp(other.rotation.as_dquat().normalize(), share.into()).as_quat(),
+            rotation: self
+                .rotation
+                .as_dquat()
+                .normalize()
+                .lerp(other.rotation.as_dquat().normalize(), share.into())
+                .as_quat(),
             scale: self.scale.lerp(other.scale, share),
         }
     }

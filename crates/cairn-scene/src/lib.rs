@@ -37,8 +37,8 @@ pub use app::{App, AppSnapshot, Context, Input, Level, Message, PhysicsModule, S
 pub use app::{Subscription, System, SystemState};
 pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
-    Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile, SleepChange,
-    Transform, Water, WaterExclusion, rotation_about_z,
+    Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile,
+    SleepChange, Transform, Water, WaterExclusion, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
@@ -50,8 +50,8 @@ pub use file::{LoadError, schema};
 pub use hecs::{self, Entity};
 pub use proxy::Proxy;
 pub use scene::{RayTarget, Scene, SceneHit};
-pub use snapshot::SceneSnapshot;
 pub use script::LuaScript;
+pub use snapshot::SceneSnapshot;
 pub use view::{Bounds, Camera, Lens};
 
 /// What a query of a scene sees.

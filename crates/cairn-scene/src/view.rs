@@ -89,7 +89,8 @@ impl Bounds {
     /// False if a ray's line passes far from the box of an entity without a parent. Most do, and this is much cheaper.
     pub(crate) fn may_meet(&self, transform: &Transform, ray: &Ray) -> bool {
         // The box around a turned box is up to √3 times as far across.
-        let reach = (self.offset.abs() + self.half_extents * 1.74).as_dvec3().length() * f64::from(transform.scale.abs().max_element());
+        let reach = (self.offset.abs() + self.half_extents * 1.74).as_dvec3().length()
+            * f64::from(transform.scale.abs().max_element());
         let aside = (transform.position - ray.origin()).cross(ray.direction().as_dvec3()).length();
         aside <= reach + 1e-6 * (transform.position - ray.origin()).length()
     }

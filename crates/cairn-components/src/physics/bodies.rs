@@ -92,7 +92,8 @@ impl<E: Entities> Physics<E> {
         finite("position", &position.to_array())
             .and_then(|()| rotation.map_or(Ok(()), |rotation| check_rotation(rotation, D::DIMENSIONS)))
             .map_err(|fault| fault.within(Transform::NAME))?;
-        let turned = transform_for::<D, E>(entities, entity, position, rotation.unwrap_or_default().as_dquat().normalize());
+        let turned =
+            transform_for::<D, E>(entities, entity, position, rotation.unwrap_or_default().as_dquat().normalize());
         let rotation = rotation.map_or(entities.transform(entity).rotation, |_| turned.rotation);
         let transform = Transform { rotation, ..turned };
         transform.check()?;
@@ -116,7 +117,12 @@ impl<E: Entities> Physics<E> {
 
     /// Moves an entity's kinematic body at once: along X, in 3D then along Z, and then along Y, each up to the first
     /// static solid. Returns the move that it made.
-    pub fn move_and_slide<D: Dimension>(&mut self, entities: &mut E, entity: E::Key, motion: D::Vector) -> Result<D::Vector, Fault> {
+    pub fn move_and_slide<D: Dimension>(
+        &mut self,
+        entities: &mut E,
+        entity: E::Key,
+        motion: D::Vector,
+    ) -> Result<D::Vector, Fault> {
         self.settle(entities);
         let (before, pose) = (entities.transform(entity), world_pose(entities, entity).in_dimension::<D>());
         let made = finite("motion", &D::lift_vector(motion).to_array())

@@ -31,6 +31,10 @@ impl<'de, E: Entities> Deserialize<'de> for Simulations<E> {
         let (mut all, states) = (Self::default(), Vec::<&[u8]>::deserialize(from)?);
         let is_sound = states.len() == all.0.len()
             && all.0.iter_mut().zip(states).all(|(simulation, state)| simulation.read(state).is_some());
-        if is_sound { Ok(all) } else { Err(de::Error::custom("a world is unsound, or of a dimension that this build lacks")) }
+        if is_sound {
+            Ok(all)
+        } else {
+            Err(de::Error::custom("a world is unsound, or of a dimension that this build lacks"))
+        }
     }
 }

@@ -106,7 +106,8 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
     let mut rigidbody = own.unwrap_or(Rigidbody::new(BodyType::Static));
     let follows = is_follower::<D, E>(entities, entity);
     if follows && rigidbody.body_type == BodyType::Static {
-        (rigidbody.body_type, rigidbody.velocity, rigidbody.angular_velocity) = (BodyType::Kinematic, Default::default(), Default::default());
+        (rigidbody.body_type, rigidbody.velocity, rigidbody.angular_velocity) =
+            (BodyType::Kinematic, Default::default(), Default::default());
     }
     let mirror = Mat3::from_diagonal(scale.signum().as_vec3());
     let definition = BodyDef {

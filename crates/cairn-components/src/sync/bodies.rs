@@ -75,7 +75,10 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     pub(super) fn body_id(&self, entity: E::Key) -> Result<BodyId, Fault> {
-        self.bodies.get(&entity).and_then(|link| link.id).ok_or_else(|| Fault::new("", "is missing, inactive or at fault"))
+        self.bodies
+            .get(&entity)
+            .and_then(|link| link.id)
+            .ok_or_else(|| Fault::new("", "is missing, inactive or at fault"))
     }
 
     pub(crate) fn drive<T>(
@@ -162,7 +165,9 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     fn note_velocities(&mut self, entity: E::Key) {
-        if let Some(BodyLink { id: Some(id), motion: Some(motion), lead, .. }) = self.bodies.get_mut(&entity) && !lead.follows {
+        if let Some(BodyLink { id: Some(id), motion: Some(motion), lead, .. }) = self.bodies.get_mut(&entity)
+            && !lead.follows
+        {
             motion.live = (self.world[*id].velocity(), self.world[*id].angular_velocity());
         }
     }

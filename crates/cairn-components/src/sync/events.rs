@@ -45,7 +45,11 @@ impl<D: Dimension, E: Entities> EventLists<E::Key> for Simulation<D, E> {
 
     fn sleep_change(&self, index: usize) -> Option<SleepChange<E::Key>> {
         let event = self.world.events().sleep_changes().get(index)?;
-        Some(SleepChange { step: self.step_of_scene(event.step), entity: E::key_from_bits(event.user_data), asleep: event.asleep })
+        Some(SleepChange {
+            step: self.step_of_scene(event.step),
+            entity: E::key_from_bits(event.user_data),
+            asleep: event.asleep,
+        })
     }
 }
 

@@ -94,7 +94,10 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     /// After a step.
     pub(super) fn note_broken_joints(&mut self, entities: &E) {
-        for entity in self.world.events().joints_broken()[self.marks.joints_broken..].iter().map(|event| E::key_from_bits(event.user_data)) {
+        for entity in self.world.events().joints_broken()[self.marks.joints_broken..]
+            .iter()
+            .map(|event| E::key_from_bits(event.user_data))
+        {
             if let Some(link) = self.joints.get_mut(&entity) {
                 link.broken = entities.joint::<D>(entity).map(Box::new);
             }

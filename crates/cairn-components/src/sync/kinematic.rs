@@ -55,7 +55,8 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     /// Whether it is a dynamic body or a character.
     pub(super) fn moves_by_itself(&self, entity: E::Key) -> bool {
-        let is_free = |body: &Body<D>| body.body_type() == BodyType::Dynamic || self.world.character(body.id()).is_some();
+        let is_free =
+            |body: &Body<D>| body.body_type() == BodyType::Dynamic || self.world.character(body.id()).is_some();
         self.body(entity).is_some_and(is_free)
     }
 
@@ -146,7 +147,12 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     /// Sets either velocity. Those of a follower are in its parent's frame.
-    pub(crate) fn set_velocities(&mut self, entity: E::Key, linear: Option<D::Vector>, spin: Option<D::Spin>) -> Result<(), Fault> {
+    pub(crate) fn set_velocities(
+        &mut self,
+        entity: E::Key,
+        linear: Option<D::Vector>,
+        spin: Option<D::Spin>,
+    ) -> Result<(), Fault> {
         let id = self.body_id(entity)?;
         linear.map_or(Ok(()), |linear| self.world.set_velocity(id, linear))?;
         spin.map_or(Ok(()), |spin| self.world.set_angular_velocity(id, spin))?;
@@ -183,7 +189,8 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     fn free_share(&self, id: BodyId, rotation: D::Rotation, path: Ray) -> Result<f64, Error> {
         let solids = self.world.shapes(id).filter(|shape| !shape.sensor && path.max_distance() > 0.0);
         solids.into_iter().try_fold(1.0, |share: f64, shape| {
-            let filter = QueryFilter::from(shape.filter).among(Among::Static).platforms(Platforms::OneWay).may_leave(true);
+            let filter =
+                QueryFilter::from(shape.filter).among(Among::Static).platforms(Platforms::OneWay).may_leave(true);
             let hit = self.world.cast_shape(shape, rotation, path, filter)?;
             Ok(hit.map_or(share, |hit| share.min(hit.fraction.into())))
         })

@@ -17,7 +17,9 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         // A body keeps its world pose when an ancestor moves, so each write also redoes those below it. Whichever of
         // a parent and its child comes first, the child is then written last.
         while let Some(entity) = self.related.pop() {
-            if let Some(body) = self.body(entity).filter(|body| body.body_type() != BodyType::Static && !self.is_led(entity)) {
+            if let Some(body) =
+                self.body(entity).filter(|body| body.body_type() != BodyType::Static && !self.is_led(entity))
+            {
                 let Pose { position, rotation, .. } = Pose::of_body(body);
                 entities.write_transform(entity, transform_for::<D, E>(entities, entity, position, rotation));
             }

@@ -37,7 +37,8 @@ impl System for Closures {
         }
         for contact in self.contacts.drain(..) {
             for (.., topic, handler) in self.handlers.iter_mut().filter(|handler| handler.1 == scene) {
-                let seen = topic.view(contact, contact.sensor, contact.phase, |contact, entity| contact.seen_from(entity));
+                let seen =
+                    topic.view(contact, contact.sensor, contact.phase, |contact, entity| contact.seen_from(entity));
                 seen.map_or(Ok(()), |contact| handler(context, &contact)).unwrap_or_else(|error| context.fail(error));
             }
         }

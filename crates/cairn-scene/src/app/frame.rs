@@ -119,7 +119,14 @@ impl App {
             let home = scenes.find(&proxy.scene)?;
             let (other, time) = (scenes.get(home)?, if scenes.is_attached(home) { self.context.dt } else { 0.0 });
             let time = if other.is_paused() { 0.0 } else { time };
-            Some((entity, local_transform(scene, entity, &other.physics.pose_ahead(&other.store, other.find(&proxy.entity)?, time))))
+            Some((
+                entity,
+                local_transform(
+                    scene,
+                    entity,
+                    &other.physics.pose_ahead(&other.store, other.find(&proxy.entity)?, time),
+                ),
+            ))
         };
         self.proxies.extend(scene.query::<(Entity, &Tracked<Proxy>)>().iter().filter_map(goal));
         for (entity, transform) in self.proxies.drain(..) {
@@ -133,7 +140,9 @@ impl App {
     }
 
     fn drop_unloaded_scenes(&mut self) {
-        while let Some(index) = self.context.scenes.all.iter().position(|(place, _)| place.standing == Standing::Leaving) {
+        while let Some(index) =
+            self.context.scenes.all.iter().position(|(place, _)| place.standing == Standing::Leaving)
+        {
             let id = self.context.scenes.all[index].0.id;
             self.systems.iter_mut().for_each(|slot| slot.stop(&mut self.context, |started| started == id));
             self.context.scenes.all.remove(index);
@@ -143,7 +152,8 @@ impl App {
 
 fn local_transform(scene: &Scene, entity: Entity, pose: &Pose) -> Transform {
     let parent = scene.parent(entity).and_then(|parent| scene.world_pose(parent)).unwrap_or(Pose::IDENTITY);
-    let (position, rotation) = (parent.point_to_local(pose.position), parent.rotation_to_local(pose.rotation).as_quat());
+    let (position, rotation) =
+        (parent.point_to_local(pose.position), parent.rotation_to_local(pose.rotation).as_quat());
     Transform { position, rotation, ..scene.store.transform(entity) }
 }
 

@@ -66,7 +66,14 @@ struct Slot {
 impl App {
     /// An app with a [`PhysicsModule`], and one scene that is named `main`.
     pub fn new(scene: Scene) -> Self {
-        let mut app = Self { context: Context::default(), systems: Vec::new(), input_seen: 0, authored: None, running: Vec::new(), proxies: Vec::new() };
+        let mut app = Self {
+            context: Context::default(),
+            systems: Vec::new(),
+            input_seen: 0,
+            authored: None,
+            running: Vec::new(),
+            proxies: Vec::new(),
+        };
         app.context.scenes.add("main", scene).expect("it is the first");
         app.add_system(closures::Closures::default());
         app.add_system(PhysicsModule::default());
@@ -146,7 +153,8 @@ impl App {
         let outcome = self.stop_systems();
         if let Some(Authored { kept, added }) = self.authored.take() {
             self.context.scenes.all.iter_mut().for_each(|(_, scene)| scene.authored = None);
-            let all = kept.into_iter().map(|(place, scene)| (Place { input_seen: 0, ..place }, Arc::unwrap_or_clone(scene)));
+            let all =
+                kept.into_iter().map(|(place, scene)| (Place { input_seen: 0, ..place }, Arc::unwrap_or_clone(scene)));
             self.replace_scenes(Scenes { all: all.collect(), added });
             (self.context.input, self.input_seen) = Default::default();
         }

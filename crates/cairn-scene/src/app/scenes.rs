@@ -104,14 +104,16 @@ impl Scenes {
         ray: Ray,
         target: RayTarget,
     ) -> Option<(SceneId, SceneHit)> {
-        let hits = scenes.into_iter().filter_map(|(id, filter)| Some((id, self.get_mut(id)?.cast_ray(ray, target, filter)?)));
+        let hits =
+            scenes.into_iter().filter_map(|(id, filter)| Some((id, self.get_mut(id)?.cast_ray(ray, target, filter)?)));
         hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
     }
 
     /// Moves an entity to another scene: see [`Scene::recreate`]. If that is refused, it stays where it was.
     pub fn transfer(&mut self, from: SceneId, entity: Entity, to: SceneId) -> Result<Entity, Error> {
         let places = [self.require(from)?, self.require(to)?];
-        let both = self.all.get_disjoint_mut(places).map_err(|_| Error::Refused("the entity is in that scene already".into()));
+        let both =
+            self.all.get_disjoint_mut(places).map_err(|_| Error::Refused("the entity is in that scene already".into()));
         let [(_, source), (_, target)] = both?;
         source.physics.settle(&source.store);
         let copy = target.recreate(source, entity)?;

@@ -36,8 +36,12 @@ impl AppSnapshot {
     /// Like [`to_bytes`](Self::to_bytes), but only names the hulls and meshes that the receiver has.
     pub fn to_bytes_without(&self, known: &KnownGeometry) -> Result<Vec<u8>, Error> {
         let failure = Cell::new(None);
-        let scenes: Vec<_> = self.scenes.all.iter().map(|(place, scene)| (place, Writer { scene, failure: &failure })).collect();
-        let systems = self.systems.iter().map(|(started, state)| Ok((started, state.as_ref().map(|state| state.to_bytes()).transpose()?)));
+        let scenes: Vec<_> =
+            self.scenes.all.iter().map(|(place, scene)| (place, Writer { scene, failure: &failure })).collect();
+        let systems = self
+            .systems
+            .iter()
+            .map(|(started, state)| Ok((started, state.as_ref().map(|state| state.to_bytes()).transpose()?)));
         let systems = systems.collect::<Result<Vec<_>, Error>>()?;
         pack(known, KIND, &(scenes, self.scenes.added, &self.input, systems), &failure)
     }
@@ -49,9 +53,14 @@ impl App {
     /// # Errors
     /// If a system holds something that cannot be copied. The error names it.
     pub fn snapshot(&mut self) -> Result<AppSnapshot, Error> {
-        let systems = self.systems.iter_mut().map(|slot| Ok((slot.started.clone(), slot.system.snapshot(&mut self.context)?)));
+        let systems =
+            self.systems.iter_mut().map(|slot| Ok((slot.started.clone(), slot.system.snapshot(&mut self.context)?)));
         let systems = systems.collect::<Result<_, Error>>()?;
-        Ok(AppSnapshot { scenes: self.context.scenes.clone(), input: (self.context.input.clone(), self.input_seen), systems })
+        Ok(AppSnapshot {
+            scenes: self.context.scenes.clone(),
+            input: (self.context.input.clone(), self.input_seen),
+            systems,
+        })
     }
 
     /// Returns to a snapshot of an app with the same systems. It runs no hook and causes no event.
@@ -92,6 +101,10 @@ impl App {
     }
 
     fn check_system_count(&self, count: usize) -> Result<(), Error> {
-        if count == self.systems.len() { Ok(()) } else { Err(Error::Refused("the snapshot is of an app with other systems".into())) }
+        if count == self.systems.len() {
+            Ok(())
+        } else {
+            Err(Error::Refused("the snapshot is of an app with other systems".into()))
+        }
     }
 }

@@ -31,7 +31,12 @@ impl Scene {
 
     /// Puts any entity at a pose in the world. This writes its transform, and teleports the bodies of every type at and
     /// under it: they keep their velocity and hit nothing on the way.
-    pub fn set_pose<D: Dimension>(&mut self, entity: Entity, position: impl IntoPoint<D>, rotation: D::Rotation) -> Result<(), Error> {
+    pub fn set_pose<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        position: impl IntoPoint<D>,
+        rotation: D::Rotation,
+    ) -> Result<(), Error> {
         self.teleport::<D>(entity, position.into_point(), Some(rotation))
     }
 
@@ -41,14 +46,25 @@ impl Scene {
     }
 
     /// Has a kinematic body reach a pose in the world in `duration` seconds, and stop. See [`World::move_kinematic`].
-    pub fn move_kinematic<D: Dimension>(&mut self, entity: Entity, position: impl IntoPoint<D>, rotation: D::Rotation, duration: f32) -> Result<(), Error> {
-        let outcome = self.physics.move_kinematic::<D>(&self.store, entity, (position.into_point(), rotation), duration);
+    pub fn move_kinematic<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        position: impl IntoPoint<D>,
+        rotation: D::Rotation,
+        duration: f32,
+    ) -> Result<(), Error> {
+        let outcome =
+            self.physics.move_kinematic::<D>(&self.store, entity, (position.into_point(), rotation), duration);
         self.blame(entity, outcome)
     }
 
     /// Moves a kinematic body at once: along X, in 3D then along Z, and then along Y, each up to the first static
     /// solid. Returns the move that it made. A character does much more.
-    pub fn move_and_slide<D: Dimension>(&mut self, entity: Entity, motion: impl Into<D::Vector>) -> Result<D::Vector, Error> {
+    pub fn move_and_slide<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        motion: impl Into<D::Vector>,
+    ) -> Result<D::Vector, Error> {
         let outcome = self.physics.move_and_slide::<D>(&mut self.store, entity, motion.into());
         self.blame(entity, outcome)
     }
@@ -76,7 +92,12 @@ impl Scene {
     }
 
     /// Pushes a body at a point in the world throughout the next step.
-    pub fn apply_force_at<D: Dimension>(&mut self, entity: Entity, force: impl Into<D::Vector>, point: impl IntoPoint<D>) -> Result<(), Error> {
+    pub fn apply_force_at<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        force: impl Into<D::Vector>,
+        point: impl IntoPoint<D>,
+    ) -> Result<(), Error> {
         self.push(entity, Push::force(force).at(point))
     }
 
@@ -91,7 +112,12 @@ impl Scene {
     }
 
     /// Strikes a body at a point in the world.
-    pub fn apply_impulse_at<D: Dimension>(&mut self, entity: Entity, impulse: impl Into<D::Vector>, point: impl IntoPoint<D>) -> Result<(), Error> {
+    pub fn apply_impulse_at<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        impulse: impl Into<D::Vector>,
+        point: impl IntoPoint<D>,
+    ) -> Result<(), Error> {
         self.push(entity, Push::impulse(impulse).at(point))
     }
 
@@ -121,7 +147,12 @@ impl Scene {
         self.physics.wake_all(&self.store);
     }
 
-    fn teleport<D: Dimension>(&mut self, entity: Entity, position: D::Point, rotation: Option<D::Rotation>) -> Result<(), Error> {
+    fn teleport<D: Dimension>(
+        &mut self,
+        entity: Entity,
+        position: D::Point,
+        rotation: Option<D::Rotation>,
+    ) -> Result<(), Error> {
         self.require(entity)?;
         let outcome = self.physics.teleport::<D>(&mut self.store, entity, position, rotation);
         self.blame(entity, outcome)

@@ -1,8 +1,8 @@
 //! Play and stop.
 
+use crate::Component;
 use crate::store::Store;
 use crate::{CharacterController, Collider, Joint, Rigidbody, Scene, Tracked, Water, WaterExclusion};
-use crate::Component;
 use cairn_components::{Change, Dimension, DimensionVisitor, Physics, for_each_dimension};
 use hecs::Entity;
 use std::sync::Arc;

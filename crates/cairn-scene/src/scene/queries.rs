@@ -104,7 +104,11 @@ impl Scene {
             let pose = if is_related { world_pose(&self.store, entity) } else { Pose::IDENTITY.then(transform) };
             let [low, high] = bounds.in_world(&pose);
             let hit = ray.cast_at_bounds(low, high).ok()??;
-            (!filter.ignores(&entity) && self.is_active_in_hierarchy(entity)).then_some((identity.creation_order, entity, hit))
+            (!filter.ignores(&entity) && self.is_active_in_hierarchy(entity)).then_some((
+                identity.creation_order,
+                entity,
+                hit,
+            ))
         });
         let (_, entity, hit) = hits.min_by(|a, b| a.2.distance.total_cmp(&b.2.distance).then(a.0.cmp(&b.0)))?;
         let cairn_sim::RayHit { point, normal, distance, fraction } = hit;
@@ -124,7 +128,13 @@ impl Scene {
     }
 
     /// The ray of an entity's camera through a pixel. See [`Viewpoint::ray`].
-    pub fn camera_ray(&self, camera: Entity, viewport: impl Into<Vec2>, pixel: impl Into<Vec2>, max_distance: f32) -> Result<Ray, Error> {
+    pub fn camera_ray(
+        &self,
+        camera: Entity,
+        viewport: impl Into<Vec2>,
+        pixel: impl Into<Vec2>,
+        max_distance: f32,
+    ) -> Result<Ray, Error> {
         Ok(self.viewpoint(camera, viewport).ok_or_else(|| self.missing::<Camera>(camera))?.ray(pixel, max_distance)?)
     }
 }

@@ -36,12 +36,14 @@ impl Scene {
         let mut copies = Vec::new();
         for ((original, parent), mut builder) in family.into_iter().zip(builders) {
             let copy = match source.id(original) {
- Some(id) => self.spawn_with_id(&id)?,
- None => self.spawn(),
- };
+                Some(id) => self.spawn_with_id(&id)?,
+                None => self.spawn(),
+            };
             self.attach(copy, builder.build())?;
             self.set_parent(copy, parent.map(|parent: usize| copies[parent]))?;
-            [Change::Collider(2), Change::Collider(3), Change::Water].into_iter().for_each(|change| self.physics.note(copy, change));
+            [Change::Collider(2), Change::Collider(3), Change::Water]
+                .into_iter()
+                .for_each(|change| self.physics.note(copy, change));
             copies.push(copy);
         }
         Ok(copies[0])
@@ -81,7 +83,11 @@ fn rename_layers<D: Dimension>(part: &mut ColliderPart<D>, from: &Layers, to: &L
     if let Some(name) = bits(part.layer).filter_map(|bit| from.name(bit)).find(|name| to.find(name).is_none()) {
         return Err(Error::Refused(format!("the layer {} is not in the other scene", quote(name))));
     }
-    let renamed = |layers| bits(layers).filter_map(|bit| from.name(bit).map_or(Some(bit), |name| to.find(name))).fold(0, |all, bit| all | bit);
+    let renamed = |layers| {
+        bits(layers)
+            .filter_map(|bit| from.name(bit).map_or(Some(bit), |name| to.find(name)))
+            .fold(0, |all, bit| all | bit)
+    };
     (part.layer, part.collides_with) = (renamed(part.layer), part.collides_with.map(renamed));
     Ok(())
 }

@@ -52,8 +52,10 @@ fn write_archetypes(store: &Store) -> Result<Vec<SavedArchetype<'_>>, Error> {
             continue;
         }
         let columns = store.columns.of(archetype).map(|column| {
-            let values = column.codec.map_or(Err("its type is not registered".into()), |codec| (codec.write)(archetype));
-            let refusal = |reason| Error::Refused(format!("bytes cannot hold the component {}: {reason}", quote(&column.name)));
+            let values =
+                column.codec.map_or(Err("its type is not registered".into()), |codec| (codec.write)(archetype));
+            let refusal =
+                |reason| Error::Refused(format!("bytes cannot hold the component {}: {reason}", quote(&column.name)));
             Ok(SavedColumn { name: &column.name, is_own: column.is_own, values: values.map_err(refusal)?.into() })
         });
         archetypes.push(SavedArchetype { entities, columns: columns.collect::<Result<_, Error>>()? });
@@ -78,7 +80,10 @@ impl<'de> Deserialize<'de> for ReadArchetypes<'de> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let known = Columns::default();
         let decode = |archetype: SavedArchetype<'de>| {
-            let fillings = archetype.columns.iter().map(|column| (!column.is_own).then(|| read_column(&known, column)).transpose());
+            let fillings = archetype
+                .columns
+                .iter()
+                .map(|column| (!column.is_own).then(|| read_column(&known, column)).transpose());
             fillings.collect::<Result<_, _>>().map(|fillings| (archetype, fillings)).map_err(de::Error::custom)
         };
         Vec::deserialize(from)?.into_iter().map(decode).collect::<Result<_, _>>().map(Self)
@@ -114,7 +119,8 @@ impl ReadScene<'_> {
             let (mut types, mut filled, mut seen) = (ColumnBatchType::new(), Vec::new(), FxHashSet::default());
             for (saved, filling) in archetype.columns.iter().zip(fillings) {
                 filled.push(filling.map_or_else(|| read_column(&columns, saved), Ok)?);
-                let column = columns.named(saved.name, saved.is_own).filter(|_| seen.insert((saved.name, saved.is_own)));
+                let column =
+                    columns.named(saved.name, saved.is_own).filter(|_| seen.insert((saved.name, saved.is_own)));
                 (column.ok_or_else(|| unsound("a component is there twice"))?.0.declare)(&mut types);
             }
             let batch = types.into_batch(archetype.entities.len() as u32);
@@ -123,7 +129,14 @@ impl ReadScene<'_> {
         }
         let store = Store { world: assemble(batches, &self.free), columns };
         let by_id = index(&store, self.spawned).map_err(unsound)?;
-        Ok(Scene { store, physics: self.physics, by_id, departed: self.departed, spawned: self.spawned, ..model.emptied() })
+        Ok(Scene {
+            store,
+            physics: self.physics,
+            by_id,
+            departed: self.departed,
+            spawned: self.spawned,
+            ..model.emptied()
+        })
     }
 }
 
@@ -140,9 +153,12 @@ fn index(store: &Store, spawned: u64) -> Result<FxHashMap<Arc<str>, Entity>, &'s
             return Err("two entities have one id");
         }
         let Some(Family { parent, children }) = family else { continue };
-        let is_listed = |parent| store.get::<Family>(parent).is_some_and(|family| family.children.get(order) == Some(&entity));
+        let is_listed =
+            |parent| store.get::<Family>(parent).is_some_and(|family| family.children.get(order) == Some(&entity));
         if !parent.is_none_or(is_listed)
-            || children.iter().any(|(&order, child)| parent_of(child) != Some(entity) || order_of(*child) != Some(order))
+            || children
+                .iter()
+                .any(|(&order, child)| parent_of(child) != Some(entity) || order_of(*child) != Some(order))
             || std::iter::successors(Some(entity), parent_of).nth(Scene::MOST_LEVELS).is_some()
         {
             return Err("its hierarchy is broken");

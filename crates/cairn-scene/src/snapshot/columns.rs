@@ -79,7 +79,9 @@ impl Column {
             is_link: false,
             declare: |types| _ = types.add::<T>(),
             copy: |archetype, batch| with_values(archetype, |values: &[T]| fill(batch, values.iter().cloned())),
-            copy_one: |entity, builder| entity.get::<&T>().into_iter().for_each(|value| _ = builder.add(T::clone(&value))),
+            copy_one: |entity, builder| {
+                entity.get::<&T>().into_iter().for_each(|value| _ = builder.add(T::clone(&value)))
+            },
             codec: None,
         }
     }
@@ -165,7 +167,10 @@ impl Columns {
     }
 
     pub(super) fn named(&self, name: &str, is_own: bool) -> Option<(&Column, Codec)> {
-        self.0.iter().filter(|column| *column.name == *name && column.is_own == is_own).find_map(|column| Some((column, column.codec?)))
+        self.0
+            .iter()
+            .filter(|column| *column.name == *name && column.is_own == is_own)
+            .find_map(|column| Some((column, column.codec?)))
     }
 }
 
@@ -186,7 +191,11 @@ impl Store {
     /// All of an entity's components but those that name other entities.
     pub(crate) fn copy_components(&self, entity: Entity, builder: &mut EntityBuilder) {
         if let Ok(entity) = self.world.entity(entity) {
-            self.columns.0.iter().filter(|column| !column.is_link).for_each(|column| (column.copy_one)(entity, builder));
+            self.columns
+                .0
+                .iter()
+                .filter(|column| !column.is_link)
+                .for_each(|column| (column.copy_one)(entity, builder));
         }
     }
 

@@ -59,7 +59,12 @@ impl SceneSnapshot {
 }
 
 /// `failure` is that of the [`Writer`]s in the state.
-pub(crate) fn pack(known: &KnownGeometry, kind: &str, state: &impl Serialize, failure: &Cell<Option<Error>>) -> Result<Vec<u8>, Error> {
+pub(crate) fn pack(
+    known: &KnownGeometry,
+    kind: &str,
+    state: &impl Serialize,
+    failure: &Cell<Option<Error>>,
+) -> Result<Vec<u8>, Error> {
     known.pack(kind, state).map_err(|error| failure.take().unwrap_or_else(|| error.into()))
 }
 
@@ -105,7 +110,12 @@ impl Scene {
 
     /// Without entities, but in the same folder and with the same registered types.
     fn emptied(&self) -> Self {
-        Self { registered: self.registered.clone(), folder: self.folder.clone(), origin: self.origin.clone(), ..Self::new() }
+        Self {
+            registered: self.registered.clone(),
+            folder: self.folder.clone(),
+            origin: self.origin.clone(),
+            ..Self::new()
+        }
     }
 
     /// Takes on another state, and keeps what is no part of one.

@@ -19,7 +19,11 @@ impl Diary {
     }
 
     fn note(&self, hook: &str, game: &Context) {
-        self.0.borrow_mut().push(format!("{hook} {}{}", game.scenes.name(game.scene_id()).unwrap(), game.scene().step_count()));
+        self.0.borrow_mut().push(format!(
+            "{hook} {}{}",
+            game.scenes.name(game.scene_id()).unwrap(),
+            game.scene().step_count()
+        ));
     }
 }
 
@@ -51,7 +55,8 @@ fn a_frame_runs_its_steps_and_then_its_frame_hooks() {
     let notes = Diary::join(&mut app);
     assert_eq!([0.04, 0.001].map(|time| app.frame(time).unwrap()), [2, 0]);
     app.stop().unwrap();
-    let expected = "start main0, fixed main0, events main1, fixed main1, events main2, update main2, update main2, stop main2";
+    let expected =
+        "start main0, fixed main0, events main1, fixed main1, events main2, update main2, update main2, stop main2";
     assert_eq!(notes.take().join(", "), expected);
     assert!(app.frame(f32::NAN).is_err() && notes.take().is_empty());
     assert_eq!(app.frame(1.0).unwrap(), 5);
@@ -60,7 +65,11 @@ fn a_frame_runs_its_steps_and_then_its_frame_hooks() {
 
 #[test]
 fn a_fixed_hook_sees_the_last_steps_transform_and_its_write_is_never_lost() {
-    let mut app = App::new(load_weightless(json!([with(cargo("box", 0.0, 0.0), "components/Rigidbody2D/velocity", json!([60, 0]))])));
+    let mut app = App::new(load_weightless(json!([with(
+        cargo("box", 0.0, 0.0),
+        "components/Rigidbody2D/velocity",
+        json!([60, 0])
+    )])));
     app.on_fixed_update(|game| {
         assert_near(position(game.scene(), "box").x, game.scene().step_count() as f64, 1e-4);
         shift(game.scene_mut(), "box", 0.0, 1.0);
@@ -80,7 +89,11 @@ fn a_press_waits_for_the_next_step_and_is_seen_once() {
     let watch = |hook: &'static str, seen: Notes| {
         move |game: &mut Context| {
             let input = &game.input;
-            seen.borrow_mut().extend(input.was_pressed("space").then(|| format!("{hook} {} {}", input.is_down("space"), input.was_released("space"))));
+            seen.borrow_mut().extend(
+                input
+                    .was_pressed("space")
+                    .then(|| format!("{hook} {} {}", input.is_down("space"), input.was_released("space"))),
+            );
             Ok(())
         }
     };
@@ -95,11 +108,18 @@ fn a_press_waits_for_the_next_step_and_is_seen_once() {
 
 #[test]
 fn a_frames_events_stay_until_the_next_and_name_what_is_gone() {
-    let mut app = App::new(load_with(json!({ "layers": ["cargo"] }), json!([floor(), with(cargo("box", 0.0, 0.5), "components/Collider2D/layer", json!("cargo"))])));
+    let mut app = App::new(load_with(
+        json!({ "layers": ["cargo"] }),
+        json!([floor(), with(cargo("box", 0.0, 0.5), "components/Collider2D/layer", json!("cargo"))]),
+    ));
     let (main, cargo) = (app.context().scene_id(), find(app.scene(), "box"));
     app.subscribe(main, Topic::collisions().phase(Phase::Enter), |game, contact| game.scene_mut().despawn(contact.b));
     app.frame(0.05).unwrap();
-    let seen: Vec<_> = app.scene().contacts().map(|contact| (contact.step, contact.phase, contact.b, contact.shapes[1].layer)).collect();
+    let seen: Vec<_> = app
+        .scene()
+        .contacts()
+        .map(|contact| (contact.step, contact.phase, contact.b, contact.shapes[1].layer))
+        .collect();
     assert_eq!(seen, [(1, Phase::Enter, cargo, 2), (2, Phase::Exit, cargo, 2)]);
     assert_eq!((app.scene().id(cargo).as_deref(), app.scene().step_events().contacts().count()), (Some("box"), 0));
     app.frame(0.001).unwrap();
@@ -115,7 +135,10 @@ fn a_handler_sees_its_entitys_side_and_may_query_and_spawn() {
     app.subscribe(main, Topic::all().of(cargo), move |game, contact| {
         assert_eq!((contact.a, contact.normal.y.round()), (cargo, -1.0));
         let down = Ray::new(contact.point.unwrap() + DVec3::Y, [0.0, -1.0], 2.0)?;
-        assert_eq!(game.scene_mut().space::<D2>().cast_ray(down, EntityFilter::new().ignore(cargo)).unwrap().entity, contact.b);
+        assert_eq!(
+            game.scene_mut().space::<D2>().cast_ray(down, EntityFilter::new().ignore(cargo)).unwrap().entity,
+            contact.b
+        );
         game.scene_mut().spawn_with_id("dust").map(drop)
     });
     assert_eq!([app.unsubscribe(unwanted), app.unsubscribe(unwanted)], [true, false]);

@@ -20,7 +20,8 @@ fn about_z<D: Dimension>(rate: f32) -> D::Spin {
 }
 
 fn pushes_obey_newton<D: Dimension>() {
-    let mut scene = load_weightless(json!([block::<D>("box", [1.0, 0.0], json!({ "mass": 2, "inertia": 4 }), json!({}))]));
+    let mut scene =
+        load_weightless(json!([block::<D>("box", [1.0, 0.0], json!({ "mass": 2, "inertia": 4 }), json!({}))]));
     let (cargo, above) = (find(&scene, "box"), point::<D>(1.0, 1.0));
     scene.apply_impulse::<D>(cargo, vector::<D>(0.0, 2.0)).unwrap();
     scene.apply_impulse_at::<D>(cargo, vector::<D>(4.0, 0.0), above).unwrap();
@@ -37,7 +38,8 @@ fn pushes_obey_newton<D: Dimension>() {
 fn a_pose_is_set_in_the_world_whatever_the_parent<D: Dimension>() {
     for body_type in ["dynamic", "kinematic", "static"] {
         let frame = json!({ "id": "frame", "components": { "Transform": { "position": [3, 1], "rotation": 0.7, "scale": [-2, 2, 2] } } });
-        let cargo = block::<D>("box", [0.0, 0.0], json!({ "body_type": body_type, "velocity": xy::<D>(0.0, 6.0) }), json!({}));
+        let cargo =
+            block::<D>("box", [0.0, 0.0], json!({ "body_type": body_type, "velocity": xy::<D>(0.0, 6.0) }), json!({}));
         let mut scene = load_weightless(json!([frame, under("frame", cargo), loose::<D>("bystander", 9.0, 2.0)]));
         play(&mut scene, 1);
         let cargo = find(&scene, "box");
@@ -46,7 +48,11 @@ fn a_pose_is_set_in_the_world_whatever_the_parent<D: Dimension>() {
         assert_near(scene.body::<D>(cargo).unwrap().quaternion().z, libm::sin(0.125), 1e-6);
         play(&mut scene, 1);
         let rise = if body_type == "static" { 0.0 } else { 0.1 };
-        assert_near(scene.world_pose(cargo).unwrap().position.distance(DVec3::new(1e5 + 0.0001, 2.0 + rise, 0.0)), 0.0, 1e-5);
+        assert_near(
+            scene.world_pose(cargo).unwrap().position.distance(DVec3::new(1e5 + 0.0001, 2.0 + rise, 0.0)),
+            0.0,
+            1e-5,
+        );
         assert_eq!(position(&scene, "bystander").x, 9.0);
     }
 }
@@ -127,7 +133,11 @@ fn a_fault_elsewhere_waits_for_the_step<D: Dimension>() {
     let mut scene = load(json!([loose::<D>("box", 0.0, 0.0), loose::<D>("bad", 9.0, 0.0)]));
     let bad = find(&scene, "bad");
     let source = match D::DIMENSIONS {
-        2 => cairn_sim::MeshSource::Chain { points: vec![glam::Vec2::ZERO, glam::Vec2::X], looped: false, reversed: false },
+        2 => cairn_sim::MeshSource::Chain {
+            points: vec![glam::Vec2::ZERO, glam::Vec2::X],
+            looped: false,
+            reversed: false,
+        },
         _ => cairn_sim::MeshSource::Triangles { vertices: glam::Vec3::AXES.into(), triangles: vec![[0, 1, 2]] },
     };
     scene.insert(bad, Collider::new(Geometry::<D>::from(Mesh::from_source(source).unwrap()))).unwrap();

@@ -61,11 +61,18 @@ fn what_moves_steadily_is_drawn_steadily_at_any_frame_rate<D: Dimension>() {
 }
 
 fn a_teleport_or_a_frame_hooks_write_is_drawn_at_once<D: Dimension>() {
-    for (id, teleports) in ["body", "platform", "cloud", "driven", "steered"].into_iter().flat_map(|id| [(id, false), (id, true)]) {
+    for (id, teleports) in
+        ["body", "platform", "cloud", "driven", "steered"].into_iter().flat_map(|id| [(id, false), (id, true)])
+    {
         let mut app = parade::<D>(true);
         app.frame(0.06).unwrap();
         let (scene, place) = (app.scene_mut(), DVec3::new(-20.0, 1.0, 0.0));
-        if teleports { scene.set_position::<D>(find(scene, id), D::lower_point(place)) } else { scene.insert(find(scene, id), Transform::at(-20.0, 1.0, 0.0)) }.unwrap();
+        if teleports {
+            scene.set_position::<D>(find(scene, id), D::lower_point(place))
+        } else {
+            scene.insert(find(scene, id), Transform::at(-20.0, 1.0, 0.0))
+        }
+        .unwrap();
         assert_near(drawn(&app, id).distance(place), 0.0, 1e-6);
         assert_eq!(app.frame(0.001).unwrap(), 0);
         assert_near(drawn(&app, id).distance(place), 0.0, 1e-6);

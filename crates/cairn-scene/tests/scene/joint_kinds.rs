@@ -142,8 +142,9 @@ fn a_broken_joint_is_reported_once_and_returns_when_it_is_edited<D: Dimension>()
     for (field, limit) in [("break_force", 9), ("break_torque", 15)] {
         let mut scene = hung::<D>(json!({ "type": "fixed", "pivot": xy::<D>(0.0, 0.0), field: limit, "user_data": 4 }));
         let weld = find(&scene, "joint");
-        let breaks: Vec<_> =
-            (0..30).flat_map(|_| scene.step().map(|()| scene.events().joints_broken().collect::<Vec<_>>()).unwrap()).collect();
+        let breaks: Vec<_> = (0..30)
+            .flat_map(|_| scene.step().map(|()| scene.events().joints_broken().collect::<Vec<_>>()).unwrap())
+            .collect();
         assert_eq!(breaks.iter().map(|broken| broken.entity).collect::<Vec<_>>(), [weld]);
         assert!(breaks[0].force > 9.0 || breaks[0].torque > 15.0);
         assert!(position(&scene, "box").y < -0.3 && scene.joint_state::<D>(weld).is_none());

@@ -21,7 +21,8 @@ in_2d_and_3d!(
 
 fn a_platform_moved_by_its_transform_carries_a_box_and_a_character<D: Dimension>() {
     for (moved, frame_time) in [("platform", 1.0 / 60.0), ("platform", 0.05), ("group", 0.05), ("group", 1.0 / 120.0)] {
-        let walker = json!({ "id": "walker", "components": { "Transform": { "position": [-1, 1.42] }, D::CHARACTER: {} } });
+        let walker =
+            json!({ "id": "walker", "components": { "Transform": { "position": [-1, 1.42] }, D::CHARACTER: {} } });
         let entities = json!([{ "id": "group" }, under("group", platform::<D>("platform", 0.0, 0.0)), loose::<D>("box", 1.0, 1.0), walker]);
         let (mut app, mut time) = (App::new(load(entities)), 0.0);
         let path = |time: f64| 1.0 - libm::cos(time);
@@ -118,21 +119,31 @@ fn a_child_keeps_up_with_a_parent_that_moves_and_turns<D: Dimension>() {
     for (parent, child) in [("kinematic", "kinematic"), ("dynamic", "kinematic"), ("kinematic", "static")] {
         let motion = json!({ "body_type": parent, "velocity": xy::<D>(3.0, 0.0), "angular_velocity": spin::<D>(2.0) });
         let arm = |id, parent| under(parent, block::<D>(id, [2.0, 0.0], json!({ "body_type": child }), json!({})));
-        let mut scene = load_weightless(json!([arm("hand", "arm"), block::<D>("hub", [0.0, 0.0], motion, json!({})), arm("arm", "hub")]));
+        let mut scene = load_weightless(json!([
+            arm("hand", "arm"),
+            block::<D>("hub", [0.0, 0.0], motion, json!({})),
+            arm("arm", "hub")
+        ]));
         for step in 1..=300 {
             scene.step().unwrap();
             let time = f64::from(step) / 60.0;
             let expected = DVec3::new(3.0 * time + 4.0 * libm::cos(2.0 * time), 4.0 * libm::sin(2.0 * time), 0.0);
             assert_near(body_position::<D>(&scene, "hand").distance(expected), 0.0, 2e-3);
-            assert_near(scene.world_pose(find(&scene, "hand")).unwrap().position.distance(body_position::<D>(&scene, "hand")), 0.0, 1e-4);
+            assert_near(
+                scene.world_pose(find(&scene, "hand")).unwrap().position.distance(body_position::<D>(&scene, "hand")),
+                0.0,
+                1e-4,
+            );
         }
         assert_eq!(position(&scene, "hand"), DVec3::new(2.0, 0.0, 0.0));
     }
 }
 
 fn a_childs_own_velocity_is_in_its_parents_frame<D: Dimension>() {
-    let ship = with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(5.0, 0.0));
-    let lift = block::<D>("lift", [0.0, 2.0], json!({ "body_type": "kinematic", "velocity": xy::<D>(0.0, 1.0) }), json!({}));
+    let ship =
+        with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(5.0, 0.0));
+    let lift =
+        block::<D>("lift", [0.0, 2.0], json!({ "body_type": "kinematic", "velocity": xy::<D>(0.0, 1.0) }), json!({}));
     let mut scene = load(json!([ship, under("ship", lift)]));
     play(&mut scene, 60);
     assert_near(body_position::<D>(&scene, "lift").distance(DVec3::new(5.0, 3.0, 0.0)), 0.0, 1e-4);
@@ -145,7 +156,11 @@ fn a_childs_own_velocity_is_in_its_parents_frame<D: Dimension>() {
 fn a_swept_parent_leaves_its_dynamic_child_to_the_joint<D: Dimension>() {
     let rope = json!({ "type": "distance", "body_a": "crane", "body_b": "load" });
     let swing = |parent: Value| {
-        let cargo = with(with(loose::<D>("load", 0.0, -3.0), "parent", parent), &format!("components/{}", D::JOINT), rope.clone());
+        let cargo = with(
+            with(loose::<D>("load", 0.0, -3.0), "parent", parent),
+            &format!("components/{}", D::JOINT),
+            rope.clone(),
+        );
         let mut scene = load(json!([platform::<D>("crane", 0.0, 0.0), cargo]));
         play(&mut scene, 1);
         for _ in 0..20 {
@@ -161,8 +176,10 @@ fn a_swept_parent_leaves_its_dynamic_child_to_the_joint<D: Dimension>() {
 }
 
 fn a_child_that_leaves_its_parent_stops_following<D: Dimension>() {
-    let ship = with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(6.0, 0.0));
-    let mut scene = load(json!([ship, under("ship", block::<D>("mast", [0.0, 2.0], json!({ "body_type": "static" }), json!({})))]));
+    let ship =
+        with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(6.0, 0.0));
+    let mut scene =
+        load(json!([ship, under("ship", block::<D>("mast", [0.0, 2.0], json!({ "body_type": "static" }), json!({})))]));
     let mast = find(&scene, "mast");
     play(&mut scene, 10);
     assert_near(body_position::<D>(&scene, "mast").x, 1.0, 1e-5);
@@ -173,11 +190,15 @@ fn a_child_that_leaves_its_parent_stops_following<D: Dimension>() {
     assert_near(body_position::<D>(&scene, "mast").x, 3.0, 1e-5);
     scene.set_parent(mast, None).unwrap();
     play(&mut scene, 10);
-    assert_eq!((body_position::<D>(&scene, "mast").x, scene.body::<D>(mast).unwrap().body_type()), (0.0, BodyType::Static));
+    assert_eq!(
+        (body_position::<D>(&scene, "mast").x, scene.body::<D>(mast).unwrap().body_type()),
+        (0.0, BodyType::Static)
+    );
 }
 
 fn a_character_under_a_platform_moves_in_world_space<D: Dimension>() {
-    let ship = with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(2.0, 0.0));
+    let ship =
+        with(platform::<D>("ship", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(2.0, 0.0));
     let sailor = json!({ "id": "sailor", "parent": "ship", "components": { "Transform": { "position": [0, 1.42] }, D::CHARACTER: {} } });
     let mut scene = load(json!([ship, sailor]));
     play(&mut scene, 120);
@@ -186,7 +207,8 @@ fn a_character_under_a_platform_moves_in_world_space<D: Dimension>() {
 }
 
 fn water_goes_along_with_the_body_that_carries_it<D: Dimension>() {
-    let lift = with(platform::<D>("lock", 0.0, -5.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(0.0, 0.2));
+    let lift =
+        with(platform::<D>("lock", 0.0, -5.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(0.0, 0.2));
     let pool = json!({ "id": "pool", "parent": "lock", "components": { "Transform": { "position": [0, 5] }, "Water": { "wave_height": 0 } } });
     let mut scene = load(json!([lift, pool, block::<D>("raft", [0.0, 0.0], json!({ "buoyancy": 2 }), json!({}))]));
     play(&mut scene, 600);
@@ -196,7 +218,8 @@ fn water_goes_along_with_the_body_that_carries_it<D: Dimension>() {
 #[test]
 fn a_collider_follows_a_body_of_the_other_dimension() {
     let cart = block::<D2>("cart", [0.0, 0.0], json!({ "velocity": [3, 0] }), json!({}));
-    let mut scene = load_weightless(json!([cart, under("cart", block::<D3>("skin", [0.0, 1.0], Value::Null, json!({})))]));
+    let mut scene =
+        load_weightless(json!([cart, under("cart", block::<D3>("skin", [0.0, 1.0], Value::Null, json!({})))]));
     play(&mut scene, 60);
     assert_near(body_position::<D3>(&scene, "skin").distance(DVec3::new(3.0, 1.0, 0.0)), 0.0, 1e-4);
 }

@@ -17,9 +17,9 @@ mod joint_kinds;
 mod joints;
 mod kinematic;
 mod layers;
+mod queries;
 mod reflection;
 mod saving;
-mod queries;
 mod scenes;
 mod shapes;
 mod snapshots;
@@ -131,7 +131,12 @@ fn loose<D: Dimension>(id: &str, x: f64, y: f64) -> Value {
 
 /// A kinematic slab, 4 m wide and 1 m thick.
 fn platform<D: Dimension>(id: &str, x: f64, y: f64) -> Value {
-    block::<D>(id, [x, y], json!({ "body_type": "kinematic" }), json!({ "half_extents": &[2.0, 0.5, 2.0][..D::DIMENSIONS] }))
+    block::<D>(
+        id,
+        [x, y],
+        json!({ "body_type": "kinematic" }),
+        json!({ "half_extents": &[2.0, 0.5, 2.0][..D::DIMENSIONS] }),
+    )
 }
 
 fn under(parent: &str, entity: Value) -> Value {

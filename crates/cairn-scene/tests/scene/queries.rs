@@ -74,13 +74,17 @@ fn filters_choose_by_entity<D: Dimension>() {
         let hits = space.cast_ray_all(rightward(0.0), filter);
         assert_eq!(hits.iter().map(|hit| hit.shape.collider).collect::<Vec<_>>(), expected);
         assert_eq!(space.cast_rays(&[rightward(0.0)], filter), [hits.first().copied()]);
-        assert!(hits.iter().all(|hit| (hit.shape.sensor, hit.shape.layer == walls) == (hit.entity == coin, hit.entity == wall)));
+        assert!(
+            hits.iter()
+                .all(|hit| (hit.shape.sensor, hit.shape.layer == walls) == (hit.entity == coin, hit.entity == wall))
+        );
     }
 }
 
 fn queries_see_every_change_without_a_step<D: Dimension>() {
     let mut scene = Scene::new();
-    let distance = |scene: &mut Scene| scene.space::<D>().cast_ray(rightward(0.0), EntityFilter::new()).map(|hit| hit.distance);
+    let distance =
+        |scene: &mut Scene| scene.space::<D>().cast_ray(rightward(0.0), EntityFilter::new()).map(|hit| hit.distance);
     let ball = scene.spawn();
     scene.insert(ball, Collider::new(Shape::<D>::ball(1.0).geometry)).unwrap();
     let before = scene.snapshot();
@@ -96,8 +100,11 @@ fn queries_see_every_change_without_a_step<D: Dimension>() {
 fn casts_overlaps_and_distances_answer_by_entity<D: Dimension>() {
     let mut scene = street::<D>();
     let [cart, bumper, wall] = ["cart", "bumper", "wall"].map(|id| find(&scene, id));
-    let (space, all, ball, level) = (scene.space::<D>(), EntityFilter::new(), Shape::<D>::ball(0.5), Default::default());
-    let entities = |shapes: Result<Vec<cairn_scene::EntityShape>, cairn_sim::Error>| -> Vec<_> { shapes.unwrap().iter().map(|shape| shape.entity).collect() };
+    let (space, all, ball, level) =
+        (scene.space::<D>(), EntityFilter::new(), Shape::<D>::ball(0.5), Default::default());
+    let entities = |shapes: Result<Vec<cairn_scene::EntityShape>, cairn_sim::Error>| -> Vec<_> {
+        shapes.unwrap().iter().map(|shape| shape.entity).collect()
+    };
     let hit = space.cast_ball(0.5, rightward(0.0), all).unwrap().unwrap();
     assert_eq!(space.cast_shape(&ball, level, rightward(0.0), all).unwrap(), Some(hit));
     assert_near(hit.distance, 7.0, 1e-3);
@@ -131,7 +138,8 @@ fn contacts_are_listed_from_the_entitys_side<D: Dimension>() {
 }
 
 fn water_is_read_by_entity<D: Dimension>() {
-    let sea = json!({ "id": "sea", "components": { "Transform": { "position": [0, 2] }, "Water": { "wave_height": 0 } } });
+    let sea =
+        json!({ "id": "sea", "components": { "Transform": { "position": [0, 2] }, "Water": { "wave_height": 0 } } });
     let mut scene = load(json!([sea, block::<D>("raft", [0.0, 2.0], json!({ "buoyancy": 2 }), json!({}))]));
     let [sea, raft] = ["sea", "raft"].map(|id| find(&scene, id));
     play(&mut scene, 10);
@@ -146,8 +154,16 @@ fn a_mirrored_childs_wedge_is_hit_as_a_hull_and_as_a_mesh<D: Dimension>() {
     let prism: Vec<_> = [-0.5, 0.5].iter().flat_map(|&z| corners.map(|[x, y]| [x, y, z])).collect();
     let triangles = [[0, 2, 1], [3, 4, 5], [0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4], [2, 0, 3], [2, 3, 5]];
     let (hull, mesh, mass) = match D::DIMENSIONS {
-        2 => (json!({ "shape": "polygon", "points": corners }), json!({ "shape": "chain", "points": corners, "loop": true }), 2.0),
-        _ => (json!({ "shape": "convex_hull", "points": prism }), json!({ "shape": "mesh", "vertices": prism, "triangles": triangles }), 4.0),
+        2 => (
+            json!({ "shape": "polygon", "points": corners }),
+            json!({ "shape": "chain", "points": corners, "loop": true }),
+            2.0,
+        ),
+        _ => (
+            json!({ "shape": "convex_hull", "points": prism }),
+            json!({ "shape": "mesh", "vertices": prism, "triangles": triangles }),
+            4.0,
+        ),
     };
     for (collider, rigidbody) in [(hull, json!({})), (mesh, Value::Null)] {
         let mut scene = load(json!([
@@ -169,12 +185,17 @@ fn a_mirrored_childs_wedge_is_hit_as_a_hull_and_as_a_mesh<D: Dimension>() {
 
 #[test]
 fn hits_and_events_name_the_tile() {
-    let level = json!({ "id": "level", "components": { "Collider2D": { "shape": "tilemap", "tiles": ["#....", "#####"] } } });
-    let walker = json!({ "id": "walker", "components": { "Transform": { "position": [2.5, 1] }, "CharacterController2D": {} } });
+    let level =
+        json!({ "id": "level", "components": { "Collider2D": { "shape": "tilemap", "tiles": ["#....", "#####"] } } });
+    let walker =
+        json!({ "id": "walker", "components": { "Transform": { "position": [2.5, 1] }, "CharacterController2D": {} } });
     let mut scene = load(json!([level, loose::<D2>("box", 4.4, 0.0), walker]));
     let hit = scene.cast_ray(rightward(-0.5), RayTarget::Bodies2D, EntityFilter::new());
     assert_eq!(hit.unwrap().part, Some(MeshPart::Tile { column: 0, row: 0 }));
-    let parts: Vec<_> = (0..60).flat_map(|_| scene.step().map(|()| scene.contacts().collect::<Vec<_>>()).unwrap()).map(|contact| contact.part).collect();
+    let parts: Vec<_> = (0..60)
+        .flat_map(|_| scene.step().map(|()| scene.contacts().collect::<Vec<_>>()).unwrap())
+        .map(|contact| contact.part)
+        .collect();
     assert_eq!(parts, [4, 2].map(|column| Some(MeshPart::Tile { column, row: 1 })));
 }
 
@@ -184,7 +205,8 @@ fn a_bounds_ray_finds_the_nearest_world_box_as_testing_each_does() {
     let mut any = |size: f32| Vec3::from([(); 3].map(|()| size * (2.0 * rng.f32() - 1.0)));
     let mut visuals = Vec::new();
     for index in 0..200 {
-        let (entity, rotation) = (scene.spawn(), glam::DQuat::from_vec4(any(1.0).extend(0.5).as_dvec4()).normalize().as_quat());
+        let (entity, rotation) =
+            (scene.spawn(), glam::DQuat::from_vec4(any(1.0).extend(0.5).as_dvec4()).normalize().as_quat());
         scene.insert(entity, Transform { position: any(9.0).into(), rotation, scale: any(0.5) + 1.0 }).unwrap();
         scene.insert(entity, Bounds { offset: any(1.0), half_extents: any(1.0).abs() }).unwrap();
         scene.set_parent(entity, (index % 5 == 4).then(|| visuals[index - 1])).unwrap();
@@ -216,7 +238,12 @@ fn a_camera_picks_the_box_around_a_turned_sprite() {
     }
     scene.set_active(spare, false).unwrap();
     scene.insert(sprite, Bounds { half_extents: Vec3::new(1.0, 1.0, 0.0), ..Bounds::default() }).unwrap();
-    scene.insert(sprite, Transform { rotation: rotation_about_z(std::f64::consts::FRAC_PI_4), ..Transform::at(3.0, 2.0, 0.0) }).unwrap();
+    scene
+        .insert(
+            sprite,
+            Transform { rotation: rotation_about_z(std::f64::consts::FRAC_PI_4), ..Transform::at(3.0, 2.0, 0.0) },
+        )
+        .unwrap();
     assert_eq!(scene.camera(), Some(camera));
     for (pixel, expected) in [([143.0, 17.0], Some((sprite, 9.0, Vec3::Z))), ([145.0, 17.0], None)] {
         let ray = scene.camera_ray(camera, [200.0, 100.0], pixel, 20.0).unwrap();

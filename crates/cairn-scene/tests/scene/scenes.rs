@@ -33,7 +33,8 @@ fn all_fixed_hooks_run_before_any_world_steps_and_each_scene_has_its_own_rate() 
 
 #[test]
 fn scenes_share_nothing_and_a_detached_one_is_frozen() {
-    let (mut app, [main, other]) = two(load(json!([floor(), cargo("box", 0.0, 0.5)])), load(json!([cargo("box", 0.0, 0.5)])));
+    let (mut app, [main, other]) =
+        two(load(json!([floor(), cargo("box", 0.0, 0.5)])), load(json!([cargo("box", 0.0, 0.5)])));
     let (notes, mut alone) = (Diary::join(&mut app), scene(&app, other).clone());
     let run = |app: &mut App| (0..30).for_each(|_| app.step().unwrap());
     run(&mut app);
@@ -47,7 +48,10 @@ fn scenes_share_nothing_and_a_detached_one_is_frozen() {
 
     let scenes = &mut app.context_mut().scenes;
     assert!(scenes.add("other", Scene::new()).is_err());
-    assert_eq!((scenes.find("other"), scenes.iter().map(|scene| scene.1).collect::<Vec<_>>()), (Some(other), vec!["main", "other"]));
+    assert_eq!(
+        (scenes.find("other"), scenes.iter().map(|scene| scene.1).collect::<Vec<_>>()),
+        (Some(other), vec!["main", "other"])
+    );
     scenes.unload(main).unwrap();
     assert!(scenes.unload(other).is_err() && scenes.find("main").is_none());
     notes.take();
@@ -61,21 +65,30 @@ fn a_ray_at_several_scenes_gives_the_closest_hit_with_its_scene() {
     let (mut app, [main, other]) = two(load(json!([cargo("far", 9.0, 0.0)])), load(json!([cargo("near", 4.0, 0.0)])));
     let (ray, near) = (Ray::new([0.0, 0.0], [1.0, 0.0], 20.0).unwrap(), find(scene(&app, other), "near"));
     let mut cast = |filter| {
-        let hit = app.context_mut().scenes.cast_ray([(main, EntityFilter::new()), (other, filter)], ray, RayTarget::Bodies2D);
+        let hit =
+            app.context_mut().scenes.cast_ray([(main, EntityFilter::new()), (other, filter)], ray, RayTarget::Bodies2D);
         hit.map(|(scene, hit)| (scene, hit.distance))
     };
-    assert_eq!([cast(EntityFilter::new()), cast(EntityFilter::new().ignore(near))], [Some((other, 3.5)), Some((main, 8.5))]);
+    assert_eq!(
+        [cast(EntityFilter::new()), cast(EntityFilter::new().ignore(near))],
+        [Some((other, 3.5)), Some((main, 8.5))]
+    );
 }
 
 fn a_proxy_pushes_and_its_original_feels_nothing<D: Dimension>() {
-    let home = load_weightless(json!([block::<D>("ship", [0.0, 0.0], json!({ "velocity": xy::<D>(3.0, 0.0) }), json!({}))]));
+    let home =
+        load_weightless(json!([block::<D>("ship", [0.0, 0.0], json!({ "velocity": xy::<D>(3.0, 0.0) }), json!({}))]));
     let double = block::<D>("double", [0.0, 0.0], json!({ "body_type": "kinematic" }), json!({}));
     let mut away = load_weightless(json!([double, block::<D>("rock", [2.0, 0.0], json!({ "mass": 1000 }), json!({}))]));
     away.insert(find(&away, "double"), Proxy { scene: "main".into(), entity: "ship".into() }).unwrap();
     let (mut app, [main, other]) = two(home, away);
     for _ in 0..60 {
         app.frame(0.02).unwrap();
-        assert_near(body_position::<D>(scene(&app, other), "double").distance(position(scene(&app, main), "ship")), 0.0, 1e-5);
+        assert_near(
+            body_position::<D>(scene(&app, other), "double").distance(position(scene(&app, main), "ship")),
+            0.0,
+            1e-5,
+        );
     }
     assert_eq!(velocity::<D>(scene(&app, main), "ship").x, 3.0);
     assert_near(velocity::<D>(scene(&app, other), "rock").x, 3.0, 0.1);
@@ -84,7 +97,10 @@ fn a_proxy_pushes_and_its_original_feels_nothing<D: Dimension>() {
 fn a_body_is_recreated_with_its_pose_and_velocities<D: Dimension>() {
     #[derive(Clone, PartialEq, Debug)]
     struct Health(u32);
-    let cart = under("frame", block::<D>("cart", [1.0, 0.0], json!({ "velocity": xy::<D>(2.0, 0.0) }), json!({ "layer": "carts" })));
+    let cart = under(
+        "frame",
+        block::<D>("cart", [1.0, 0.0], json!({ "velocity": xy::<D>(2.0, 0.0) }), json!({ "layer": "carts" })),
+    );
     let rope = json!({ "type": "distance", "body_a": "post", "body_b": "cart", "length": 99, "rope": true });
     let entities = json!([
         { "id": "frame", "components": { "Transform": { "position": [5, 0], "scale": 2 } } },
@@ -92,7 +108,10 @@ fn a_body_is_recreated_with_its_pose_and_velocities<D: Dimension>() {
         under("cart", block::<D>("wheel", [0.0, -1.0], Value::Null, json!({}))),
         block::<D>("post", [0.0, 9.0], Value::Null, json!({})),
     ]);
-    let (mut app, [main, other]) = two(load_with(json!({ "layers": ["carts"] }), entities), load_with(json!({ "layers": ["walls", "carts"] }), json!([])));
+    let (mut app, [main, other]) = two(
+        load_with(json!({ "layers": ["carts"] }), entities),
+        load_with(json!({ "layers": ["walls", "carts"] }), json!([])),
+    );
     let cart = find(app.scene(), "cart");
     app.scene_mut().insert_own(cart, Health(7)).unwrap();
     (0..30).for_each(|_| app.step().unwrap());

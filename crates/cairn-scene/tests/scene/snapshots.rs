@@ -57,7 +57,11 @@ fn play_game<D: Dimension>(scene: &mut Scene, frames: u32) -> String {
             scene.insert(spark, Collider::new(Shape::<D>::ball(0.2).geometry)).unwrap();
         }
         scene.advance(0.023).unwrap();
-        let poses: Vec<_> = scene.query::<(Entity, &Tracked<Transform>)>().iter().map(|(entity, _)| (entity, scene.drawn_pose(entity))).collect();
+        let poses: Vec<_> = scene
+            .query::<(Entity, &Tracked<Transform>)>()
+            .iter()
+            .map(|(entity, _)| (entity, scene.drawn_pose(entity)))
+            .collect();
         seen += &format!("{:?}\n", (scene.state_hash(), poses, scene.contacts().collect::<Vec<_>>()));
     }
     seen
@@ -112,7 +116,8 @@ fn stop_returns_the_authored_scene_and_play_repeats_the_run<D: Dimension>() {
 fn wrong_bytes_under_a_right_checksum_do_not_panic<D: Dimension>() {
     let mut scene = yard::<D>();
     play_game::<D>(&mut scene, 5);
-    let (bytes, checksum) = (scene.snapshot().to_bytes().unwrap(), |bytes: &[u8]| xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes());
+    let (bytes, checksum) =
+        (scene.snapshot().to_bytes().unwrap(), |bytes: &[u8]| xxhash_rust::xxh3::xxh3_64(bytes).to_le_bytes());
     let start = (8..64).find(|&start| bytes[start - 8..start] == checksum(&bytes[start..])).unwrap();
     let (mut rng, mut refused) = (fastrand::Rng::with_seed(5), 0);
     for _ in 0..1500 {
@@ -223,7 +228,11 @@ fn an_app_repeats_after_a_restore_and_after_a_stop() {
             app.context_mut().input.release("kick");
             app.context_mut().input.press("kick");
         }
-        app.context().scenes.iter().map(|(id, name, scene)| (id, name.to_owned(), scene.state_hash())).collect::<Vec<_>>()
+        app.context()
+            .scenes
+            .iter()
+            .map(|(id, name, scene)| (id, name.to_owned(), scene.state_hash()))
+            .collect::<Vec<_>>()
     };
     let mut app = new_app(yard::<D2>());
     app.play().unwrap();

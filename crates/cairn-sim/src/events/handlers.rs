@@ -38,7 +38,13 @@ impl<B: Copy> Topic<B> {
     }
 
     /// An event as its handler sees it, if that gets it. `seen_from` gives the event from a body's side.
-    pub fn view<T>(&self, event: T, sensor: bool, phase: Phase, seen_from: impl FnOnce(T, B) -> Option<T>) -> Option<T> {
+    pub fn view<T>(
+        &self,
+        event: T,
+        sensor: bool,
+        phase: Phase,
+        seen_from: impl FnOnce(T, B) -> Option<T>,
+    ) -> Option<T> {
         if self.sensor.is_some_and(|own| own != sensor) || self.phase.is_some_and(|own| own != phase) {
             return None;
         }
@@ -103,7 +109,8 @@ impl<'a, D: Dim> Handlers<'a, D> {
         self.events.extend_from_slice(world.drain_events());
         for event in self.events.drain(..) {
             for (_, topic, handler) in &mut self.subscribed {
-                let seen = topic.view(event.contact, event.sensor, event.phase, |contact, body| contact.seen_from(body));
+                let seen =
+                    topic.view(event.contact, event.sensor, event.phase, |contact, body| contact.seen_from(body));
                 if let Some(contact) = seen {
                     handler(world, &ContactEvent { contact, ..event });
                 }
