@@ -49,7 +49,7 @@ fn play_game<D: Dimension>(scene: &mut Scene, frames: u32) -> String {
         };
         let spent: Vec<_> = scene.query_mut::<(Entity, &mut Fuse)>().into_iter().filter_map(burn).collect();
         spent.iter().for_each(|&entity| scene.despawn(entity).unwrap());
-        if scene.step_count() % 3 == 0 {
+        if scene.step_count().is_multiple_of(3) {
             let spark = scene.spawn();
             scene.insert(spark, Transform::at(0.3, 1.3, 0.0)).unwrap();
             scene.insert_own(spark, Fuse { left: 1.0 }).unwrap();
