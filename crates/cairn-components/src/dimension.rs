@@ -1,7 +1,7 @@
 //! What components need of a dimension, and the list of those that this build has.
 
 use crate::PhysicsSettings;
-use cairn_sim::Dim;
+use cairn_sim::{BodyId, Dim, Error, VehicleDef, VehicleInput, World};
 
 /// `D2` or `D3`, with the little that differs between their components.
 pub trait Dimension: Dim {
@@ -18,6 +18,16 @@ pub trait Dimension: Dim {
 
     /// The values of those two.
     fn gravity_and_up(settings: &PhysicsSettings) -> [Self::Vector; 2];
+
+    /// Adds, replaces or removes a body's vehicle, if the dimension has vehicles.
+    fn set_vehicle(_: &mut World<Self>, _: BodyId, _: Option<VehicleDef>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Gives that vehicle its input.
+    fn drive(_: &mut World<Self>, _: BodyId, _: VehicleInput) -> Result<(), Error> {
+        Ok(())
+    }
 }
 
 /// Work that is done once for each dimension. A closure cannot be generic, so this stands in for one.

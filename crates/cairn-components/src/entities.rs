@@ -1,6 +1,8 @@
 //! What physics needs of an entity store.
 
-use crate::{CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform, Water, WaterExclusion};
+use crate::{
+    CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform, Vehicle, Water, WaterExclusion,
+};
 use cairn_sim::Body;
 use glam::{DQuat, DVec3};
 use serde::{Serialize, de::DeserializeOwned};
@@ -39,6 +41,8 @@ pub trait Entities: 'static {
     fn character<D: Dimension>(&self, entity: Self::Key) -> Option<impl Deref<Target = CharacterController<D>>>;
     /// The entity's joint.
     fn joint<D: Dimension>(&self, entity: Self::Key) -> Option<Joint<D, Self::Key>>;
+    /// The entity's vehicle.
+    fn vehicle(&self, entity: Self::Key) -> Option<impl Deref<Target = Vehicle>>;
     /// The entity's water.
     fn water(&self, entity: Self::Key) -> Option<Water>;
     /// The space that the entity keeps water out of.
@@ -71,6 +75,8 @@ pub enum Change {
     Collider(usize),
     /// Its joint.
     Joint(usize),
+    /// Its vehicle.
+    Vehicle,
     /// Its water, or its exclusion of water.
     Water,
 }

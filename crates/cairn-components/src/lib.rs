@@ -25,6 +25,7 @@ mod three;
 mod transform;
 #[cfg(feature = "2d")]
 mod two;
+mod vehicle;
 mod water;
 
 pub use character::CharacterController;
@@ -48,4 +49,5 @@ pub use three::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
 pub use transform::{Transform, check_rotation, rotation_about_z};
 #[cfg(feature = "2d")]
 pub use two::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
+pub use vehicle::Vehicle;
 pub use water::{Water, WaterExclusion};

@@ -1,7 +1,7 @@
 //! The components in 3D.
 
 use crate::{CharacterController, Collider, ColliderShape, Dimension, Joint, PhysicsSettings, Rigidbody};
-use cairn_sim::{D3, Geometry};
+use cairn_sim::{BodyId, D3, Error, Geometry, VehicleDef, VehicleInput, World};
 use glam::Vec3;
 
 /// A body in space.
@@ -29,5 +29,18 @@ impl Dimension for D3 {
 
     fn gravity_and_up(settings: &PhysicsSettings) -> [Vec3; 2] {
         [settings.gravity_3d, settings.up_3d]
+    }
+
+    fn set_vehicle(world: &mut World<Self>, chassis: BodyId, def: Option<VehicleDef>) -> Result<(), Error> {
+        match (world.vehicle(chassis), def) {
+            (None, None) => Ok(()),
+            (None, Some(def)) => world.add_vehicle(chassis, def),
+            (Some(_), Some(def)) => world.set_vehicle(chassis, def),
+            (Some(_), None) => world.remove_vehicle(chassis),
+        }
+    }
+
+    fn drive(world: &mut World<Self>, chassis: BodyId, input: VehicleInput) -> Result<(), Error> {
+        world.drive(chassis, input)
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct Pin {
     pub(crate) room: f64,
 }
 
-/// Every shape: static ones first, then kinematic, then dynamic, in the same order from frame to frame.
+/// Every shape: static ones first, then kinematic, then dynamic, then wheels, in the same order from frame to frame.
 pub(crate) fn figures<D: Dim>(world: &World<D>) -> Vec<Figure<D>> {
     let jointed: FxHashSet<BodyId> = world.joints().flat_map(|(_, joint)| [joint.body_a, joint.body_b]).collect();
     let seed = |body: &Body<D>| BuildHasherDefault::<DefaultHasher>::default().hash_one(body.id());
@@ -44,7 +44,26 @@ pub(crate) fn figures<D: Dim>(world: &World<D>) -> Vec<Figure<D>> {
             body_type: body.body_type(),
             jointed: jointed.contains(&body.id()),
         })
+        .chain(wheels(world))
         .collect()
+}
+
+fn wheels<D: Dim>(world: &World<D>) -> impl Iterator<Item = Figure<D>> {
+    world.vehicles().filter(|&(chassis, _)| world[chassis].is_enabled()).flat_map(move |(chassis, def)| {
+        let upright = DQuat::from_rotation_arc(DVec3::Y, def.up.as_dvec3().cross(def.forward.as_dvec3()).normalize());
+        world.wheels(chassis).map(move |wheel| {
+            let geometry = Geometry::Cylinder { radius: wheel.radius, half_height: 0.5 * wheel.width };
+            Figure {
+                extent: extent_of(&geometry),
+                geometry,
+                position: wheel.position,
+                rotation: (wheel.rotation.as_dquat() * upright).normalize(),
+                colour: colours::TYRE,
+                body_type: world[chassis].body_type(),
+                jointed: false,
+            }
+        })
+    })
 }
 
 pub(crate) fn pins<D: Dim>(world: &World<D>) -> Vec<Pin> {

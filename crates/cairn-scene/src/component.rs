@@ -3,7 +3,8 @@
 use crate::file::{Instance, TiledMap};
 use crate::{Bounds, Camera, LuaScript, Proxy};
 use cairn_components::{
-    Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Water, WaterExclusion,
+    Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Vehicle, Water,
+    WaterExclusion,
 };
 use hecs::Entity;
 use std::ops::Deref;
@@ -77,6 +78,7 @@ components! {
     for<D> [Collider<D>] D::COLLIDER, Some(Change::Collider(D::DIMENSIONS));
     for<D> [Joint<D, Entity>] D::JOINT, Some(Change::Joint(D::DIMENSIONS));
     for<D> [WaterExclusion<D>] WaterExclusion::<D>::NAME, Some(Change::Water);
+    [Vehicle] Vehicle::NAME, Some(Change::Vehicle);
     [Water] Water::NAME, Some(Change::Water);
     [Camera] Camera::NAME, None;
     [Bounds] Bounds::NAME, None;

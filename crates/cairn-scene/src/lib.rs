@@ -38,7 +38,7 @@ pub use app::{Subscription, System, SystemState};
 pub use cairn_components::{
     BodyState, BrokenJoint, CharacterController, Collider, ColliderPart, ColliderShape, ConcavePolygon, Contact,
     Conversion, Dimension, Fault, Hit, ImportedShape, Joint, Layers, PhysicsSettings, Pose, Rigidbody, ShapeFile,
-    SleepChange, Transform, Water, WaterExclusion, rotation_about_z,
+    SleepChange, Transform, Vehicle, Water, WaterExclusion, rotation_about_z,
 };
 #[cfg(feature = "2d")]
 pub use cairn_components::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};

@@ -3,7 +3,7 @@
 use crate::Tracked;
 use crate::snapshot::Columns;
 use cairn_components::{
-    CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform, Water, WaterExclusion,
+    CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform, Vehicle, Water, WaterExclusion,
 };
 use cairn_sim::Body;
 use hecs::{Entity, PreparedQuery, Ref, Without};
@@ -110,6 +110,10 @@ impl Entities for Store {
 
     fn joint<D: Dimension>(&self, entity: Entity) -> Option<Joint<D, Entity>> {
         self.tracked(entity).as_deref().cloned()
+    }
+
+    fn vehicle(&self, entity: Entity) -> Option<impl Deref<Target = Vehicle>> {
+        self.tracked(entity)
     }
 
     fn water(&self, entity: Entity) -> Option<Water> {

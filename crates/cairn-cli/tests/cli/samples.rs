@@ -82,3 +82,12 @@ fn the_boat_keeps_its_cargo_and_the_flotsam_floats() {
     assert!(boat[1].abs() < 0.7 && positions("boat_3d", "cargo").iter().all(is_aboard));
     assert!(positions("boat_3d", "flotsam").iter().all(|position| position[1].abs() < 0.8));
 }
+
+#[test]
+fn the_car_keeps_circling_over_the_hills() {
+    let report = report(repository(), "scenes/car_3d.json --steps 900");
+    let car = report["bodies"].as_array().unwrap().iter().find(|body| body["id"] == "car").unwrap();
+    let [position, velocity] =
+        ["position", "velocity"].map(|key| serde_json::from_value::<[f64; 3]>(car[key].clone()).unwrap());
+    assert!(position[0].hypot(position[2]) < 11.0 && velocity[0].hypot(velocity[2]) > 4.0);
+}

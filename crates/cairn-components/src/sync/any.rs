@@ -1,7 +1,7 @@
 //! A [`Simulation`] of either dimension. [`Physics`](crate::Physics) documents most of these methods.
 
 use super::{EventLists, Simulation, Work};
-use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Pose, Problem};
+use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Pose, Problem, Vehicle};
 use cairn_sim::{Executor, Hooks, KnownGeometry, World};
 use std::any::Any;
 
@@ -68,6 +68,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         }
         self.unlink_joint(entity);
         self.unlink_water(entity);
+        self.vehicles.remove(&entity);
         self.take_body_out(entity);
         self.bodies.remove(&entity);
         self.joints_at.remove(&entity);
@@ -77,6 +78,11 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         self.queue_noted_changes(entities);
         while let Some((entity, work)) = self.body_queue.pop(entities) {
             problems.extend(self.update_body(entities, entity, work).err());
+        }
+        while let Some((entity, _)) = self.vehicle_queue.pop(entities) {
+            problems.extend(
+                self.update_vehicle(entities, entity).err().map(|fault| fault.within(Vehicle::NAME).on(entity)),
+            );
         }
         while let Some((entity, _)) = self.water_queue.pop(entities) {
             problems.extend(self.update_water(entities, entity).err().map(|fault| fault.on(entity)));

@@ -146,6 +146,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             None => self.labels.add(id, label),
         }
         self.queue_waters(entities, entity);
+        self.queue_vehicle(entities, entity);
         self.bodies.insert(entity, BodyLink { id: Some(id), scale, motion, born, lead: lead.following(follows) });
         for &joint in self.joints_at.get(&entity).into_iter().flatten() {
             self.joint_queue.push(joint, Work::EDIT);

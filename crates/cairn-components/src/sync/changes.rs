@@ -24,6 +24,7 @@ impl Change {
     pub(super) fn as_seen_by(self, dimensions: usize) -> Option<Self> {
         match self {
             Self::Transform | Self::Placement | Self::Water => Some(self),
+            Self::Vehicle => (dimensions == 3).then_some(self),
             // A body that begins to move may now carry things of the other dimension.
             Self::Rigidbody(_) => Some(self),
             Self::Collider(own) | Self::Joint(own) => (own == dimensions).then_some(self),
@@ -48,6 +49,9 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
                 && let Some(owner) = self.refresh_owner(entities, entity)
             {
                 self.body_queue.push(owner, Work::EDIT);
+            }
+            if change == Change::Vehicle {
+                self.vehicle_queue.push(entity, Work::EDIT);
             }
             if change == Change::Water {
                 self.water_queue.push(entity, Work::EDIT);

@@ -17,6 +17,7 @@ mod kinematic;
 mod labels;
 mod queue;
 mod validation;
+mod vehicles;
 mod water;
 mod write_back;
 
@@ -24,7 +25,7 @@ pub(crate) use any::AnySimulation;
 pub use bodies::BodyState;
 pub(crate) use events::{EventLists, Marks};
 
-use crate::{Change, Dimension, Entities, Layers, Transform};
+use crate::{Change, Dimension, Entities, Layers, Transform, Vehicle};
 use bodies::BodyLink;
 use cairn_sim::{Executor, Hooks, WaterId, World};
 use characters::{Routines, follow_routines};
@@ -55,6 +56,9 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     notes: Vec<(E::Key, Change)>,
     body_queue: Queue<E::Key>,
     joint_queue: Queue<E::Key>,
+    vehicle_queue: Queue<E::Key>,
+    /// What each vehicle in the world was built from, so that a change of input need not build it again.
+    vehicles: FxHashMap<E::Key, Vehicle>,
     water_queue: Queue<E::Key>,
     waters: FxHashMap<E::Key, water::WaterLink>,
     water_entities: FxHashMap<WaterId, E::Key>,

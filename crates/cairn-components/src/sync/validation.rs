@@ -3,13 +3,16 @@
 use super::Simulation;
 use super::assembly::{assemble, is_moving, is_under_moving_body, owner_of};
 use crate::character::rigidbody_of;
-use crate::{Dimension, Entities, Fault, Problem};
+use crate::{Dimension, Entities, Fault, Problem, Vehicle};
 use cairn_sim::BodyType;
 
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn validate_entity(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
         if self.body(entity).is_none() && owner_of::<D, E>(entities, entity) == Some(entity) {
             assemble::<D, E>(entities, entity, &self.layers)?;
+        }
+        if D::DIMENSIONS == 3 && entities.vehicle(entity).is_some() && entities.rigidbody::<D>(entity).is_none() {
+            return Err(Fault::new("", "needs a Rigidbody3D on its entity").within(Vehicle::NAME).on(entity));
         }
         if !is_moving::<D, E>(entities, entity) {
             return Ok(());

@@ -8,8 +8,8 @@ use super::value::Value;
 use super::{Instance, TiledMap};
 use crate::{Bounds, Camera, Component, LuaScript, Proxy, Scene, Tracked};
 use cairn_components::{
-    CharacterController, Collider, Dimension, DimensionVisitor, Joint, Rigidbody, Transform, Water, WaterExclusion,
-    for_each_dimension,
+    CharacterController, Collider, Dimension, DimensionVisitor, Joint, Rigidbody, Transform, Vehicle, Water,
+    WaterExclusion, for_each_dimension,
 };
 use hecs::{Entity, EntityBuilder};
 use serde_json::Value as Json;
@@ -27,6 +27,7 @@ pub(super) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
                 Entry::of::<Joint<D, Entity>>(),
                 Entry::of::<WaterExclusion<D>>(),
             ]);
+            self.0.extend((D::DIMENSIONS == 3).then(Entry::of::<Vehicle>));
         }
     }
     let Entries(mut entries) = for_each_dimension(Entries(vec![Entry::of::<Transform>()]));
@@ -46,7 +47,7 @@ pub(super) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 #[rustfmt::skip]
 const OF_A_DIMENSION: &[&str] = &[
     "Rigidbody2D", "Collider2D", "CharacterController2D", "Joint2D", "WaterExclusion2D",
-    "Rigidbody3D", "Collider3D", "CharacterController3D", "Joint3D", "WaterExclusion3D",
+    "Rigidbody3D", "Collider3D", "CharacterController3D", "Joint3D", "WaterExclusion3D", "Vehicle",
 ];
 
 /// The component of this name, or `None` if that is free for the game's own. An `Err` says why it is neither.

@@ -2,7 +2,7 @@
 
 use crate::Component;
 use crate::store::Store;
-use crate::{CharacterController, Collider, Joint, Rigidbody, Scene, Tracked, Water, WaterExclusion};
+use crate::{CharacterController, Collider, Joint, Rigidbody, Scene, Tracked, Vehicle, Water, WaterExclusion};
 use cairn_components::{Change, Dimension, DimensionVisitor, Physics, for_each_dimension};
 use hecs::Entity;
 use std::sync::Arc;
@@ -40,6 +40,7 @@ impl Scene {
         let mut physics = Physics::default();
         physics.set_settings(self.settings().clone()).expect("these settings were accepted before");
         let mut noter = for_each_dimension(Noter { store: &self.store, physics });
+        noter.note::<Vehicle>(Change::Vehicle);
         noter.note::<Water>(Change::Water);
         noter.physics.settle(&self.store);
         self.physics = noter.physics;

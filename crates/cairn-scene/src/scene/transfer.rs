@@ -41,7 +41,7 @@ impl Scene {
             };
             self.attach(copy, builder.build())?;
             self.set_parent(copy, parent.map(|parent: usize| copies[parent]))?;
-            [Change::Collider(2), Change::Collider(3), Change::Water]
+            [Change::Collider(2), Change::Collider(3), Change::Vehicle, Change::Water]
                 .into_iter()
                 .for_each(|change| self.physics.note(copy, change));
             copies.push(copy);

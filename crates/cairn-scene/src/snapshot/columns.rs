@@ -4,7 +4,7 @@ use crate::file::{Instance, TiledMap};
 use crate::own::OwnValues;
 use crate::store::{Family, Identity, Inactive, Store};
 use crate::{Bounds, Camera, CharacterController, Collider, Component, Joint, LuaScript, Proxy, Rigidbody};
-use crate::{Tracked, Transform, Water, WaterExclusion};
+use crate::{Tracked, Transform, Vehicle, Water, WaterExclusion};
 use cairn_components::{Dimension, DimensionVisitor, for_each_dimension};
 use hecs::{Archetype, ColumnBatch, ColumnBatchBuilder, ColumnBatchType, Entity, EntityBuilder, EntityRef, World};
 use serde::{Serialize, de::DeserializeOwned};
@@ -47,6 +47,7 @@ impl Default for Columns {
             Column::plain::<Inactive>("inactive"),
             Column::plain::<OwnValues>("own values"),
             Column::checked::<Transform>(),
+            Column::checked::<Vehicle>(),
             Column::checked::<Water>(),
             Column::checked::<Camera>(),
             Column::checked::<Bounds>(),

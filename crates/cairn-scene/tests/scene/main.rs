@@ -23,6 +23,7 @@ mod saving;
 mod scenes;
 mod shapes;
 mod snapshots;
+mod vehicles;
 mod water;
 
 use cairn_scene::{Dimension, Entity, Scene, Transform};

@@ -1,10 +1,10 @@
 //! What a game reads of a wheel, for drawing and sound.
 
-use super::{Axes, Vehicle, Wheel};
+use super::{Axes, Vehicle, VehicleDef, Wheel};
 use crate::lanes::Lanes;
 use crate::math::{Rotation, spin_of};
 use crate::query::geometry::Frame;
-use crate::{Dim, Geometry, MeshPart, ShapeRef, World};
+use crate::{BodyId, Dim, Geometry, MeshPart, ShapeRef, World};
 use glam::{DVec3, Quat, Vec3};
 
 /// A wheel as the last step left it.
@@ -100,5 +100,29 @@ impl Vehicle {
             compression: 1.0 - drop / role.travel,
             contact,
         }
+    }
+}
+
+/// A 2D world has no vehicles, but code that draws both dimensions may ask.
+impl<D: Dim> World<D> {
+    /// The definition of a body's vehicle, if it has one.
+    pub fn vehicle(&self, chassis: BodyId) -> Option<&VehicleDef> {
+        Some(&self.vehicles.all[self.vehicles.place_of(chassis).ok()?].def)
+    }
+
+    /// Every vehicle, that of the oldest body first.
+    pub fn vehicles(&self) -> impl ExactSizeIterator<Item = (BodyId, &VehicleDef)> {
+        self.vehicles.all.iter().map(|vehicle| (vehicle.chassis, &vehicle.def))
+    }
+
+    /// A vehicle's wheels, in the order of its definition. None if the body is no vehicle.
+    pub fn wheels(&self, chassis: BodyId) -> impl Iterator<Item = WheelState> {
+        (0..).map_while(move |index| self.wheel(chassis, index))
+    }
+
+    /// One wheel, unless the body is no vehicle or has no such wheel.
+    pub fn wheel(&self, chassis: BodyId, index: usize) -> Option<WheelState> {
+        let vehicle = &self.vehicles.all[self.vehicles.place_of(chassis).ok()?];
+        (index < vehicle.wheels.len()).then(|| vehicle.report(self, index))
     }
 }

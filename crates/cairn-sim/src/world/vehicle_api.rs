@@ -1,8 +1,8 @@
-//! The calls that add, drive and read vehicles.
+//! The calls that add, change and drive vehicles.
 
 use super::World;
 use crate::vehicle::Vehicle;
-use crate::{BodyId, D3, Error, VehicleDef, VehicleInput, WheelState};
+use crate::{BodyId, D3, Error, VehicleDef, VehicleInput};
 
 impl World<D3> {
     /// Puts wheels on a body, whose id then also names the vehicle. They act while it is dynamic and enabled.
@@ -52,16 +52,6 @@ impl World<D3> {
         self.vehicle_place(chassis).map(|_| self.put_vehicle(chassis, None))
     }
 
-    /// The definition of a body's vehicle, if it has one.
-    pub fn vehicle(&self, chassis: BodyId) -> Option<&VehicleDef> {
-        Some(&self.vehicles.all[self.vehicles.place_of(chassis).ok()?].def)
-    }
-
-    /// Every vehicle, that of the oldest body first.
-    pub fn vehicles(&self) -> impl ExactSizeIterator<Item = (BodyId, &VehicleDef)> {
-        self.vehicles.all.iter().map(|vehicle| (vehicle.chassis, &vehicle.def))
-    }
-
     /// Sets the pedals and the steering until the next call. Each is clamped to its range.
     /// A change wakes the vehicle, and so does any throttle.
     pub fn drive(&mut self, chassis: BodyId, input: VehicleInput) -> Result<(), Error> {
@@ -81,17 +71,6 @@ impl World<D3> {
     pub fn vehicle_speed(&self, chassis: BodyId) -> Result<f32, Error> {
         let (forward, state) = (self.find_vehicle(chassis)?.axes.forward, &self[chassis].state);
         Ok(state.pose.rotation.inverse().apply(state.velocity.linear).lift().dot(forward))
-    }
-
-    /// A vehicle's wheels, in the order of its definition. None if the body is no vehicle.
-    pub fn wheels(&self, chassis: BodyId) -> impl Iterator<Item = WheelState> {
-        (0..).map_while(move |index| self.wheel(chassis, index))
-    }
-
-    /// One wheel, unless the body is no vehicle or has no such wheel.
-    pub fn wheel(&self, chassis: BodyId, index: usize) -> Option<WheelState> {
-        let vehicle = &self.vehicles.all[self.vehicles.place_of(chassis).ok()?];
-        (index < vehicle.wheels.len()).then(|| vehicle.report(self, index))
     }
 
     fn find_vehicle(&self, chassis: BodyId) -> Result<&Vehicle, Error> {

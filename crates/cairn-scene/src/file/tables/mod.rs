@@ -8,6 +8,7 @@ mod rigidbody;
 mod settings;
 mod shape;
 mod simple;
+mod vehicle;
 mod water;
 
 /// What a table needs.
