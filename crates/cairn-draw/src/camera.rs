@@ -1,12 +1,12 @@
-//! A camera that aims itself.
+//! A camera that aims itself, unless it is given a viewpoint.
 
 use crate::bounds::Bounds;
 use crate::figure::{figures, pins};
 use crate::framing::points_of_interest;
-use crate::solid::Lens;
+use crate::solid::{Lens, View};
 use crate::{Error, Picture, flat, solid, water};
-use cairn_sim::{Dim, World};
-use glam::DVec3;
+use cairn_sim::{Dim, Viewpoint, World};
+use glam::{DVec2, DVec3};
 use std::marker::PhantomData;
 
 const LONGEST_SIDE: u16 = 4096;
@@ -20,6 +20,7 @@ pub struct Camera<D> {
     height: u16,
     subject: Bounds,
     lens: Lens,
+    viewpoint: Option<Viewpoint>,
     dimension: PhantomData<D>,
 }
 
@@ -31,13 +32,21 @@ impl<D: Dim> Camera<D> {
             return Err(Error::Invalid(reason));
         }
         let lens = Lens::new(f64::from(width) / f64::from(height));
-        Ok(Self { width, height, subject: Bounds::EMPTY, lens, dimension: PhantomData })
+        Ok(Self { width, height, subject: Bounds::EMPTY, lens, viewpoint: None, dimension: PhantomData })
     }
 
     /// Widens the view to hold the world's moving bodies as they are now, and the scenery close to them.
     /// For an animation, call it for every frame before drawing any.
     pub fn include(&mut self, world: &World<D>) {
         self.include_points(points_of_interest(&figures(world)));
+    }
+
+    /// Draws from this place and through this projection from now on, or aims itself again with `None`.
+    ///
+    /// The picture keeps its size, whatever the viewport. A 2D world is drawn as if the camera faced it squarely.
+    /// Shadows still fall only near what was included.
+    pub fn look_through(&mut self, viewpoint: Option<Viewpoint>) {
+        self.viewpoint = viewpoint;
     }
 
     /// Draws the world: filled shapes and joint pins in 2D, lit solids with shadows in 3D.
@@ -48,15 +57,25 @@ impl<D: Dim> Camera<D> {
             return at_origin.draw(world);
         }
         let mut picture = Picture::blank(self.width.into(), self.height.into());
+        let size = DVec2::new(self.width.into(), self.height.into());
         match D::DIMENSIONS {
             2 => {
                 let upward = if D::lift_vector(world.settings().up).y < 0.0 { -1.0 } else { 1.0 };
-                let waters = water::outlines(world, &self.subject, upward);
-                flat::paint(&mut picture.pixmap, &self.subject, upward, &figures(world), &pins(world), &waters);
+                let (window, subject) = match &self.viewpoint {
+                    Some(viewpoint) => {
+                        let window = flat::Window::through(viewpoint, size);
+                        (window, window.bounds(size))
+                    }
+                    None => (flat::Window::around(&self.subject, upward, size), self.subject),
+                };
+                let waters = water::outlines(world, &subject, upward);
+                flat::paint(&mut picture.pixmap, window, &figures(world), &pins(world), &waters);
             }
             _ => {
                 let tiles = water::tiles(world, &self.subject);
-                solid::paint(&mut picture.pixmap, &self.subject, &self.lens, &figures(world), &tiles);
+                let view =
+                    |size| self.viewpoint.as_ref().map_or_else(|| self.lens.view(size), |at| View::through(at, size));
+                solid::paint(&mut picture.pixmap, &self.subject, view, &figures(world), &tiles);
             }
         }
         picture

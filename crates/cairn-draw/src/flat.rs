@@ -3,30 +3,63 @@
 use crate::bounds::Bounds;
 use crate::colours::{self, INK, PIN};
 use crate::figure::{Figure, Pin};
-use cairn_sim::{Dim, Geometry, MeshSource};
+use cairn_sim::{Dim, Geometry, MeshSource, Projection, Viewpoint};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 /// The share of the picture that its subject may fill.
 const FILL: f64 = 0.88;
 
-/// `upward` is 1 if Y points up, and -1 if it points down, as in a game in pixels.
+/// The part of the plane that a picture shows.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    centre: DVec3,
+    pixels_per_metre: f64,
+    /// The directions of the picture's right and top.
+    right: DVec2,
+    up: DVec2,
+}
+
+impl Window {
+    /// `upward` is 1 if Y points up, and -1 if it points down, as in a game in pixels.
+    pub(crate) fn around(subject: &Bounds, upward: f64, size: DVec2) -> Self {
+        let pixels_per_metre = FILL * (size / subject.size().truncate().max(DVec2::splat(1e-6))).min_element();
+        // Spare height goes mostly above the subject, where the sky is.
+        let spare = size.y / pixels_per_metre * FILL - subject.size().y;
+        let centre = subject.centre() + DVec3::Y * 0.25 * spare * upward;
+        Self { centre, pixels_per_metre, right: DVec2::X, up: DVec2::Y * upward }
+    }
+
+    pub(crate) fn through(viewpoint: &Viewpoint, size: DVec2) -> Self {
+        let height = match viewpoint.projection {
+            Projection::Orthographic { height } => height.into(),
+            Projection::Perspective { vertical_fov } => {
+                2.0 * viewpoint.position.z.abs() * libm::tan(0.5 * f64::from(vertical_fov))
+            }
+        };
+        let [right, up] = [Vec3::X, Vec3::Y].map(|axis| (viewpoint.rotation * axis).truncate().as_dvec2());
+        let right = right.normalize_or(DVec2::X);
+        let up = right.perp() * right.perp_dot(up).signum();
+        Self { centre: viewpoint.position.with_z(0.0), pixels_per_metre: size.y / height.max(1e-3), right, up }
+    }
+
+    pub(crate) fn bounds(&self, size: DVec2) -> Bounds {
+        let reach = ((self.right * size.x).abs() + (self.up * size.y).abs()) / self.pixels_per_metre;
+        Bounds::around(self.centre, (reach / 2.0).extend(0.0))
+    }
+}
+
 pub(crate) fn paint<D: Dim>(
     pixmap: &mut Pixmap,
-    subject: &Bounds,
-    upward: f64,
+    window: Window,
     figures: &[Figure<D>],
     pins: &[Pin],
     waters: &[Vec<DVec3>],
 ) {
     let size = DVec2::new(pixmap.width().into(), pixmap.height().into());
-    let pixels_per_metre = FILL * (size / subject.size().truncate().max(DVec2::splat(1e-6))).min_element();
-    // Spare height goes mostly above the subject, where the sky is.
-    let spare = size.y / pixels_per_metre * FILL - subject.size().y;
-    let centre = subject.centre() + DVec3::Y * 0.25 * spare * upward;
-    let in_view = Bounds::around(centre, (size / pixels_per_metre).extend(f64::INFINITY));
+    let in_view = Bounds::around(window.centre, window.bounds(size).size().with_z(f64::INFINITY));
 
-    let mut canvas = Canvas { pixmap, size, centre, pixels_per_metre, upward };
+    let mut canvas = Canvas { pixmap, size, window };
     canvas.sky();
     waters.iter().for_each(|outline| canvas.water(outline));
     for figure in figures.iter().filter(|figure| figure.bounds().meets(&in_view)) {
@@ -38,9 +71,7 @@ pub(crate) fn paint<D: Dim>(
 struct Canvas<'a> {
     pixmap: &'a mut Pixmap,
     size: DVec2,
-    centre: DVec3,
-    pixels_per_metre: f64,
-    upward: f64,
+    window: Window,
 }
 
 impl Canvas<'_> {
@@ -63,7 +94,7 @@ impl Canvas<'_> {
 
     fn figure<D: Dim>(&mut self, figure: &Figure<D>) {
         // Sides short enough to look round at this size.
-        let sides = (2.0 * (figure.roundness() * self.pixels_per_metre).sqrt()).clamp(2.0, 100.0) as u32;
+        let sides = (2.0 * (figure.roundness() * self.window.pixels_per_metre).sqrt()).clamp(2.0, 100.0) as u32;
         let (mut path, mut edges) = (PathBuilder::new(), Vec::new());
         figure.for_each_face(sides, |face| match *face {
             [start, end] => edges.push([start, end].map(|end| self.project(end))),
@@ -77,7 +108,8 @@ impl Canvas<'_> {
             let is_filled = match figure.geometry.source() {
                 Some(MeshSource::Tilemap(_)) => true,
                 source => {
-                    source.is_some() && edges.iter().all(|[start, end]| f64::from(start.x - end.x) * self.upward >= 0.0)
+                    let handedness = self.window.right.perp_dot(self.window.up);
+                    source.is_some() && edges.iter().all(|[start, end]| f64::from(start.x - end.x) * handedness >= 0.0)
                 }
             };
             return self.edges(&edges, figure.colour, is_filled);
@@ -113,7 +145,7 @@ impl Canvas<'_> {
 
     fn pin(&mut self, pin: &Pin) {
         let centre = self.project(pin.position);
-        let radius = ((0.3 * pin.room * self.pixels_per_metre) as f32).min(2.5 * self.line_width());
+        let radius = ((0.3 * pin.room * self.window.pixels_per_metre) as f32).min(2.5 * self.line_width());
         if let Some(dot) = PathBuilder::from_circle(centre.x, centre.y, radius) {
             self.fill(&dot, PIN);
             self.stroke(Some(dot), INK, 0.4 * radius);
@@ -125,8 +157,9 @@ impl Canvas<'_> {
     }
 
     fn project(&self, point: DVec3) -> Vec2 {
-        let offset = (point - self.centre).truncate() * self.pixels_per_metre;
-        (self.size / 2.0 + DVec2::new(offset.x, -offset.y * self.upward)).as_vec2()
+        let Window { centre, pixels_per_metre, right, up } = self.window;
+        let offset = (point - centre).truncate() * pixels_per_metre;
+        (self.size / 2.0 + DVec2::new(offset.dot(right), -offset.dot(up))).as_vec2()
     }
 
     fn fill(&mut self, path: &Path, colour: Vec3) {

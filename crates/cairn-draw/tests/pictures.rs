@@ -1,8 +1,8 @@
 //! What pictures show, and how they reach their files.
 
 use cairn_draw::{Camera, Gif, Picture};
-use cairn_sim::{BodyDef, D2, D3, Dim, Shape, Tilemap, World};
-use glam::{Vec2, Vec3};
+use cairn_sim::{BodyDef, D2, D3, Dim, Projection, QueryFilter, Shape, Tilemap, Viewpoint, World};
+use glam::{DVec3, Quat, Vec2, Vec3};
 
 fn world_of<D: Dim>(bodies: impl IntoIterator<Item = BodyDef<D>>) -> World<D> {
     let mut world = World::new();
@@ -190,5 +190,35 @@ fn up_is_toward_the_top_also_with_y_down() {
         world.remove_body(high).unwrap();
         let changed = differences(&both, &camera.draw(&world));
         assert!(!changed.is_empty() && changed.iter().all(|&(_, row)| row < 32), "{up}");
+    }
+}
+
+#[test]
+fn through_a_viewpoint_a_body_covers_the_pixels_whose_rays_meet_it() {
+    fn check<D: Dim>(world: &World<D>, viewpoint: Viewpoint, meets: impl Fn(cairn_sim::Ray) -> bool) {
+        let mut camera = aimed_at(world);
+        camera.look_through(Some(viewpoint));
+        let drawn = differences(&camera.draw(world), &camera.draw(&World::new()));
+        let is_met = |&(column, row): &(usize, usize)| {
+            meets(viewpoint.ray([column as f32 + 0.5, row as f32 + 0.5], 99.0).unwrap())
+        };
+        let met: Vec<_> = (0..96 * 64).map(|i| (i % 96, i / 96)).filter(is_met).collect();
+        // The outline is drawn too.
+        let is_near = |a: &(usize, usize)| met.iter().any(|b| a.0.abs_diff(b.0) <= 2 && a.1.abs_diff(b.1) <= 2);
+        assert!(met.len() > 50 && met.iter().all(|pixel| drawn.contains(pixel)) && drawn.iter().all(is_near));
+    }
+    let flat = world_of::<D2>([BodyDef::dynamic().at([3.0, 2.0]).shape(Shape::rect(3.0, 1.0))]);
+    let solid = world_of::<D3>([BodyDef::dynamic().at([3.0, 2.0, 0.0]).shape(Shape::cuboid(3.0, 1.0, 2.0))]);
+    for projection in [Projection::Orthographic { height: 9.0 }, Projection::Perspective { vertical_fov: 0.9 }] {
+        for (z, turn) in [(8.0, Quat::IDENTITY), (-8.0, Quat::from_xyzw(1.0, 0.0, 0.0, 0.0))] {
+            let (position, rotation) = (DVec3::new(1.0, 0.5, z), turn * Quat::from_rotation_z(0.4));
+            let viewpoint = Viewpoint { position, rotation, projection, viewport: Vec2::new(96.0, 64.0) };
+            check(&flat, viewpoint, |ray| {
+                let point = ray.cast_at_plane(Vec3::ZERO, Vec3::Z).unwrap().unwrap().point.truncate();
+                !flat.overlap_point(point, QueryFilter::new()).unwrap().is_empty()
+            });
+            let tilted = Viewpoint { rotation: rotation * Quat::from_rotation_x(0.1), ..viewpoint };
+            check(&solid, tilted, |ray| solid.cast_ray(ray, QueryFilter::new()).is_some());
+        }
     }
 }

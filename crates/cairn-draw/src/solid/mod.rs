@@ -6,15 +6,14 @@ mod raster;
 mod shading;
 mod sun;
 
-pub(crate) use lens::Lens;
+pub(crate) use lens::{Lens, View};
 
 use crate::bounds::Bounds;
 use crate::colours;
 use crate::figure::Figure;
 use crate::water::Tile;
 use cairn_sim::{BodyType, Dim, Geometry};
-use glam::{DQuat, DVec3, Vec3};
-use lens::View;
+use glam::{DQuat, DVec2, DVec3, Vec3};
 use raster::Raster;
 use sun::Sun;
 use tiny_skia::Pixmap;
@@ -38,14 +37,20 @@ struct Stage<'a, D: Dim> {
     faces: Vec<Face<'a, D>>,
 }
 
-pub(crate) fn paint<D: Dim>(pixmap: &mut Pixmap, subject: &Bounds, lens: &Lens, figures: &[Figure<D>], water: &[Tile]) {
+pub(crate) fn paint<D: Dim>(
+    pixmap: &mut Pixmap,
+    subject: &Bounds,
+    view: impl Fn(DVec2) -> View,
+    figures: &[Figure<D>],
+    water: &[Tile],
+) {
     let (width, height) = (pixmap.width() as usize, pixmap.height() as usize);
     let raster = Raster::new(width * SAMPLES, height * SAMPLES);
-    let view = lens.view(raster.size());
+    let view = view(raster.size());
     let (mut solids, mut frames) = (Vec::new(), Vec::new());
     for figure in figures {
         match figure.geometry {
-            Geometry::Box { .. } if hides_subject(figure, subject, view.eye) => {
+            Geometry::Box { .. } if !view.is_given && hides_subject(figure, subject, view.eye) => {
                 frames.extend(faces::frame_of(figure, subject.radius() as f32 / 400.0));
             }
             _ => solids.push(figure),
@@ -89,8 +94,13 @@ fn hides_subject<D: Dim>(figure: &Figure<D>, subject: &Bounds, eye: DVec3) -> bo
 }
 
 impl<'a, D: Dim> Stage<'a, D> {
+    /// The least depth that is drawn.
+    fn nearest(&self) -> f64 {
+        self.subject.radius() / if self.view.is_given { 10_000.0 } else { 100.0 }
+    }
+
     fn add_tile(&mut self, sea: &'a Figure<D>, tile: &Tile) {
-        if tile.iter().all(|&corner| self.view.depth(corner) > self.subject.radius() / 100.0) {
+        if tile.iter().all(|&corner| self.view.depth(corner) > self.nearest()) {
             for triangle in [[0, 1, 2], [0, 2, 3]] {
                 self.raster.fill(&triangle.map(|corner| self.view.project(tile[corner])), self.faces.len() as u32);
             }
@@ -99,9 +109,9 @@ impl<'a, D: Dim> Stage<'a, D> {
     }
 
     fn add(&mut self, figure: &'a Figure<D>) {
-        let nearest = self.subject.radius() / 100.0;
+        let nearest = self.nearest();
         let radius = figure.roundness();
-        let on_screen = 2.0 * self.raster.size().y * radius / self.view.depth(figure.position).max(nearest);
+        let on_screen = radius * self.view.scale(self.view.depth(figure.position).max(nearest));
         let quarter = on_screen.sqrt().clamp(2.0, 24.0) as u32;
         let two_sided = matches!(figure.geometry, Geometry::Mesh(_));
         let mut projected = Vec::new();
@@ -112,7 +122,7 @@ impl<'a, D: Dim> Stage<'a, D> {
                 projected.extend(corners.iter().map(|&corner| self.sun.project(corner)));
                 self.sun.raster.fill(&projected, 0);
             }
-            let facing = normal.dot(self.view.eye - corners[0]);
+            let facing = normal.dot(self.view.towards_eye(corners[0]));
             if two_sided || facing > 0.0 {
                 projected.clear();
                 clip(

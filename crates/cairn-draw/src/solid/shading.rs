@@ -28,7 +28,7 @@ impl<D: Dim> Stage<'_, D> {
         let lit = paint * (ambient + SUNLIGHT * sun as f32).map(f32::sqrt) * outline;
 
         let radii_away = point.distance(self.subject.centre()) / self.subject.radius();
-        let haze = ((radii_away - 1.2) / 5.0).clamp(0.0, 1.0) as f32;
+        let haze = if self.view.is_given { 0.0 } else { ((radii_away - 1.2) / 5.0).clamp(0.0, 1.0) as f32 };
         lit + (sky - lit) * haze * (2.0 - haze)
     }
 
