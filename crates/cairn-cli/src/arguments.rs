@@ -16,15 +16,23 @@ pub struct Arguments {
 pub enum Command {
     /// Play a scene and report how it ends
     Run(RunOptions),
-    /// List the faults of a scene without playing it
+    /// List the faults of a scene and its scripts without playing it
     Check {
         /// The scene file
         scene: PathBuf,
     },
     /// Print the JSON Schema of scene files, for editors
     Schema,
+    /// Print the types of the Lua modules, for editors
+    Types,
     /// Play a scene and draw its end as a PNG, or all of it as a GIF
     Render(RenderOptions),
+    /// Write a small project: a scene, a script, and what editors need
+    New {
+        /// Where to write it. No file there is overwritten
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args)]
@@ -34,6 +42,9 @@ pub struct PlayOptions {
     /// How many fixed steps to play
     #[arg(long, value_name = "N", default_value_t = 600)]
     pub steps: u32,
+    /// A JSON list of what to press and release, and where to point, before each step
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "T", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,

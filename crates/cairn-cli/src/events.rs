@@ -1,20 +1,12 @@
 //! What `cairn run --events` gathers and prints.
 
 use crate::report::id;
-use cairn_scene::{BrokenJoint, Contact, Entity, Hit, Scene};
+use cairn_scene::{BrokenJoint, Contact, Hit, Scene};
 use cairn_sim::Phase;
 use serde::Serialize;
 
-/// The events of all steps so far.
-#[derive(Default)]
-pub struct EventLog {
-    contacts: Vec<Contact<Entity>>,
-    hits: Vec<Hit<Entity>>,
-    breaks: Vec<BrokenJoint<Entity>>,
-}
-
-/// The kinds that a scene must ask for are left out if there are none.
-#[derive(Serialize)]
+/// The events of all steps so far. The kinds that a scene must ask for are left out if there are none.
+#[derive(Default, Serialize)]
 pub struct EventReports {
     events: Vec<ContactReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -50,14 +42,9 @@ struct BreakReport {
     torque: f32,
 }
 
-impl EventLog {
+impl EventReports {
+    /// Ids are looked up at once, since scripts may remove their entities.
     pub fn add_last_step(&mut self, scene: &Scene) {
-        self.contacts.extend(scene.contacts());
-        self.hits.extend(scene.events().hits());
-        self.breaks.extend(scene.events().joints_broken());
-    }
-
-    pub fn report(self, scene: &Scene) -> EventReports {
         let contact = |Contact { step, phase, a, b, sensor, .. }| {
             let phase = match phase {
                 Phase::Enter => "enter",
@@ -74,13 +61,13 @@ impl EventLog {
         };
         let broken =
             |BrokenJoint { step, entity, force, torque }| BreakReport { step, id: id(scene, entity), force, torque };
-        let (stays, events) = self.contacts.into_iter().map(contact).partition(|report| report.phase == "stay");
-        let (hits, breaks) = (self.hits.into_iter().map(hit).collect(), self.breaks.into_iter().map(broken).collect());
-        EventReports { events, stays, hits, breaks }
+        for report in scene.events().contacts().map(contact) {
+            if report.phase == "stay" { &mut self.stays } else { &mut self.events }.push(report);
+        }
+        self.hits.extend(scene.events().hits().map(hit));
+        self.breaks.extend(scene.events().joints_broken().map(broken));
     }
-}
 
-impl EventReports {
     /// One for each event, in the order of the steps.
     pub fn lines(&self) -> impl Iterator<Item = String> {
         let contacts = self.events.iter().chain(&self.stays).map(|ContactReport { step, phase, a, b, sensor }| {

@@ -2,16 +2,21 @@
 
 mod arguments;
 mod events;
+mod input;
+mod new;
+mod player;
 mod render;
 mod report;
 mod run;
+#[cfg_attr(not(feature = "lua"), path = "no_scripting.rs")]
+mod scripting;
 mod terminal;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use arguments::{Arguments, Command};
 use cairn_scene::{LoadError, Scene};
 use clap::Parser;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -21,6 +26,8 @@ fn main() -> ExitCode {
         Command::Run(options) => run::run(&options),
         Command::Check { scene } => check(&scene),
         Command::Schema => schema(),
+        Command::Types => types(),
+        Command::New { folder } => new::new(&folder),
         Command::Render(options) => render::render(&options),
     };
     match outcome {
@@ -36,12 +43,21 @@ fn main() -> ExitCode {
 }
 
 fn check(path: &Path) -> Result<()> {
-    let count = Scene::load(path)?.entities().len();
+    let scene = Scene::load(path)?;
+    if let [others @ .., last] = &scripting::faults(&scene)[..] {
+        others.iter().for_each(|fault| terminal::print_error(&format!("error: {fault}")));
+        bail!("{last}");
+    }
+    let count = scene.entities().len();
     Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
 }
 
 fn schema() -> Result<()> {
     Ok(format!("{:#}", cairn_scene::schema()).lines().try_for_each(terminal::print)?)
+}
+
+fn types() -> Result<()> {
+    Ok(io::stdout().write_all(scripting::type_definitions()?.as_bytes())?)
 }
 
 /// A reader such as `head` that has seen enough is no failure.

@@ -1,7 +1,8 @@
 //! `cairn run`: plays a scene and times its steps.
 
 use crate::arguments::RunOptions;
-use crate::events::{EventLog, EventReports};
+use crate::events::EventReports;
+use crate::player::Player;
 use crate::report::{JointReport, Report};
 use crate::terminal::{self, count};
 use anyhow::Result;
@@ -12,25 +13,29 @@ use std::io::{self, BufWriter, Write};
 use std::time::Instant;
 
 pub fn run(options: &RunOptions) -> Result<()> {
-    let mut scene = Scene::load(&options.play.scene)?;
     let executor = options.play.executor()?;
+    let mut player = Player::new(&options.play, &executor)?;
     let progress = if options.json { ProgressBar::hidden() } else { terminal::progress(options.play.steps.into()) };
 
-    let (mut step_ms, mut log) = (Vec::new(), options.events.then(EventLog::default));
+    let (mut step_ms, mut log) = (Vec::new(), options.events.then(EventReports::default));
     for _ in 0..options.play.steps {
         let start = Instant::now();
-        scene.step_with(&executor)?;
+        player.step();
         if let Some(log) = &mut log {
-            log.add_last_step(&scene);
+            log.add_last_step(player.scene());
         }
         step_ms.push(start.elapsed().as_secs_f64() * 1e3);
+        player.print_log(&progress);
         progress.inc(1);
     }
+    player.start();
+    player.print_log(&progress);
     drop(progress);
 
-    let report = Report::new(&scene, step_ms, log.map(|log| log.report(&scene)), options.joints);
-    if options.json { print_json(&report) } else { print_summary(&report, &scene, &executor) }?;
-    Ok(())
+    let report = Report::new(player.scene(), step_ms, log, options.joints);
+    let printed = if options.json { print_json(&report) } else { print_summary(&report, player.scene(), &executor) };
+    player.finish()?;
+    Ok(printed?)
 }
 
 fn print_json(report: &Report) -> io::Result<()> {

@@ -145,6 +145,18 @@ impl<'a, D: Dimension, E: Entities> Space<'a, D, E> {
         Ok(all.into_iter().map(|near| self.found(near.shape, near)).collect())
     }
 
+    /// How far a shape can move as a character. It changes nothing.
+    pub fn slide(
+        &self,
+        shape: &Shape<D>,
+        pose: (impl IntoPoint<D>, D::Rotation),
+        displacement: impl Into<D::Vector>,
+        settings: &cairn_sim::CharacterSettings<D>,
+        filter: Filter<E>,
+    ) -> Result<cairn_sim::Slide<D>, Error> {
+        self.ask(filter, |world, filter| world.slide(shape, pose, displacement, settings, filter))
+    }
+
     /// The gap between the bodies of two entities.
     pub fn distance_between(&self, entity: E::Key, other: E::Key) -> Option<Near<D, E>> {
         let near = self.world().distance_between(self.body(entity)?, self.body(other)?)?;

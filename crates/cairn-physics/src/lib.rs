@@ -21,13 +21,18 @@
 //! | `parallel` | on | Steps on several threads |
 //! | `decomposition` | off | `Shape::convex_decomposition`, which cuts a mesh into hulls |
 //! | `scene` | off | `cairn::scene`: entities, components and scene files |
+//! | `lua` | off | `cairn::lua`: scripts for those scenes. It needs a C++ compiler |
 
+#[cfg(feature = "lua")]
+pub use cairn_lua as lua;
 #[cfg(feature = "scene")]
 pub use cairn_scene as scene;
 pub use cairn_sim::*;
 
 /// What most games need, for `use cairn::prelude::*`. It leaves out `Error`, which many crates have one of.
 pub mod prelude {
+    #[cfg(feature = "lua")]
+    pub use cairn_lua::Scripts;
     #[cfg(all(feature = "scene", feature = "2d"))]
     pub use cairn_scene::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
     #[cfg(all(feature = "scene", feature = "3d"))]
@@ -102,3 +107,7 @@ struct Water;
 #[cfg(all(doctest, feature = "3d"))]
 #[doc = include_str!("../../../docs/vehicles.md")]
 struct Vehicles;
+
+#[cfg(all(doctest, feature = "2d", feature = "lua"))]
+#[doc = include_str!("../../../docs/lua.md")]
+struct Lua;

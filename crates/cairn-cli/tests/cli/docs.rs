@@ -1,6 +1,7 @@
 //! The examples in the manual work.
 
 use crate::{cairn, folder_with, repository, stderr, stdout};
+use std::path::Path;
 
 /// The fenced blocks of a page that are marked with this language.
 fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -25,14 +26,19 @@ fn the_message_in_the_format_manual_is_what_check_prints() {
     assert_eq!(stderr(cairn(&folder_with(&scene), "check scene.json"), 1), blocks("scenes.md", "text")[0]);
 }
 
+fn copy(from: &Path, to: &Path) {
+    if from.is_file() {
+        std::fs::copy(from, to).unwrap();
+        return;
+    }
+    std::fs::create_dir(to).unwrap();
+    from.read_dir().unwrap().map(Result::unwrap).for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+}
+
 #[test]
 fn the_commands_in_the_command_manual_succeed() {
     let folder = tempfile::tempdir().unwrap();
-    let scenes = folder.path().join("scenes");
-    std::fs::create_dir(&scenes).unwrap();
-    for file in repository().join("scenes").read_dir().unwrap().map(Result::unwrap) {
-        std::fs::copy(file.path(), scenes.join(file.file_name())).unwrap();
-    }
+    copy(&repository().join("scenes"), &folder.path().join("scenes"));
     for line in blocks("cli.md", "sh").concat().lines() {
         assert!(!stdout(cairn(&folder, line.strip_prefix("cairn ").unwrap())).is_empty(), "{line}");
     }

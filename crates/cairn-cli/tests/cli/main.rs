@@ -4,6 +4,7 @@ mod docs;
 mod render;
 mod run;
 mod samples;
+mod scripts;
 mod statuses;
 
 use assert_cmd::Command;

@@ -16,7 +16,7 @@ fn roughly(value: &Value) -> Value {
 #[test]
 fn json_has_a_time_for_each_step_and_the_state_of_each_rigidbody() {
     let report = report(folder_with(BOTH_DIMENSIONS), "scene.json --steps 150");
-    assert_eq!(report.as_object().unwrap().keys().collect::<Vec<_>>(), ["bodies", "hash", "step_ms"]);
+    assert_eq!(report.as_object().unwrap().keys().collect::<Vec<_>>(), ["step_ms", "bodies", "hash"]);
     assert_eq!(report["step_ms"].as_array().unwrap().iter().filter(|time| time.is_f64()).count(), 150);
     let expected = json!([
         { "id": "tile", "position": [2.0, 0.5], "rotation": 3.1, "velocity": [0.0, 0.0], "angular_velocity": 0.0, "sleeping": true },

@@ -58,6 +58,14 @@ impl Context {
         self.scenes.all[self.current].0.id
     }
 
+    /// Makes another scene the current one for a while. `None` if it is gone.
+    pub fn with_scene<T>(&mut self, id: SceneId, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let former = std::mem::replace(&mut self.current, self.scenes.index(id)?);
+        let outcome = work(self);
+        self.current = former;
+        Some(outcome)
+    }
+
     /// The scene's fixed step, or in a frame hook the frame's time.
     pub fn dt(&self) -> f32 {
         self.dt
