@@ -7,7 +7,7 @@ use crate::source::Program;
 use crate::{ScriptError, folder};
 use mlua::{Function, Lua, Value};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,6 +25,8 @@ pub struct Modules {
     pub by_key: FxHashMap<u64, Rc<Loaded>>,
     /// What each required file returned.
     pub required: BTreeMap<Arc<str>, Value>,
+    /// The files that were asked for, and are missing or broken.
+    pub failed: BTreeSet<String>,
     /// The file that a name means in a caller's file.
     resolved: FxHashMap<(String, String), String>,
     /// The files whose `require` has not yet returned.
@@ -34,6 +36,10 @@ pub struct Modules {
 impl Modules {
     pub fn has_file(&self, path: &str) -> bool {
         self.current.contains_key(path)
+    }
+
+    pub fn files(&self) -> BTreeSet<String> {
+        self.current.keys().map(ToString::to_string).chain(self.failed.iter().cloned()).collect()
     }
 }
 
@@ -58,7 +64,8 @@ impl Host {
         if let Some(loaded) = self.modules.borrow().current.get(path) {
             return Ok(loaded.clone());
         }
-        let loaded = self.adopt(lua, &self.compile(path)?).map_err(|error| ScriptError::in_file(path, error))?;
+        let program = self.compile(path).inspect_err(|_| _ = self.modules.borrow_mut().failed.insert(path.into()))?;
+        let loaded = self.adopt(lua, &program).map_err(|error| ScriptError::in_file(path, error))?;
         self.modules.borrow_mut().current.insert(loaded.program.path.clone(), loaded.clone());
         Ok(loaded)
     }
@@ -108,6 +115,7 @@ impl Host {
                 let related = modules.keys().map(String::as_str).filter(|known| known[..4] == name[..4]);
                 format!("there are {}", related.collect::<Vec<_>>().join(", "))
             } else {
+                self.modules.borrow_mut().failed.insert(candidates[0].clone());
                 format!("there is no {}", candidates[0])
             };
             return Err(mlua::Error::runtime(format!("the module {name:?} was not found: {hint}")));

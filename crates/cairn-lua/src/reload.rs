@@ -10,9 +10,7 @@ impl Host {
     pub fn reload(&self, lua: &Lua, path: &str) -> Result<(), ScriptError> {
         let instances = self.instances.borrow().list.clone();
         let (failed, running): (Vec<_>, Vec<_>) = instances.iter().partition(|it| it.stage.get() == Stage::Failed);
-        let is_used = self.modules.borrow().has_file(path) || failed.iter().any(|instance| *instance.path == *path);
-        let exists = || self.scene().folder().is_some_and(|folder| folder.join(path).exists());
-        if !is_used && (failed.is_empty() || !exists()) {
+        if !self.modules.borrow().files().contains(path) {
             return Ok(());
         }
         let loaded = self.adopt(lua, &self.compile(path)?).map_err(|error| ScriptError::in_file(path, error))?;

@@ -63,6 +63,11 @@ impl Scripts {
         self.for_each_runtime(context, |runtime| runtime.host.reload(&runtime.lua, &path)).map(drop)
     }
 
+    /// The scripts and modules that a scene has loaded or failed to load, as [`Scripts::reload`] takes them.
+    pub fn files(&self, scene: SceneId) -> Vec<String> {
+        self.runtimes.get(&scene).into_iter().flat_map(|runtime| runtime.host.modules.borrow().files()).collect()
+    }
+
     fn new_runtime(&self) -> mlua::Result<Runtime> {
         let (lua, host) = Host::new(self.context.clone(), self.limits, self.seed)?;
         let (fixed_hook, frame_hook) = (lua.create_string("on_fixed_update")?, lua.create_string("on_update")?);

@@ -137,7 +137,8 @@ fn reports_contacts(scene: &Scene, contact: &Contact<Entity>) -> bool {
     fn reports<D: Scripted>(scene: &Scene, entity: Entity) -> bool {
         scene.get::<Rigidbody<D>>(entity).map_or_else(|| !scene.contains(entity), |body| body.report_contacts)
     }
-    let by_dimension: &[(usize, fn(&Scene, Entity) -> bool)] = &[
+    type Test = fn(&Scene, Entity) -> bool;
+    let by_dimension: &[(usize, Test)] = &[
         #[cfg(feature = "2d")]
         (2, reports::<cairn_sim::D2>),
         #[cfg(feature = "3d")]

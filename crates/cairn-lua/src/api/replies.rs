@@ -300,7 +300,7 @@ impl Constructors {
 
 /// A struct that scripts get as a table.
 macro_rules! record {
-    ($(#[$meta:meta])* $name:ident { $($field:ident: $type:ty,)+ }) => {
+    ($(#[$meta:meta])* $name:ident { $($field:ident: $type:ty),+ $(,)? }) => {
         $(#[$meta])*
         pub struct $name { $(pub $field: $type,)+ }
 

@@ -12,7 +12,7 @@ use crate::source::Program;
 use cairn_scene::{Entity, LuaScript};
 use mlua::{Table, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +21,7 @@ pub struct Saved {
     objects: Vec<Object>,
     globals: Vec<(Datum, Datum)>,
     required: Vec<(String, Datum)>,
+    failed_files: BTreeSet<String>,
     instances: Vec<SavedInstance>,
     subscriptions: Vec<SavedSubscription>,
     contacts: crate::api::StepContacts,

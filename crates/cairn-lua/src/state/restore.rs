@@ -7,6 +7,7 @@ use crate::sandbox::Sandbox;
 use crate::subscriptions::Subscription;
 use mlua::{Function, Lua, MultiValue, Table, Value, Vector};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 fn damaged() -> mlua::Error {
     mlua::Error::runtime("the saved state of the scripts is damaged")
@@ -51,6 +52,7 @@ impl Host {
             return Err(damaged());
         }
         subscriptions.last_id = saved.last_subscription;
+        self.modules.borrow_mut().failed.clone_from(&saved.failed_files);
         self.contacts.replace(saved.contacts.clone());
         self.random.0.set(saved.random);
         self.spawn_count.set(saved.spawn_count);
@@ -123,10 +125,11 @@ impl Heap<'_> {
                     _ if stack.len() > objects.len() => return Err(damaged()),
                     Some(captured) => stack.push(captured),
                     None if is_missing(index) => {
-                        if !factories.contains_key(&(program, site)) {
-                            factories.insert((program, site), self.factory(program, site)?);
-                        }
-                        self.make_closure(index, &factories[&(program, site)], captures)?;
+                        let factory = match factories.entry((program, site)) {
+                            Entry::Occupied(known) => known.into_mut(),
+                            Entry::Vacant(slot) => slot.insert(self.factory(program, site)?),
+                        };
+                        self.make_closure(index, factory, captures)?;
                     }
                     None => _ = stack.pop(),
                 }

@@ -87,6 +87,7 @@ impl<'a> Saver<'a> {
             objects: self.objects,
             globals,
             required,
+            failed_files: host.modules.borrow().failed.clone(),
             instances,
             subscriptions,
             contacts: host.contacts.borrow().clone(),

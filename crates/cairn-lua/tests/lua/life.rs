@@ -188,7 +188,12 @@ fn a_reloaded_script_keeps_its_data_and_a_broken_version_is_refused() {
 fn a_script_that_failed_starts_over_once_it_is_mended() {
     let mut game = Game::of_scripts(&[("a.lua", "return return")]);
     assert_eq!(game.steps(3).log().len(), 1);
-    reload(&mut game, "a.lua", DIARY).unwrap();
+    reload(&mut game, "a.lua", "return require('diary')").unwrap();
+    assert!(game.steps(1).log()[0].contains("was not found"));
+    let files = game.app.system::<Scripts>().unwrap().files(game.app.context().scene_id());
+    assert_eq!(files, ["a.lua", "scripts/diary.lua"]);
+    std::fs::create_dir(game.folder.path().join("scripts")).unwrap();
+    reload(&mut game, "scripts/diary.lua", DIARY).unwrap();
     assert_eq!(game.steps(1).log()[..2], ["a on_create", "a on_start"]);
 }
 
