@@ -18,6 +18,10 @@ mod joints;
 mod kinematic;
 mod layers;
 mod queries;
+#[cfg(feature = "import")]
+mod maps;
+#[cfg(feature = "import")]
+mod models;
 mod reflection;
 mod saving;
 mod scenes;
