@@ -8,7 +8,7 @@ use crate::transform::check_scale;
 use crate::{ColliderPart, Dimension, DimensionVisitor, Entities, Fault, Pose, Problem, Rigidbody, Transform};
 use crate::{Layers, check_rotation, for_each_dimension, world_pose};
 use cairn_sim::{BodyDef, BodyType};
-use glam::{DVec3, Mat3};
+use glam::{DVec3, Mat3, Quat, Vec4};
 
 /// The entity whose body this one's rigidbody or collider is part of, when active.
 pub(super) fn owner_of<D: Dimension, E: Entities>(entities: &E, entity: E::Key) -> Option<E::Key> {
@@ -112,7 +112,10 @@ pub(super) fn assemble<D: Dimension, E: Entities>(
     let mirror = Mat3::from_diagonal(scale.signum().as_vec3());
     let definition = BodyDef {
         position: D::lower_point(position),
-        rotation: D::lower_rotation(rotation.as_quat()),
+        // A file has one zero, and a saved scene must play to the same bits. Adding 0 turns -0 into 0.
+        rotation: D::lower_rotation(Quat::from_vec4(Vec4::from(rotation.as_quat()) + 0.0)),
+        velocity: D::lower_vector(D::lift_vector(rigidbody.velocity) + 0.0),
+        angular_velocity: D::lower_spin(D::lift_spin(rigidbody.angular_velocity) + 0.0),
         center_of_mass: rigidbody.center_of_mass.map(|center| narrow::<D>(widen::<D>(center) * scale)),
         inertia: rigidbody.inertia.map(|inertia| D::lower_inertia(mirror * D::lift_inertia(inertia) * mirror)),
         user_data: E::key_to_bits(entity),

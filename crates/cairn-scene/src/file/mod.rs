@@ -14,6 +14,7 @@ mod import;
 mod kinds;
 mod link;
 mod reflect;
+mod relocate;
 mod registry;
 mod save;
 mod schema;
@@ -28,6 +29,7 @@ mod vectors;
 pub use error::LoadError;
 pub(crate) use files::Origin;
 pub(crate) use link::{Instance, TiledMap};
+pub(crate) use relocate::Mover;
 pub use schema::schema;
 
 use crate::{Error, Scene};
@@ -69,7 +71,8 @@ impl Scene {
     /// Writes a scene file, as RON if its name ends in `.ron` and otherwise as JSON.
     ///
     /// The file is replaced whole or not at all. It keeps its permissions, and a symbolic link is followed. What has
-    /// not changed since loading keeps its spelling, and relative paths are made right for the file's folder.
+    /// not changed since loading keeps its spelling, and relative paths are made right for the file's folder. A scene
+    /// that is playing saves what [`Scene::stop`] would return to.
     ///
     /// ```
     /// use cairn_scene::{Scene, Transform};

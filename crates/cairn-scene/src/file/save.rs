@@ -19,13 +19,14 @@ type Object = Map<String, Json>;
 
 /// For a file in `folder`, or else in the scene's own.
 pub(super) fn document(scene: &Scene, folder: Option<&Path>) -> Result<Json, Error> {
-    let source = scene.origin.document.as_ref();
+    let (source, own_folder) = (scene.origin.document.as_ref(), scene.folder());
+    let scene = scene.authored();
     let tree = source.and_then(|(text, format)| tree::parse(text, *format).ok());
     let root = tree.as_ref().map(|tree| Value::root(tree, None));
     let authored = |name| root.as_ref().and_then(|root| root.get(name));
 
     let frame = Frame::default();
-    let relocation = folder.and_then(|folder| Relocation::new(scene.folder(), folder));
+    let relocation = folder.and_then(|folder| Relocation::new(own_folder, folder));
     let saving = Saving { made_up_ids: make_up_ids(scene), relocation };
     let in_place = Saving::default();
     let context = Context { saving: Some(&saving), ..Context::new(scene, &frame) };

@@ -1,6 +1,7 @@
 //! Recreates an entity in another scene.
 
 use crate::error::quote;
+use crate::file::Mover;
 use crate::{CharacterController, Collider, ColliderPart, Error, Layers, Rigidbody, Scene, Tracked, Transform};
 use cairn_components::{Change, Dimension, DimensionVisitor, for_each_dimension};
 use hecs::{Entity, EntityBuilder};
@@ -8,11 +9,12 @@ use hecs::{Entity, EntityBuilder};
 impl Scene {
     /// Recreates an entity of another scene here, with its descendants, its pose in the world and its velocities.
     ///
-    /// Ids and components carry over, and layers by their names. Joints, contacts and sleep do not. If an id is in use
+    /// Ids and components carry over, layers by their names, and paths so that they name the same files.
+    /// Joints, contacts and sleep do not. If an id is in use
     /// here, or a layer is unknown, nothing changes.
     pub fn recreate(&mut self, source: &Scene, entity: Entity) -> Result<Entity, Error> {
         let pose = source.world_pose(entity).ok_or(Error::Removed(entity))?;
-        let mut builders = Vec::new();
+        let (mut builders, paths) = (Vec::new(), Mover::new(source, self));
         let mut family = vec![(entity, None)];
         while let Some(&(entity, _)) = family.get(builders.len()) {
             if let Some(id) = source.id(entity).filter(|id| self.find(id).is_some()) {
@@ -20,6 +22,7 @@ impl Scene {
             }
             let mut builder = EntityBuilder::new();
             source.store.copy_components(entity, &mut builder);
+            paths.apply(&mut builder);
             let layers = &self.settings().layers;
             for_each_dimension(Adapter { source, entity, layers, builder: &mut builder, outcome: Ok(()) }).outcome?;
             family.extend(source.children(entity).into_iter().map(|child| (child, Some(builders.len()))));

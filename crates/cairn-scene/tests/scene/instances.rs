@@ -124,6 +124,20 @@ fn instantiating_makes_plain_copies_or_nothing() {
 }
 
 #[test]
+fn an_instance_stays_one_through_a_snapshot_and_in_a_scene_of_another_folder() {
+    let folder = game();
+    let (scene, mut other) = (folder.load("game/level.json"), Scene::new());
+    let mut twin = Scene::new();
+    twin.set_folder(scene.folder().unwrap());
+    twin.restore(&twin.read_snapshot(&scene.snapshot().to_bytes().unwrap()).unwrap());
+    other.set_folder(folder.path(""));
+    other.recreate(&twin, find(&twin, "a")).unwrap();
+    assert_eq!(other.get::<LuaScript>(find(&other, "a/body")).unwrap().module, "game/scripts/cart.lua");
+    folder.assert_round_trip(&mut other, "other.json");
+    assert_eq!(folder.json("other.json")["entities"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn an_instance_finds_its_layers_by_name() {
     let folder = Folder::new();
     let chip = with(cargo("chip", 0.0, 0.0), "components/Collider2D/layer", json!(1));

@@ -153,6 +153,11 @@ fn built_in_rust() -> Scene {
         scene.insert(solid, Joint3D::from(joint)).unwrap();
         former = solid;
     }
+    let idle = scene.spawn();
+    scene.insert(idle, Transform { rotation: -Quat::from_xyzw(0.0, 0.0, 0.6, 0.8), ..Transform::at(-0.0, 90.0, -0.0) }).unwrap();
+    let still = Rigidbody3D::new(cairn_sim::BodyType::Kinematic);
+    scene.insert(idle, Rigidbody3D { velocity: -Vec3::ZERO, angular_velocity: -Vec3::ZERO, ..still }).unwrap();
+    scene.insert(idle, Collider3D::new(ColliderShape::ball(1.0))).unwrap();
     let walker = scene.spawn();
     scene.insert(walker, Transform::at(5.0, 3.0, 0.0)).unwrap();
     let mut character = CharacterController3D::new(Shape::cylinder(0.4, 0.9).geometry);
@@ -168,6 +173,16 @@ fn a_scene_built_in_rust_plays_the_same_after_saving() {
     }
     let scene = built_in_rust();
     assert_eq!(Scene::from_json(scene.to_json().unwrap()).unwrap().settings(), scene.settings());
+}
+
+#[test]
+fn a_scene_that_is_playing_saves_what_was_authored() {
+    let mut scene = built_in_rust();
+    let before = scene.to_json().unwrap();
+    scene.play();
+    crate::play(&mut scene, 20);
+    scene.spawn();
+    assert_eq!(scene.to_json().unwrap(), before);
 }
 
 #[test]

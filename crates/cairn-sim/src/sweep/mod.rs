@@ -68,7 +68,9 @@ impl<D: Dim> Sweeper<D> {
         self.for_each_part::<f32>(a, &b.solid, Vector::zero(), 1.5 * b.outer_radius(), |sweeper, part| {
             least = sweeper.separate(&part, &b).1.lesser(least);
         });
-        least
+        // Deep among solid tiles, a shape touches none of their outline.
+        let center = || a.solid.placement.rotation.basis().resolve(b.solid.offset_from(&a.solid)).lift().as_dvec3();
+        if least > 0.0 && a.kind == Kind::Mesh && a.mesh().solid_tile(center()).is_some() { -least } else { least }
     }
 
     /// Whether `b` met `a` while both turned, and its centre of mass moved against the other's by `path`.
