@@ -29,7 +29,7 @@ const MOST_GIBIBYTES: usize = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Instance {
-    pub(super) file: String,
+    file: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

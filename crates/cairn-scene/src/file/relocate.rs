@@ -1,7 +1,6 @@
 //! Keeps the paths in components right when they go to a scene in another folder.
 
 use super::files::Relocation;
-use super::{Instance, TiledMap};
 use crate::{LuaScript, Scene, Tracked};
 use cairn_components::{
     CharacterController, Collider, ColliderShape, Dimension, DimensionVisitor, ImportedShape, ShapeFile,
@@ -24,12 +23,6 @@ impl Mover {
         let Some(relocation) = &self.0 else { return };
         if let Some(Tracked(script)) = components.get_mut::<&mut Tracked<LuaScript>>() {
             script.module = relocation.apply(&script.module);
-        }
-        if let Some(Tracked(instance)) = components.get_mut::<&mut Tracked<Instance>>() {
-            instance.file = relocation.apply(&instance.file);
-        }
-        if let Some(Tracked(map)) = components.get_mut::<&mut Tracked<TiledMap>>() {
-            map.file = relocation.apply(&map.file);
         }
         for_each_dimension(Shapes { relocation, components });
     }
