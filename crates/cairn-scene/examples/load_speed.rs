@@ -39,7 +39,10 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
 
 fn main() {
     let count = std::env::args().nth(1).map_or(100_000, |count| count.parse().expect("ENTITIES is a number"));
-    println!("{count} entities, best of {ROUNDS}, in ms\n{:12}{:>8}{:>8}{:>8}{:>8}", "", "Value", "load", "ratio", "save");
+    println!(
+        "{count} entities, best of {ROUNDS}, in ms\n{:12}{:>8}{:>8}{:>8}{:>8}",
+        "", "Value", "load", "ratio", "save"
+    );
     for (dimensions, is_dynamic) in [(2, false), (2, true), (3, false), (3, true)] {
         let text = file(count, dimensions, is_dynamic);
         let (mut parse, mut load) = (f64::MAX, f64::MAX);

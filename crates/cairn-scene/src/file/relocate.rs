@@ -37,7 +37,8 @@ impl DimensionVisitor for Shapes<'_> {
     fn visit<D: Dimension>(&mut self) {
         let relocate = |shape: &mut ColliderShape<D>| {
             if let ColliderShape::Imported(imported) = shape {
-                let source = ShapeFile { path: self.relocation.apply(&imported.source.path), ..imported.source.clone() };
+                let source =
+                    ShapeFile { path: self.relocation.apply(&imported.source.path), ..imported.source.clone() };
                 *imported = Arc::new(ImportedShape { source, pieces: imported.pieces.clone() });
             }
         };

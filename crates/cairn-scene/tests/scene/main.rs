@@ -17,11 +17,11 @@ mod joint_kinds;
 mod joints;
 mod kinematic;
 mod layers;
-mod queries;
 #[cfg(feature = "import")]
 mod maps;
 #[cfg(feature = "import")]
 mod models;
+mod queries;
 mod reflection;
 mod saving;
 mod scenes;

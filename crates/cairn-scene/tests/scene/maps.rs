@@ -55,7 +55,8 @@ fn reach(scene: &Scene, from: [f32; 2], toward: [f32; 2]) -> Option<f32> {
 
 fn drop_ball(scene: &mut Scene, id: &str, at: [f64; 2], speed: f64) {
     let ball = json!({ "shape": "circle", "radius": 0.25 });
-    let components = json!({ "Transform": { "position": at }, "Rigidbody2D": { "velocity": [0, speed] }, "Collider2D": ball });
+    let components =
+        json!({ "Transform": { "position": at }, "Rigidbody2D": { "velocity": [0, speed] }, "Collider2D": ball });
     scene.spawn_value(&json!({ "id": id, "components": components })).unwrap();
 }
 
@@ -93,7 +94,8 @@ fn flips_turn_a_tiles_shapes() {
         (FLIP_D | FLIP_V, [0.0, 0.0, 0.75, 0.0]),
     ] {
         let scene = load(&layer("a", [6 | flips, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
-        let gap = |from: fn(f32) -> [f32; 2], toward| [0.1, 0.9].into_iter().find_map(|at| reach(&scene, from(at), toward));
+        let gap =
+            |from: fn(f32) -> [f32; 2], toward| [0.1, 0.9].into_iter().find_map(|at| reach(&scene, from(at), toward));
         let found = [
             gap(|at| [-1.0, -at], [1.0, 0.0]),
             gap(|at| [2.0, -at], [-1.0, 0.0]),
@@ -123,7 +125,11 @@ fn tiles_can_be_one_way_or_sensors() {
 fn layers_are_chosen_by_name_and_groups_hand_down_offsets_and_properties() {
     let properties = r#"<properties><property name="layer" value="ground, water"/>
         <property name="friction" type="float" value="0.1"/></properties>"#;
-    let text = map(&format!(r#"{}<group name="solid" offsetx="160">{properties}{}</group>"#, layer("sky", [1; 12]), layer("rock", [1; 12])));
+    let text = map(&format!(
+        r#"{}<group name="solid" offsetx="160">{properties}{}</group>"#,
+        layer("sky", [1; 12]),
+        layer("rock", [1; 12])
+    ));
     let choose = |layers| folder_with(&text, json!({ "layers": ["ground", "water"] }), json!({ "layers": layers }));
     let scene = choose(["solid"]).load("scene.json");
     let field = |name| scene.field(find(&scene, "map/rock"), "Collider2D", name).unwrap();
@@ -154,7 +160,10 @@ fn objects_are_entities() {
     let body = scene.body::<D2>(cargo).unwrap();
     assert_eq!((body.position().to_array(), body.mass()), ([0.5, -1.0], 2.0));
     assert_near(body.rotation(), -std::f64::consts::FRAC_PI_2, 1e-6);
-    assert_eq!(scene.component_value(cargo, "TiledObject").unwrap(), json!({ "class": "loot", "properties": { "gold": 3 } }));
+    assert_eq!(
+        scene.component_value(cargo, "TiledObject").unwrap(),
+        json!({ "class": "loot", "properties": { "gold": 3 } })
+    );
     assert_eq!(scene.get::<LuaScript>(cargo).unwrap().module, "crate.lua");
     assert_eq!(position(&scene, "map/start").to_array(), [0.5, -1.5, 0.0]);
     assert_eq!(scene.component_names(find(&scene, "map/start")), ["Transform", "TiledObject"]);
@@ -185,8 +194,15 @@ fn packed(tiles: impl Iterator<Item = u32>) -> String {
 
 #[test]
 fn an_infinite_map_may_be_packed_and_reach_past_its_origin() {
-    let chunk = format!(r#"<chunk x="-16" y="16" width="16" height="16">{}</chunk>"#, packed((0..256).map(|cell| u32::from(cell == 18))));
-    let data = |chunks: &str| format!(r#"<layer name="a" width="4" height="3"><data encoding="base64" compression="zlib">{chunks}</data></layer>"#);
+    let chunk = format!(
+        r#"<chunk x="-16" y="16" width="16" height="16">{}</chunk>"#,
+        packed((0..256).map(|cell| u32::from(cell == 18)))
+    );
+    let data = |chunks: &str| {
+        format!(
+            r#"<layer name="a" width="4" height="3"><data encoding="base64" compression="zlib">{chunks}</data></layer>"#
+        )
+    };
     let text = map(&(data(&chunk) + &data(""))).replace("<map ", "\u{feff}<map infinite=\"1\" ").replace('\n', "\r\n");
     let scene = folder_with(&text, json!({}), json!({})).load("scene.json");
     assert_eq!(reach(&scene, [-13.5, 0.0], [0.0, -1.0]), Some(17.0));
@@ -213,10 +229,14 @@ fn a_broken_map_names_itself_and_the_cause() {
         assert_says(&error, "entity \"map\": `TiledMap.file` is \"maps/level.tmx\", which ");
         assert_says(&error, expected);
     }
-    let folder = folder_with(&map(r#"<objectgroup><object id="1" template="a.tx"/></objectgroup>"#), json!({}), json!({}));
+    let folder =
+        folder_with(&map(r#"<objectgroup><object id="1" template="a.tx"/></objectgroup>"#), json!({}), json!({}));
     let inner = r#"<tile id="0"><objectgroup><object id="1" template="a.tx"/></objectgroup></tile></tileset>"#;
     folder.write("maps/a.tx", r#"<template><tileset firstgid="1" source="b.tsx"/><object gid="1"/></template>"#);
-    assert_says(folder.write("maps/b.tsx", TILESET.replace("</tileset>", inner)).refusal("scene.json"), "leads to itself");
+    assert_says(
+        folder.write("maps/b.tsx", TILESET.replace("</tileset>", inner)).refusal("scene.json"),
+        "leads to itself",
+    );
 }
 
 #[test]

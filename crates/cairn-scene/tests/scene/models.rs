@@ -31,7 +31,9 @@ fn load(folder: &Folder, collider: Value) -> Scene {
 
 #[track_caller]
 fn assert_refused(folder: &Folder, shape: &str, file: &str, expected: &str) {
-    let error = folder.write_entities("scene.json", json!([solid("it", json!({ "shape": shape, "file": file }))])).refusal("scene.json");
+    let error = folder
+        .write_entities("scene.json", json!([solid("it", json!({ "shape": shape, "file": file }))]))
+        .refusal("scene.json");
     assert_says(&error, &format!("entity \"it\": `Collider3D.file` is {file:?}, which "));
     assert_says(&error, expected);
 }
@@ -58,7 +60,9 @@ fn an_obj_gives_a_mesh_and_a_hull_that_are_shared_and_saved_as_its_path() {
     cube["components"]["Rigidbody3D"] = json!({});
     let entities = json!([solid("floor", part("mesh", "Floor")), solid("twin", part("mesh", "Floor")), cube]);
     let mut scene = folder.write("art/level.obj", MODEL).write_entities("scene.json", entities).load("scene.json");
-    let [Geometry::Mesh(floor), Geometry::Mesh(twin)] = ["floor", "twin"].map(|id| geometry(&scene, id)) else { panic!() };
+    let [Geometry::Mesh(floor), Geometry::Mesh(twin)] = ["floor", "twin"].map(|id| geometry(&scene, id)) else {
+        panic!()
+    };
     assert!(Arc::ptr_eq(&floor, &twin));
     assert_near(scene.body::<D3>(find(&scene, "cube")).unwrap().mass(), 1.0, 1e-5);
 
@@ -71,10 +75,13 @@ fn an_obj_gives_a_mesh_and_a_hull_that_are_shared_and_saved_as_its_path() {
 #[test]
 fn an_obj_is_the_same_however_it_was_saved() {
     let folder = Folder::new();
-    let read = |bytes: &[u8]| triangles(&load(folder.write("a.OBJ", bytes), json!({ "shape": "mesh", "file": "a.OBJ" })));
+    let read =
+        |bytes: &[u8]| triangles(&load(folder.write("a.OBJ", bytes), json!({ "shape": "mesh", "file": "a.OBJ" })));
     let (clean, bare) = (read(MODEL.as_bytes()), &MODEL[MODEL.find("v -5").unwrap()..]);
     assert_eq!(clean.len(), 14);
-    for text in [format!("\u{feff}{bare}"), MODEL.replace('\n', "\r\n"), MODEL.replace('\n', "\r"), MODEL.replace(' ', " \t")] {
+    for text in
+        [format!("\u{feff}{bare}"), MODEL.replace('\n', "\r\n"), MODEL.replace('\n', "\r"), MODEL.replace(' ', " \t")]
+    {
         assert_eq!(read(text.as_bytes()), clean, "{text:?}");
     }
     assert_eq!(read(&[b"# caf\xe9\n", MODEL.as_bytes()].concat()), clean);
@@ -116,7 +123,10 @@ fn a_missing_or_broken_model_names_itself() {
         assert_refused(folder.write("a.obj", text), "convex_hull", "a.obj", expected);
     }
     let mut scene = load(folder.write("a.obj", MODEL), json!({ "shape": "mesh", "file": "a.obj" }));
-    assert_says(scene.set_field(find(&scene, "it"), "Collider3D", "node", &json!("floor")).unwrap_err(), "mean \"Floor\"?");
+    assert_says(
+        scene.set_field(find(&scene, "it"), "Collider3D", "node", &json!("floor")).unwrap_err(),
+        "mean \"Floor\"?",
+    );
 }
 
 /// One triangle that faces +Z, under a node that is moved and turned, and again under one that mirrors it.
@@ -147,7 +157,8 @@ fn gltf() -> (Value, Vec<u8>) {
 fn gltf_nodes_move_turn_and_mirror_their_meshes_wherever_the_buffer_is() {
     let (folder, (mut json, bytes)) = (Folder::new(), gltf());
     folder.write("art/my model.bin", &bytes).write("art/beside.gltf", json.to_string());
-    json["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes)).into();
+    json["buffers"][0]["uri"] =
+        format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(&bytes)).into();
     folder.write("inside.gltf", format!("\u{feff}{json}"));
     json["buffers"][0] = json!({ "byteLength": 44 });
     let text = format!("{:1$}", json.to_string(), json.to_string().len().next_multiple_of(4));
@@ -155,11 +166,15 @@ fn gltf_nodes_move_turn_and_mirror_their_meshes_wherever_the_buffer_is() {
     let head = [*b"glTF", word(2), word(28 + text.len() + 44), word(text.len()), *b"JSON"];
     folder.write("whole.glb", [head.as_flattened(), text.as_bytes(), &word(44), b"BIN\0", &bytes].concat());
 
-    let expected = [[[10.0, 0.0, 0.0], [10.0, 2.0, 0.0], [9.0, 0.0, 0.0]], [[0.0, 0.0, 3.0], [0.0, 1.0, 3.0], [-1.0, 0.0, 3.0]]];
+    let expected =
+        [[[10.0, 0.0, 0.0], [10.0, 2.0, 0.0], [9.0, 0.0, 0.0]], [[0.0, 0.0, 3.0], [0.0, 1.0, 3.0], [-1.0, 0.0, 3.0]]];
     for file in ["art/beside.gltf", "inside.gltf", "whole.glb"] {
         let faces = triangles(&load(&folder, json!({ "shape": "mesh", "file": file })));
         assert_eq!(faces.len(), 2);
-        assert!(faces.as_flattened().iter().zip(expected.as_flattened()).all(|(a, &b)| a.distance(b.into()) < 1e-6), "{faces:?}");
+        assert!(
+            faces.as_flattened().iter().zip(expected.as_flattened()).all(|(a, &b)| a.distance(b.into()) < 1e-6),
+            "{faces:?}"
+        );
         assert_eq!(triangles(&load(&folder, json!({ "shape": "mesh", "file": file, "node": "arm" }))), faces[..1]);
     }
 }
@@ -211,7 +226,10 @@ fn a_grey_picture_of_any_depth_is_a_height_field() {
     assert_eq!(field(picture([3, 2], Grayscale, Eight, &levels)), heights);
     assert_eq!(field(picture([3, 2], Rgba, Eight, levels.map(|grey| [grey, grey, grey, 9]).as_flattened())), heights);
     let fine = [0, 1, 65535, 256, 0, 0];
-    assert_eq!(field(picture([3, 2], Grayscale, Sixteen, fine.map(u16::to_be_bytes).as_flattened())), fine.map(|level| f32::from(level) / 65535.0));
+    assert_eq!(
+        field(picture([3, 2], Grayscale, Sixteen, fine.map(u16::to_be_bytes).as_flattened())),
+        fine.map(|level| f32::from(level) / 65535.0)
+    );
 
     for (bytes, expected) in [
         (picture([2, 2], Rgb, Eight, &[1, 2, 3].repeat(4)), "must be grey"),

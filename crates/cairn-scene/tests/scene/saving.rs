@@ -154,7 +154,9 @@ fn built_in_rust() -> Scene {
         former = solid;
     }
     let idle = scene.spawn();
-    scene.insert(idle, Transform { rotation: -Quat::from_xyzw(0.0, 0.0, 0.6, 0.8), ..Transform::at(-0.0, 90.0, -0.0) }).unwrap();
+    scene
+        .insert(idle, Transform { rotation: -Quat::from_xyzw(0.0, 0.0, 0.6, 0.8), ..Transform::at(-0.0, 90.0, -0.0) })
+        .unwrap();
     let still = Rigidbody3D::new(cairn_sim::BodyType::Kinematic);
     scene.insert(idle, Rigidbody3D { velocity: -Vec3::ZERO, angular_velocity: -Vec3::ZERO, ..still }).unwrap();
     scene.insert(idle, Collider3D::new(ColliderShape::ball(1.0))).unwrap();

@@ -55,7 +55,10 @@ impl Model {
 fn read_obj(bytes: &[u8]) -> Result<Model, String> {
     // Comments and the names of materials come in any encoding, and the materials are not needed.
     let text = String::from_utf8_lossy(bytes);
-    let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).map(|line| line.split('#').next().unwrap_or_default().trim());
+    let lines = text
+        .split(['\n', '\r'])
+        .filter(|line| !line.is_empty())
+        .map(|line| line.split('#').next().unwrap_or_default().trim());
     let lines = lines.filter(|line| !line.starts_with("mtllib") && !line.starts_with("usemtl"));
     let text: String =
         lines.flat_map(|line| line.strip_suffix('\\').map_or([line, "\n"], |start| [start, " "])).collect();
