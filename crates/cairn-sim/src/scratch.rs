@@ -20,11 +20,12 @@ impl ByLanes {
 
 #[derive(Default)]
 pub(crate) struct Scratch<D: Dim> {
-    /// By worker, as are the next three.
+    /// By worker, as are the next four.
     pub new_pairs: Vec<Vec<u64>>,
     pub contacts: Vec<contacts::Workspace<D>>,
     pub solvers: Vec<solver::Workspace<D>>,
     pub reports: Vec<solver::Report<D>>,
+    pub flotation: Vec<crate::water::Workspace>,
     /// By chunk of the watch list.
     pub changes: Vec<contacts::Changes<D>>,
     pub candidates: crate::query::Candidates,
@@ -57,6 +58,7 @@ impl<D: Dim> Scratch<D> {
         self.new_pairs.resize_with(workers, Default::default);
         self.contacts.resize_with(workers, Default::default);
         self.solvers.resize_with(workers, Default::default);
+        self.flotation.resize_with(workers, Default::default);
         self.reports.resize_with(workers, Default::default);
     }
 }

@@ -1,6 +1,7 @@
 //! The maths of the step, over lanes and for both dimensions.
 
 mod bounds;
+mod disc;
 mod rotation;
 mod segment;
 mod space;
@@ -8,6 +9,7 @@ mod symmetric;
 mod vector;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use disc::disc_segment;
 pub(crate) use rotation::{Basis, Rotation};
 pub(crate) use segment::{closest_between, closest_on};
 pub(crate) use space::{Position, Twist, cross, spin_cross, spin_of, spin_vector, tangents};

@@ -21,7 +21,7 @@ record! {
 
 /// Horner's rule, with the constant term first.
 #[inline(always)]
-fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
+pub(super) fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
     let mut sum = L::splat(coefficients[N - 1]);
     for i in 1..N {
         sum = sum * x + L::splat(coefficients[N - 1 - i]);

@@ -26,7 +26,7 @@ pub(crate) use drawing::edges_of;
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
 pub use hull::Hull;
-pub(crate) use hull::HullData;
+pub(crate) use hull::{HullData, Plate};
 pub(crate) use mass::{even_spread, mass_properties};
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;

@@ -5,7 +5,7 @@ use crate::error::{finite, positive};
 use crate::query::geometry::Frame;
 use crate::shape::unit_rotation;
 use crate::storage::Stores;
-use crate::{Body, BodyId, Dim, Error, Hull, IntoPoint};
+use crate::{BodyId, Dim, Error, Hull, IntoPoint};
 use glam::{DVec3, Quat, Vec3};
 use std::sync::Arc;
 
@@ -149,44 +149,5 @@ impl<D: Dim> Exclusion<D> {
 
     pub fn keeps_dry(&self, place: &Place, body: BodyId, center: DVec3) -> bool {
         self.def.owner != Some(body) && self.holds(place, center)
-    }
-}
-
-/// The exclusions in order along X, so that a body tests only those near it.
-#[derive(Default)]
-pub(crate) struct ExclusionIndex {
-    spans: Vec<Span>,
-}
-
-struct Span {
-    origin: DVec3,
-    reach: f64,
-    /// The greatest X that this or an earlier one reaches.
-    furthest: f64,
-    index: usize,
-}
-
-impl ExclusionIndex {
-    pub fn rebuild<D: Dim>(&mut self, exclusions: &[Exclusion<D>]) {
-        self.spans.clear();
-        self.spans.extend(exclusions.iter().enumerate().filter_map(|(index, exclusion)| {
-            Some(Span { origin: exclusion.seen?.0, reach: 1.001 * exclusion.def.shape.reach(), furthest: 0.0, index })
-        }));
-        self.spans.sort_unstable_by(|a, b| (a.origin.x - a.reach).total_cmp(&(b.origin.x - b.reach)));
-        let mut furthest = f64::MIN;
-        for span in &mut self.spans {
-            furthest = furthest.max(span.origin.x + span.reach);
-            span.furthest = furthest;
-        }
-    }
-
-    #[inline]
-    pub fn keep_dry<D: Dim>(&self, exclusions: &[Exclusion<D>], body: &Body<D>, center: DVec3) -> bool {
-        let begun = self.spans.partition_point(|span| span.origin.x - span.reach <= center.x);
-        self.spans[..begun].iter().rev().take_while(|span| span.furthest >= center.x).any(|span| {
-            let exclusion = &exclusions[span.index];
-            span.origin.distance_squared(center) <= span.reach * span.reach
-                && exclusion.keeps_dry(&exclusion.seen, body.id, center)
-        })
     }
 }

@@ -2,10 +2,10 @@
 
 use super::solids::{solids_of, volume_of};
 use crate::lanes::{Lanes, record};
-use crate::math::{Linear, Rotation, Vector};
+use crate::math::{Linear, Vector};
 use crate::query::geometry::Convex;
 use crate::storage::{Collider, Store};
-use crate::{BodyType, Dim, Geometry};
+use crate::{BodyType, Dim};
 
 record! {
     /// All zero if water does not act on the body.
@@ -18,13 +18,8 @@ record! {
         drag: L,
         /// The torque per spin, fully submerged.
         angular_drag: L,
-        /// Zero unless the body's only solid is a box.
-        half_extents: Linear<D, L>,
-        /// Zero unless it is a ball.
-        radius: L,
-        /// How that box or ball sits on the body.
-        offset: Linear<D, L>,
-        rotation: Rotation<D, L>,
+        /// Fills the last quad in 3D.
+        padding: Linear<D, L>,
     }
 }
 
@@ -32,26 +27,19 @@ impl<D: Dim> Floater<D> {
     pub fn of(store: &Store<D>, index: usize) -> Self {
         let body = &store.bodies[index];
         let floats = body.buoyancy() > 0.0 && body.body_type() == BodyType::Dynamic;
-        let Some(first) = solids_of(store, index).next().filter(|_| floats) else { return Self::default() };
+        if !floats || solids_of(store, index).next().is_none() {
+            return Self::default();
+        }
         let (inverse_volume, sizes) = (volume_of(store, index).inverse_or_zero(), sizes_of(store, index));
         let width = sizes.sum() / D::AXES as f32;
-        let mut floater = Self {
+        Self {
             buoyancy: body.buoyancy(),
             inverse_volume,
             draft: sizes.least().greater(0.0) / body.buoyancy().greater(1.0),
             drag: 0.5 * body.buoyancy() * body.water_drag() * inverse_volume,
             angular_drag: (body.water_angular_drag() * body.mass() * width * width).lesser(1e30),
-            offset: first.mount.offset,
-            rotation: first.mount.rotation,
-            ..Self::default()
-        };
-        match first.shape.geometry {
-            _ if solids_of(store, index).nth(1).is_some() => {}
-            Geometry::Box { .. } => floater.half_extents = first.solid.form.half_extents,
-            Geometry::Ball { radius } => floater.radius = radius,
-            _ => {}
+            padding: Vector::zero(),
         }
-        floater
     }
 }
 

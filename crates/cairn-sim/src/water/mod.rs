@@ -3,23 +3,31 @@
 mod def;
 mod exclusion;
 mod floater;
+mod flotation;
 mod forces;
+mod hulls;
+mod index;
 mod primitives;
+mod rounded;
 mod solids;
 mod surface;
 
 pub use def::{WaterDef, WaterId, WaterSurface};
-pub(crate) use exclusion::{Exclusion, ExclusionIndex};
+pub(crate) use exclusion::Exclusion;
 pub use exclusion::{ExclusionDef, ExclusionId, ExclusionShape};
 pub(crate) use floater::Floater;
-pub(crate) use forces::Flotation;
+pub(crate) use flotation::{Flotation, Workspace};
+pub(crate) use index::ExclusionIndex;
 pub(crate) use solids::submerged_fraction;
 pub(crate) use surface::Surface;
 
 use crate::error::ensure;
 use crate::storage::Stores;
-use crate::{Body, BodyId, Dim, Settings};
+use crate::{Body, BodyId, Dim, Settings, Simd};
 use glam::DVec3;
+use index::WaterIndex;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
@@ -43,6 +51,9 @@ pub(crate) struct Waters<D: Dim> {
     pub exclusions: Vec<Exclusion<D>>,
     /// By moving body, but no longer than it has had to be.
     pub floaters: Vec<Floater<D>>,
+    /// Made by a step if there are many waters, and dropped when one of their bottoms changes.
+    #[serde(skip)]
+    index: Option<Arc<WaterIndex>>,
 }
 
 impl<D: Dim> Waters<D> {
@@ -54,21 +65,40 @@ impl<D: Dim> Waters<D> {
 
     /// The index of the water that holds a centre of mass at `point`, exclusions aside.
     #[inline]
-    pub fn holder_of(&self, point: DVec3) -> Option<usize> {
-        let mut best: Option<(usize, [f64; 2])> = None;
-        for (index, Water { def, surface, .. }) in self.all.iter().enumerate() {
-            let rank = [surface.bottom, surface.level];
-            if def.buoyancy && surface.covers(point) && best.is_none_or(|(_, best)| rank > best) {
-                best = Some((index, rank));
+    pub fn holder_of(&self, point: DVec3, simd: Simd) -> Option<usize> {
+        let mut best = None;
+        let mut offer = |index: usize| {
+            let Water { def, surface, .. } = &self.all[index];
+            let rank = Some((surface.bottom, surface.level, Reverse(index)));
+            if def.buoyancy && surface.covers(point) && rank > best {
+                best = rank;
             }
+            best.map_or(f64::MIN, |(bottom, ..)| bottom)
+        };
+        match &self.index {
+            Some(index) => index.search::<D>(self.all[0].surface.levelled(point), simd, offer),
+            None => (0..self.all.len()).for_each(|index| _ = offer(index)),
         }
-        best.map(|(index, _)| index)
+        best.map(|(.., Reverse(index))| index)
+    }
+
+    pub fn update_index(&mut self) {
+        if self.all.len() > WaterIndex::FEW && self.index.is_none() {
+            self.index = Some(Arc::new(WaterIndex::new(&self.all)));
+        }
+    }
+
+    /// Puts a water in place of the one at `index`, or else last. Either may be missing.
+    pub fn put(&mut self, index: Option<usize>, new: Option<Water<D>>) {
+        let bottom = |water: &Water<D>| WaterIndex::bottom_of::<D>(&water.surface);
+        self.index.take_if(|_| index.map(|index| bottom(&self.all[index])) != new.as_ref().map(bottom));
+        replace(&mut self.all, index, new);
     }
 
     /// The water that acts on a body once it is wet.
     pub fn around(&self, body: &Body<D>, stores: &Stores<D>) -> Option<&Water<D>> {
         let center = body.state.pose.position.point();
-        let water = &self.all[self.holder_of(center)?];
+        let water = &self.all[self.holder_of(center, Simd::best())?];
         let keeps_dry = |exclusion: &Exclusion<D>| exclusion.keeps_dry(&exclusion.frame(stores), body.id, center);
         (!self.exclusions.iter().any(keeps_dry)).then_some(water)
     }
@@ -76,6 +106,7 @@ impl<D: Dim> Waters<D> {
     /// After a change of the settings. Says whether there is water and it has changed.
     pub fn adapt(&mut self, before: &Settings<D>, settings: &Settings<D>) -> bool {
         let changed = (before.up, before.units_per_meter) != (settings.up, settings.units_per_meter);
+        self.index.take_if(|_| changed);
         let waters = self.all.iter_mut().filter(|_| changed);
         waters.map(|water| water.surface = Surface::new(&water.def, settings)).count() > 0
     }
@@ -98,5 +129,14 @@ impl<D: Dim> Waters<D> {
             ensure!(exclusion.def.owner.is_none_or(|id| stores.find(id).is_some()), "an exclusion has lost its owner");
         }
         Ok(())
+    }
+}
+
+/// Puts an element in place of the one at `index`, or else last. Either may be missing.
+pub(crate) fn replace<T>(list: &mut Vec<T>, index: Option<usize>, new: Option<T>) {
+    match (index, new) {
+        (Some(index), Some(new)) => list[index] = new,
+        (Some(index), None) => drop(list.remove(index)),
+        (None, new) => list.extend(new),
     }
 }

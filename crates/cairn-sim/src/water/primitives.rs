@@ -4,7 +4,7 @@
 
 use crate::Dim;
 use crate::lanes::{Lanes, record, unroll};
-use crate::math::{Linear, Rotation, Vector};
+use crate::math::{Linear, Vector, disc_segment};
 use std::f32::consts::PI;
 
 record! {
@@ -19,20 +19,15 @@ record! {
 
 /// The area of the part of a disc that is below a line, and its moment along the line's normal.
 #[inline(always)]
-pub(super) fn wet_disc<D: Dim, L: Lanes>(radius: L, depth: L) -> (L, L) {
-    let one = L::one();
-    // The chord spans twice the angle whose cosine this is.
-    let cos = (-depth * radius.inverse_or_zero()).within(-one, one);
-    let (half_sin, half_cos) = ((one - cos).times(0.5).sqrt(), (one + cos).times(0.5).sqrt());
-    let angle = Rotation::<D, L> { axis: Vector::filled(half_sin), w: half_cos }.twist();
-    let (sin, square) = ((half_sin * half_cos).times(2.0), radius * radius);
-    (square * (angle - sin * cos).greater(L::zero()), (square * radius * sin * sin * sin).times(-2.0 / 3.0))
+pub(super) fn wet_disc<L: Lanes>(radius: L, depth: L) -> (L, L) {
+    let ((area, sin), square) = (disc_segment(-depth / (radius + L::splat(1e-15))), radius * radius);
+    (square * area, (square * radius).times(-2.0 / 3.0) * (sin * sin * sin))
 }
 
 #[inline(always)]
 pub(super) fn wet_ball<D: Dim, L: Lanes>(radius: L, normal: Linear<D, L>, depth: L) -> Wet<D, L> {
     let (volume, moment) = if D::AXES == 2 {
-        wet_disc::<D, L>(radius, depth)
+        wet_disc(radius, depth)
     } else {
         let draft = (radius + depth).within(L::zero(), radius + radius);
         let rim_squared = draft * (radius + radius - draft);
@@ -97,18 +92,4 @@ fn wedge<L: Lanes>([a, b]: [L; 2], [inverse_a, inverse_b]: [L; 2], t: L) -> [L; 
         sums = [sums[0] + line, sums[1] + third, sums[2] + line * y, sums[3] + third * (a + a)];
     });
     sums
-}
-
-/// The area of a box's shadow along a unit vector, or in 2D the width.
-#[inline(always)]
-pub(super) fn box_shadow<D: Dim, L: Lanes>(half_extents: Linear<D, L>, direction: Linear<D, L>) -> L {
-    let mut area = L::zero();
-    for axis in 0..D::AXES {
-        let mut face = direction[axis].abs();
-        for other in 1..D::AXES {
-            face = face * half_extents[(axis + other) % D::AXES].times(2.0);
-        }
-        area = area + face;
-    }
-    area
 }

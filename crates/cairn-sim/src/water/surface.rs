@@ -103,6 +103,12 @@ impl Surface {
         }
     }
 
+    /// In the frame of the waves, whose Y axis is up.
+    #[inline]
+    pub fn levelled(&self, vector: DVec3) -> DVec3 {
+        DVec3::new(vector.dot(self.level_axes[0]), vector.dot(self.up), vector.dot(self.level_axes[1]))
+    }
+
     /// Whether a point is within the rectangle, seen from above, and not below the bottom.
     #[inline]
     pub fn covers(&self, point: DVec3) -> bool {

@@ -7,7 +7,7 @@ use crate::exec::{Crew, Shared};
 use crate::lanes::Lanes;
 use crate::query::Search;
 use crate::storage::Key;
-use crate::water::{Exclusion, Floater, Flotation, Surface, Water, submerged_fraction};
+use crate::water::{Exclusion, Floater, Flotation, Surface, Water, Waters, replace, submerged_fraction};
 use crate::{Body, BodyId, Dim, Error, ExclusionDef, ExclusionId, QueryFilter, Simd, WaterDef, WaterId, WaterSurface};
 use glam::DVec3;
 
@@ -33,9 +33,10 @@ impl<D: Dim> World<D> {
         if waters.all.is_empty() || waters.floaters.is_empty() {
             return;
         }
+        waters.update_index();
         let floating = self.islands.awake_bodies().filter(|&body| waters.is_buoyant(body));
         let (bodies, forces) = self.forces.open(floating, waters.floaters.len());
-        scratch.exclusions.rebuild(&waters.exclusions);
+        scratch.exclusions.update(&waters.exclusions);
         scratch.restfulness.clear();
         scratch.restfulness.resize(bodies.len(), 1.0);
         let load_of = |body: u32| {
@@ -53,6 +54,7 @@ impl<D: Dim> World<D> {
             store: &stores.moving,
             load_of: &load_of,
             forces: Shared::new(forces),
+            spaces: Shared::new(&mut scratch.flotation),
             restfulness: Shared::new(&mut scratch.restfulness),
         };
         flotation.run(bodies, crew);
@@ -65,8 +67,9 @@ impl<D: Dim> World<D> {
     /// Waves keep a body from resting, so this finds those that the game has put to sleep.
     pub(super) fn wake_rocked_bodies(&mut self) {
         for index in 0..if self.waters.all.is_empty() { 0 } else { self.fell_asleep.len() } {
-            self.wake_floater(self.fell_asleep[index], |body, water, _| {
-                water.surface.restfulness(body.state.pose.position.point(), body.dynamics.reach) == 0.0
+            self.wake_floater(self.fell_asleep[index], |body, center, waters| {
+                let holder = waters.holder_of(center, Simd::best());
+                holder.is_some_and(|water| waters.all[water].surface.restfulness(center, body.dynamics.reach) == 0.0)
             });
         }
     }
@@ -92,7 +95,7 @@ impl<D: Dim> World<D> {
         }
         self.wake_floaters(id);
         let water = def.map(|def| Water { id, surface: Surface::new(&def, &self.settings), def });
-        replace(&mut self.waters.all, index, water);
+        self.waters.put(index, water);
         self.wake_floaters(id);
         Ok(id)
     }
@@ -154,24 +157,27 @@ impl<D: Dim> World<D> {
 
     /// Wakes the bodies that belong to this water, unless no water at all can reach them.
     fn wake_floaters(&mut self, id: WaterId) {
+        let Ok(own) = self.water_index(id) else { return };
         for index in 0..self.waters.floaters.len() as u32 {
-            self.wake_floater(index, |body, own, all| {
-                let center = body.state.pose.position.point();
+            self.wake_floater(index, |body, center, waters| {
                 let reaches = |Water { surface, def, .. }: &Water<D>| {
                     let height = center.dot(surface.up) - surface.level;
                     surface.covers(center) && height < f64::from(body.dynamics.reach + def.wave_height)
                 };
-                own.id == id && all.iter().any(reaches)
+                waters.all[own].surface.covers(center)
+                    && waters.holder_of(center, Simd::best()) == Some(own)
+                    && (reaches(&waters.all[own]) || waters.all.iter().any(reaches))
             });
         }
     }
 
-    fn wake_floater(&mut self, index: u32, wakes: impl Fn(&Body<D>, &Water<D>, &[Water<D>]) -> bool) {
+    fn wake_floater(&mut self, index: u32, wakes: impl Fn(&Body<D>, DVec3, &Waters<D>) -> bool) {
         let body = &self.stores.moving.bodies[index as usize];
         let is_resting = body.is_alive() && (body.sleeping || body.state.rest_time > 0.0);
         if is_resting
             && self.waters.is_buoyant(index)
-            && self.waters.around(body, &self.stores).is_some_and(|water| wakes(body, water, &self.waters.all))
+            && wakes(body, body.state.pose.position.point(), &self.waters)
+            && self.waters.around(body, &self.stores).is_some()
         {
             self.rouse(Key(index));
         }
@@ -202,14 +208,5 @@ impl<D: Dim> World<D> {
         found.sort_unstable();
         found.drain(..).for_each(|index| self.rouse(Key(index)));
         self.scratch.flooded = found;
-    }
-}
-
-/// Puts an element in place of the one at `index`, or else last. Either may be missing.
-fn replace<T>(list: &mut Vec<T>, index: Option<usize>, new: Option<T>) {
-    match (index, new) {
-        (Some(index), Some(new)) => list[index] = new,
-        (Some(index), None) => drop(list.remove(index)),
-        (None, new) => list.extend(new),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::finite;
-use crate::{BodyId, Dim, Error, ExclusionDef, ExclusionId, IntoPoint, WaterDef, WaterId, WaterSurface};
+use crate::{BodyId, Dim, Error, ExclusionDef, ExclusionId, IntoPoint, Simd, WaterDef, WaterId, WaterSurface};
 
 /// The water's part of [`Entry`](super::Entry).
 #[expect(clippy::type_complexity, reason = "each is the signature of one method")]
@@ -74,7 +74,7 @@ impl<D: Dim> World<D> {
     /// Of those with buoyancy whose rectangle the point is over or under, that is the one with the highest bottom
     /// below the point. Ties go to the higher surface, and then to the older water.
     pub fn water_at(&self, point: impl IntoPoint<D>) -> Option<WaterId> {
-        self.waters.holder_of(D::lift_point(point.into_point())).map(|index| self.waters.all[index].id)
+        self.waters.holder_of(D::lift_point(point.into_point()), Simd::best()).map(|index| self.waters.all[index].id)
     }
 
     /// A water's surface straight above or below a point, which may lie outside its rectangle.

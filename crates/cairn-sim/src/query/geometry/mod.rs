@@ -14,6 +14,7 @@ mod pierce;
 mod shadow;
 mod simplex;
 
+pub(crate) use shadow::{box_shadow, cylinder_shadow, two_balls_shadow};
 pub(crate) use cast::Cast;
 pub(crate) use convex::{Convex, Core};
 pub(crate) use facet::{FacetGap, Side, Sight, Standing};

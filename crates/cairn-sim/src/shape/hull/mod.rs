@@ -5,6 +5,9 @@ mod polygon;
 mod polyhedron;
 mod quickhull;
 mod segment;
+mod shell;
+
+pub(crate) use shell::Plate;
 
 use super::Extent;
 use super::check::{SMALLEST_SIZE, at_most, coordinates, only_in};
@@ -12,6 +15,7 @@ use super::mass::Moments;
 use crate::dim::Dim;
 use crate::error::Error;
 use glam::{DVec3, Vec3};
+use std::sync::OnceLock;
 
 const MOST_POINTS: usize = 1_000_000;
 
@@ -38,6 +42,8 @@ pub(crate) struct HullData {
     pub extent: Extent,
     /// At density 1.
     pub(super) moments: Moments,
+    /// Made when water first needs it.
+    shell: OnceLock<Box<[Plate]>>,
 }
 
 impl<D: Dim> Hull<D> {
@@ -139,6 +145,17 @@ impl Cloud {
 }
 
 impl HullData {
+    #[inline]
+    pub fn shell(&self) -> &[Plate] {
+        self.shell.get_or_init(|| shell::build(self))
+    }
+
+    /// An area in 2D.
+    #[inline]
+    pub fn volume(&self) -> f32 {
+        self.moments.mass as f32
+    }
+
     /// A hull with its measures, and as yet no corners or faces.
     fn measured(moments: Moments, corners: &[DVec3], planes: impl Iterator<Item = (DVec3, DVec3)>) -> Self {
         let center = moments.center.as_vec3();
@@ -153,8 +170,8 @@ impl HullData {
             inner_radius: -nearest_plane as f32,
             ..Extent::default()
         };
-        let (corners, planes, faces, face_corners) = Default::default();
-        Self { center, corners, planes, faces, face_corners, extent, moments }
+        let (corners, planes, faces, face_corners, shell) = Default::default();
+        Self { center, corners, planes, faces, face_corners, extent, moments, shell }
     }
 }
 
