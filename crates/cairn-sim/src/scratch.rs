@@ -29,7 +29,7 @@ pub(crate) struct Scratch<D: Dim> {
     /// By chunk of the watch list.
     pub changes: Vec<contacts::Changes<D>>,
     pub candidates: crate::query::Candidates,
-    pub characters: crate::world::CharacterScratch,
+    pub characters: crate::world::CharacterScratch<D>,
     pub vehicles: crate::world::VehicleScratch,
     pub survey: Survey,
     pub joint_loads: crate::world::LoadSurvey,

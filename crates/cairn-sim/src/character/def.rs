@@ -28,6 +28,8 @@ pub struct CharacterSettings<D: Dim> {
     pub gravity: Option<f32>,
     /// The most force with which it pushes a dynamic body in its way. 0 is off. Default: 500 N.
     pub push_force: Option<f32>,
+    /// In kilograms. It presses on dynamic ground, such as a raft or a seesaw, and does nothing else. Default: 0.
+    pub mass: f32,
 }
 
 impl<D: Dim> Default for CharacterSettings<D> {
@@ -42,6 +44,7 @@ impl<D: Dim> Default for CharacterSettings<D> {
             driven: false,
             gravity: None,
             push_force: None,
+            mass: 0.0,
         }
     }
 }
@@ -74,7 +77,7 @@ impl<D: Dim> CharacterSettings<D> {
 
     setters!(
         top_down: bool, max_slope_degrees: f32, step_offset: f32, skin_width: f32, snap_to_ground: f32, driven: bool,
-        gravity: f32, push_force: f32
+        gravity: f32, push_force: f32, mass: f32
     );
 
     /// Finds the first field that a world would refuse.
@@ -86,6 +89,7 @@ impl<D: Dim> CharacterSettings<D> {
         positive("skin_width", self.skin_width.unwrap_or(1.0))?;
         not_negative("snap_to_ground", self.snap_to_ground.unwrap_or(0.0))?;
         finite("gravity", self.gravity)?;
+        not_negative("mass", self.mass)?;
         not_negative("push_force", self.push_force.unwrap_or(0.0))
     }
 
@@ -161,7 +165,7 @@ impl<D: Dim> CharacterDef<D> {
     setters!(rotation: D::Rotation, settings: CharacterSettings<D>, user_data: u64);
     settings_setters!(
         up: impl Into<D::Vector>, top_down: bool, max_slope_degrees: f32, step_offset: f32, skin_width: f32,
-        snap_to_ground: f32, driven: bool, gravity: f32, push_force: f32
+        snap_to_ground: f32, driven: bool, gravity: f32, push_force: f32, mass: f32
     );
 
     /// Finds the first field, but for the pose, that a world would refuse.

@@ -18,5 +18,6 @@ pub use def::{CharacterDef, CharacterSettings};
 pub(crate) use motion::{Errand, Mover};
 pub use results::{AxisMove, Bump, Ground, Slide};
 pub use state::Character;
-pub(crate) use state::{Characters, Touch};
-pub(crate) use walker::Workspace;
+pub(crate) use state::{Characters, Load, Touch};
+pub(crate) use surroundings::ON_TOP;
+pub(crate) use walker::{Workspace, ground_velocity};

@@ -2,7 +2,7 @@
 
 use super::def::Rules;
 use super::state::{Shove, Touch};
-use super::surroundings::Meeting;
+use super::surroundings::{Meeting, ON_TOP};
 use super::walker::{Footing, Walker, Workspace, belt_velocity};
 use super::{AxisMove, Character, Slide, upright};
 use crate::query::Probe;
@@ -49,6 +49,13 @@ impl<'a, D: Dim> Mover<'a, D> {
 
     pub fn filter(&self) -> QueryFilter<'static> {
         QueryFilter::from(self.collider.shape.filter).ignore(self.body.id)
+    }
+
+    fn bears_a_body(&self, up: DVec3) -> bool {
+        let World { contacts, stores, .. } = self.world;
+        let pairs = contacts.adjacency.edges(self.body.key).filter(|&pair| contacts.pairs[pair as usize].reported);
+        let mut touches = pairs.filter_map(|pair| contacts.describe(pair, stores).seen_from(self.body.id));
+        touches.any(|touch| touch.impulse > 0.0 && D::lift_vector(touch.normal).as_dvec3().dot(up) > ON_TOP)
     }
 
     /// Where it would be with another shape on the same feet, unless that would overlap more than the present one.
@@ -107,6 +114,15 @@ impl<'a, D: Dim> Mover<'a, D> {
         let rules = character.settings.rules(&world.settings);
         let mut walker = Walker::new(world, &filter, simd, self.probe, rules, space);
         walker.near.has_stepped = matches!(errand, Errand::Step);
+        // What lies on its head must not hold it back, and nothing loose may press it through a lift.
+        let lifts = match errand {
+            Errand::Ride => true,
+            Errand::Axes(..) => false,
+            _ => self.bears_a_body(rules.up),
+        };
+        if lifts && !rules.top_down {
+            walker.near.lifts_toward = rules.up;
+        }
         let mut trip = Trip { mover: self, character, walker, step: world.settings.fixed_timestep.into() };
         match errand {
             Errand::Ride => return trip.ride(),

@@ -4,6 +4,7 @@ use super::{CharacterSettings, Ground};
 use crate::error::ensure;
 use crate::{BodyId, Contact, Dim, ShapeRef};
 use glam::{DVec3, Quat};
+use std::sync::OnceLock;
 
 /// A character in a world. Its pose and shape are those of the kinematic body with the same id.
 #[derive(Debug, educe::Educe, serde::Serialize, serde::Deserialize)]
@@ -25,6 +26,7 @@ pub struct Character<D: Dim> {
     /// How far it has moved since the last step.
     pub(crate) travel: DVec3,
     pub(crate) orders: Orders,
+    pub(crate) load: Load,
     /// How far it must still sink before one-way platforms carry it again.
     pub(crate) dropping: Option<f64>,
     /// Whether it has moved since the last step, with nothing near that the step can move.
@@ -45,6 +47,15 @@ pub struct Character<D: Dim> {
 pub(crate) struct Orders {
     pub walk: DVec3,
     pub jump: f64,
+}
+
+/// How a character with mass pressed on its ground in the last step.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Load {
+    pub on: Option<BodyId>,
+    pub force: f64,
+    /// Its speed along up before that step.
+    pub rise: f64,
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
@@ -99,6 +110,7 @@ impl<D: Dim> Character<D> {
             velocity: DVec3::ZERO,
             travel: DVec3::ZERO,
             orders: Orders::default(),
+            load: Load::default(),
             dropping: None,
             is_settled: false,
             met: Vec::new(),
@@ -136,8 +148,9 @@ impl<D: Dim> Character<D> {
 
     /// All numbers that decide its next move, but for its pose and settings.
     pub(crate) fn fingerprint(&self) -> impl Iterator<Item = f64> {
+        let load = [self.load.force, self.load.rise].into_iter().filter(|_| self.settings.mass > 0.0);
         let vectors = [self.velocity, self.drift, self.orders.walk].into_iter().flat_map(<[f64; 3]>::from);
-        vectors.chain([self.rise, self.orders.jump, self.dropping.unwrap_or(0.0), self.is_grounded().into()])
+        vectors.chain([self.rise, self.orders.jump, self.dropping.unwrap_or(0.0), self.is_grounded().into()]).chain(load)
     }
 }
 
@@ -151,6 +164,9 @@ pub(crate) struct Characters<D: Dim> {
     pub list: Vec<Character<D>>,
     /// Whether static shapes were placed, or any were taken out, since the last step. Then no character is settled.
     pub disturbed: bool,
+    /// Each reported touch as the other body and the character's index, in order. Made when it is first asked for.
+    #[serde(skip)]
+    pub by_other: OnceLock<Vec<(BodyId, usize)>>,
 }
 
 impl<D: Dim> Characters<D> {
@@ -166,8 +182,26 @@ impl<D: Dim> Characters<D> {
 
     /// The reported touches of one body, or of all.
     pub fn touches(&self, of: Option<BodyId>) -> impl Iterator<Item = &Touch> {
-        let all = self.list.iter().flat_map(|character| &character.reported);
+        let (own, others) = match of {
+            None => (0..self.list.len(), &[][..]),
+            Some(id) => (self.index_of(id).map_or(0..0, |index| index..index + 1), self.keepers_of(id)),
+        };
+        let all = own.chain(others.iter().map(|&(_, index)| index)).flat_map(|index| &self.list[index].reported);
         all.filter(move |touch| of.is_none_or(|id| touch.own.body == id || touch.other.body == id))
+    }
+
+    /// The entries of `by_other` for one body.
+    fn keepers_of(&self, other: BodyId) -> &[(BodyId, usize)] {
+        let all = self.by_other.get_or_init(|| {
+            let touches = self.list.iter().zip(0..).flat_map(|(character, index)| {
+                character.reported.iter().map(move |touch| (touch.other.body, index))
+            });
+            let mut all: Vec<_> = touches.collect();
+            all.sort_unstable();
+            all.dedup();
+            all
+        });
+        &all[all.partition_point(|&(body, _)| body < other)..all.partition_point(|&(body, _)| body <= other)]
     }
 
     pub fn check(&self) -> Result<(), String> {

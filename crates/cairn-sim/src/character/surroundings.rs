@@ -8,13 +8,16 @@ use crate::broad_phase::{Along, Around, Gauge};
 use crate::query::geometry::{ALONG, Cast, Convex, Core, Frame, Gap, Impact, Pair, Side, Sight, Standing};
 use crate::query::{Probe, Search, frame_of};
 use crate::shape::Facet;
-use crate::storage::{Collider, Key, NONE, Traits};
+use crate::storage::{Collider, Key, NONE, Placement, Traits};
 use crate::tuning::MARGIN;
 use crate::{Dim, World};
 use glam::{DMat3, DVec3, Vec3};
 
 /// A path of more than this many times the shape's size is searched along its line, and not in a box.
 const LONG_PATH: f64 = 4.0;
+
+/// The least up component of the normal toward a body that lies on a character's head.
+pub(crate) const ON_TOP: f64 = 0.7;
 
 /// With the shape's centre at `p`, its gap to a piece is at least `normal · p - offset`.
 #[derive(Clone, Copy)]
@@ -83,6 +86,8 @@ pub(super) struct Surroundings<'a, D: Dim> {
     pub has_stepped: bool,
     /// Whether a cast goes through all that it starts in.
     pub passes_overlaps: bool,
+    /// Up, if a cast goes through the dynamic bodies overhead and leaves the solver to lift them. Otherwise zero.
+    pub lifts_toward: DVec3,
     /// Whether a kinematic or dynamic body has been near.
     pub saw_movers: bool,
     pub buffers: &'a mut Buffers,
@@ -110,6 +115,7 @@ impl<'a, D: Dim> Surroundings<'a, D> {
             skin,
             has_stepped: false,
             passes_overlaps: false,
+            lifts_toward: DVec3::ZERO,
             saw_movers: false,
             buffers,
         }
@@ -262,7 +268,8 @@ impl<'a, D: Dim> Surroundings<'a, D> {
                 |impact: &Impact| impact.distance <= limit && !(self.passes_overlaps && impact.depth.is_some());
             let Some(impact) = impact.filter(counts) else { continue };
             let (distance, normal) = (impact.distance, frame.basis * impact.normal);
-            if normal.dot(direction) < -ALONG && self.blocks(collider, normal, impact.depth.unwrap_or(0.0)) {
+            let is_lifted = normal.dot(self.lifts_toward) < -ON_TOP && !collider.traits.contains(Traits::GROUND);
+            if normal.dot(direction) < -ALONG && !is_lifted && self.blocks(collider, normal, impact.depth.unwrap_or(0.0)) {
                 let point = frame.point_out(impact.point);
                 let meeting = Meeting { collider: collider.key, facet: piece.facet, distance, normal, point };
                 self.buffers.found.push(meeting);
@@ -296,9 +303,11 @@ impl<'a, D: Dim> Surroundings<'a, D> {
                 let found = pair.facet_gap(collider.mesh().facet(piece.facet), limit.max(0.0));
                 let counts = |behind: bool| !behind || (self.search.filter.back_faces && !collider.mesh().has_inside());
                 let found = found.filter(|found| found.standing != Standing::Inner && counts(found.behind));
-                // The way out by a facet's front is long for a shape whose skin only grazes its tip.
-                let graze = || pair.gap(limit.max(0.0)).filter(|gap| gap.distance > -self.skin);
-                found.map(|found| (found.gap.distance < -self.skin).then(graze).flatten().unwrap_or(found.gap))
+                // The way out by a facet's front is long for a shape that only grazes its tip, or that the tip has just run into.
+                let Placement { travel, swing, .. } = collider.solid.placement;
+                let shallow = -self.skin - f64::from(travel.length() + swing);
+                let graze = || pair.gap(limit.max(0.0)).filter(|gap| gap.distance > shallow);
+                found.map(|found| (found.gap.distance < shallow).then(graze).flatten().unwrap_or(found.gap))
             };
             self.offer(collider, &frame, piece.facet, gap.filter(|gap| gap.distance < limit));
         }

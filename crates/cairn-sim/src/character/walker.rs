@@ -131,6 +131,7 @@ impl<'a, D: Dim> Walker<'a, D> {
             return None;
         }
         if is_rising {
+            self.near.lifts_toward = DVec3::ZERO;
             self.glide(up * rise);
             let height = self.center.dot(up);
             self.walk(level, DVec3::ZERO);
@@ -483,7 +484,7 @@ pub(super) fn belt_velocity<D: Dim>(collider: &Collider<D>, normal: DVec3) -> DV
         .reject_from_normalized(normal)
 }
 
-pub(super) fn ground_velocity<D: Dim>(world: &World<D>, collider: &Collider<D>, point: DVec3, normal: DVec3) -> DVec3 {
+pub(crate) fn ground_velocity<D: Dim>(world: &World<D>, collider: &Collider<D>, point: DVec3, normal: DVec3) -> DVec3 {
     let body = collider.body.moving().map(|index| &world.stores.moving.bodies[index as usize]);
     let own = body.map_or(DVec3::ZERO, |body| D::lift_vector(body.velocity_at(D::lower_point(point))).as_dvec3());
     own + belt_velocity(collider, normal)

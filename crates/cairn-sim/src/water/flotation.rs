@@ -8,7 +8,7 @@ use super::primitives::Wet;
 use super::solids::{Family, Solids, Waterline};
 use super::{ExclusionIndex, Waters};
 use crate::exec::{Crew, Shared};
-use crate::lanes::{Lanes, dispatch, gather, lanes_of, lanes_where, scatter};
+use crate::lanes::{Lanes, dispatch, gather, lanes_of, lanes_where, prefetch, scatter};
 use crate::math::{Linear, Twist};
 use crate::scratch::ByLanes;
 use crate::storage::Store;
@@ -71,6 +71,10 @@ impl<D: Dim> Flotation<'_, D> {
         let mut count = 0;
         for (&index, restfulness) in chunk.iter().zip(self.restfulness.claim_range(first..first + chunk.len())) {
             let body = &self.store.bodies[index as usize];
+            prefetch(&body.dynamics);
+            prefetch(&self.waters.floaters[index as usize]);
+            prefetch(self.store.colliders.as_ptr().wrapping_add(body.first_collider as usize).cast::<[u8; 160]>());
+            self.forces.prefetch(index as usize);
             let center = body.state.pose.position.point();
             let Some(water) = self.waters.holder_of(center, simd) else { continue };
             if !self.exclusions.keep_dry(&self.waters.exclusions, body.id, center, simd) {
@@ -89,6 +93,11 @@ impl<D: Dim> Flotation<'_, D> {
         let batches = batches.get::<Vec<Batch<D, L>>>();
         batches.resize_with(CHUNK / L::WIDTH, Batch::default);
         let Self { settings, waters, store, load_of, .. } = *self;
+        let gravity = Linear::<D>::lower(D::lift_vector(settings.gravity));
+        let load_of = &|body: u32| {
+            let pressed = self.forces[body as usize].linear.dot(gravity) * gravity.length_squared().inverse_or_zero();
+            load_of(body) + pressed.within(0.0, 1e18)
+        };
         let setting = Setting { settings, waters, store, load_of };
         let mut waterlines = [Waterline::<D>::default(); CHUNK];
         let mut wets = [Wet::<D>::default(); CHUNK];

@@ -28,7 +28,8 @@ pub(super) struct Setting<'a, D: Dim> {
     pub settings: &'a Settings<D>,
     pub waters: &'a Waters<D>,
     pub store: &'a Store<D>,
-    pub load_of: &'a (dyn Fn(u32) -> f32 + Sync),
+    /// The mass that rests on a body, or whose weight the forces on it equal.
+    pub load_of: &'a dyn Fn(u32) -> f32,
 }
 
 impl<D: Dim> Setting<'_, D> {

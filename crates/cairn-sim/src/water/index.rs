@@ -45,6 +45,8 @@ pub(crate) struct ExclusionIndex {
     tree: Tree,
     /// By exclusion, as the tree has them.
     boxes: Vec<Aabb>,
+    /// Around them all, if there are any.
+    bounds: Option<Aabb>,
 }
 
 impl ExclusionIndex {
@@ -62,14 +64,16 @@ impl ExclusionIndex {
                 self.tree.set(index, bounds);
             }
         }
+        self.bounds = self.boxes.iter().copied().reduce(|all, next| all.union(&next));
         self.tree.refresh();
         self.tree.settle();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn keep_dry<D: Dim>(&self, exclusions: &[Exclusion<D>], body: BodyId, center: DVec3, simd: Simd) -> bool {
         let mut is_dry = false;
-        if !exclusions.is_empty() {
+        let is_within = |Aabb { low, high }: Aabb| (0..D::AXES).all(|i| (low[i]..=high[i]).contains(&(center[i] as f32)));
+        if self.bounds.is_some_and(is_within) {
             self.tree.search::<D, u8, 1>(simd, &Around::new(center, DVec3::ZERO), 0.0, &[], &mut |index| {
                 let exclusion = &exclusions[index as usize];
                 is_dry = exclusion.keeps_dry(&exclusion.seen, body, center);

@@ -37,6 +37,13 @@ pub(crate) struct Water<D: Dim> {
     pub surface: Surface,
 }
 
+impl<D: Dim> Water<D> {
+    #[inline(always)]
+    fn holds(&self, point: DVec3) -> bool {
+        self.def.buoyancy && self.surface.covers(point)
+    }
+}
+
 /// All that a world keeps about water.
 #[derive(educe::Educe, Default, serde::Serialize, serde::Deserialize)]
 #[educe(Clone)]
@@ -64,13 +71,21 @@ impl<D: Dim> Waters<D> {
     }
 
     /// The index of the water that holds a centre of mass at `point`, exclusions aside.
-    #[inline]
+    #[inline(always)]
     pub fn holder_of(&self, point: DVec3, simd: Simd) -> Option<usize> {
+        match &self.all[..] {
+            [only] => only.holds(point).then_some(0),
+            _ => self.holder_among_several(point, simd),
+        }
+    }
+
+    #[inline(never)]
+    fn holder_among_several(&self, point: DVec3, simd: Simd) -> Option<usize> {
         let mut best = None;
         let mut offer = |index: usize| {
-            let Water { def, surface, .. } = &self.all[index];
-            let rank = Some((surface.bottom, surface.level, Reverse(index)));
-            if def.buoyancy && surface.covers(point) && rank > best {
+            let water = &self.all[index];
+            let rank = Some((water.surface.bottom, water.surface.level, Reverse(index)));
+            if water.holds(point) && rank > best {
                 best = rank;
             }
             best.map_or(f64::MIN, |(bottom, ..)| bottom)

@@ -110,10 +110,11 @@ impl Surface {
     }
 
     /// Whether a point is within the rectangle, seen from above, and not below the bottom.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, point: DVec3) -> bool {
         let arm = point - self.center;
-        self.sides.iter().all(|&(axis, half)| arm.dot(axis).abs() <= half) && point.dot(self.up) >= self.bottom
+        let within = |(axis, half): (DVec3, f64)| arm.dot(axis).abs() <= half;
+        within(self.sides[0]) && within(self.sides[1]) && point.dot(self.up) >= self.bottom
     }
 
     /// The waves' phases at a point, in turns from -½ to ½, and its depth below the calm surface.

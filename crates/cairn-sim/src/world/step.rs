@@ -38,6 +38,7 @@ impl<D: Dim> World<D> {
             self.update_contacts(reboxed, hooks, crew);
             self.lower_wheels(crew);
             self.stats.lap(Stage::UpdateContacts, clock);
+            self.prepare_characters();
             self.regroup();
             self.sort_vehicles_by_tile();
             self.stats.lap(Stage::Islands, clock);

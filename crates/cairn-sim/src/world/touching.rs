@@ -20,7 +20,9 @@ impl<D: Dim> World<D> {
     pub fn are_touching(&self, a: BodyId, b: BodyId) -> bool {
         let (Some(a), Some(b)) = (self.body(a), self.body(b)) else { return false };
         if self.characters.index_of(a.id).or(self.characters.index_of(b.id)).is_some() {
-            return self.contacts_of(a.id).iter().any(|contact| contact.b.body == b.id);
+            // A character touches few things, and its floor may bear thousands.
+            let (few, other) = if self.characters.index_of(a.id).is_some() { (a.id, b.id) } else { (b.id, a.id) };
+            return self.contacts_of(few).iter().any(|contact| contact.b.body == other);
         }
         let mut pairs =
             self.contacts.adjacency.edges_near([a.key, b.key]).map(|pair| &self.contacts.pairs[pair as usize]);

@@ -33,6 +33,7 @@ impl<D: Dimension> Table for CharacterController<D> {
         form.field("driven", &mut settings.driven, FLAG, "Whether each step moves it.");
         form.field("gravity", &mut settings.gravity, Optional(Any), "Along `up`. Unset, -20 m/s².");
         form.field("push_force", &mut settings.push_force, Optional(NotNegative), "On what is in its way. Unset, 500 N.");
+        form.field("mass", &mut settings.mass, NotNegative, "In kg. It presses on dynamic ground.");
         form.field("velocity", &mut self.velocity, vector::<D>(), "Unless zero, it walks so in every step.");
         form.field("jump_speed", &mut self.jump_speed, NotNegative, "Unless 0, it jumps whenever it is on the ground.");
         common_fields(&mut self.collider, form);

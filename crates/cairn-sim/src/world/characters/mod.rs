@@ -1,9 +1,10 @@
 //! Keeps characters and their bodies in step.
 //!
-//! A character's body has no velocity, so the solver never pushes with it: that push would have no limit. Characters
-//! move after the solver, when all else is where the step leaves it.
+//! The solver's push would have no limit, so a character's body has no velocity of its own. Characters move after the
+//! solver, when all else is where the step leaves it.
 
 mod calls;
+mod loads;
 mod report;
 
 use super::World;
@@ -11,9 +12,9 @@ use crate::broad_phase::Around;
 use crate::character::{Character, Errand, Mover, Touch, Workspace};
 use crate::exec::{Crew, Shared};
 use crate::lanes::Lanes;
-use crate::math::{Position, Rotation, Twist, Vector, cross};
+use crate::math::{Position, Rotation};
 use crate::query::{Search, bounds_of};
-use crate::storage::Traits;
+use crate::storage::{Key, Traits};
 use crate::{Among, Dim, Push, Simd};
 use glam::{DVec3, Quat};
 
@@ -22,12 +23,14 @@ const WORK_PER_CHARACTER: usize = 12;
 const CHARACTERS_PER_TASK: usize = 16;
 
 #[derive(Default)]
-pub(crate) struct CharacterScratch {
+pub(crate) struct CharacterScratch<D: Dim> {
     /// By worker.
     spaces: Vec<Workspace>,
     /// By character: whether it must wait for its turn.
     crowded: Vec<bool>,
     touches: Vec<Touch>,
+    /// The bodies that have a velocity for the solver, and where they were.
+    lent: Vec<(Key, Position<D>)>,
 }
 
 impl<D: Dim> World<D> {
@@ -42,6 +45,7 @@ impl<D: Dim> World<D> {
         if self.characters.ids.is_empty() {
             return;
         }
+        self.take_back_velocities();
         let mut list = std::mem::take(&mut self.characters.list);
         let CharacterScratch { spaces, crowded, .. } = &mut self.scratch.characters;
         let (mut spaces, mut crowded) = (std::mem::take(spaces), std::mem::take(crowded));
@@ -139,27 +143,30 @@ impl<D: Dim> World<D> {
             return;
         }
         self.rouse(key);
+        // Loose ground that is coming to rest moves it a little, and must not be kept awake by that in turn.
+        let rotation = rotation.map_or(old.rotation, Rotation::new);
+        let stirs = !character.position.abs_diff_eq(old.position.point(), 100.0 * least)
+            || rotation.distance(&old.rotation) > 1e-5;
+        let ground = character.ground.and_then(|ground| Some(self.body(ground.shape.body)?.key));
         self.for_each_pair(key, |world, pair| {
-            if world.contacts.patches_of(pair).next().is_some() {
-                world.contacts.pairs[pair as usize].bodies.into_iter().for_each(|body| world.rouse(body));
+            if stirs && world.contacts.patches_of(pair).next().is_some() {
+                let others = world.contacts.pairs[pair as usize].bodies.into_iter().filter(|&body| Some(body) != ground);
+                others.for_each(|body| world.rouse(body));
             }
             world.contacts.watch(pair);
         });
         let pose = &mut self.stores.moving.bodies[key.index()].state.pose;
-        (pose.position, pose.rotation) = (position, rotation.map_or(old.rotation, Rotation::new));
+        (pose.position, pose.rotation) = (position, rotation);
         self.scratch.colliders.extend(self.stores.moving.colliders_of(key.index()));
     }
 
     /// Each is the impulse that brings its point up to the character's speed, as far as the character is that strong.
     fn pass_on_shoves(&mut self, character: &mut Character<D>) {
         for shove in character.shoves.drain(..) {
-            let (body, direction) = (&self[shove.body], Vector::lower(shove.direction.as_vec3()));
-            let arm = Position::new(shove.point).minus(&body.state.pose.position);
-            let mut still = body.clone();
-            still.state.velocity = Twist::default();
-            let response = still.velocity_after(&Twist::new(direction, cross::<D, f32>(arm, direction)));
-            let lack = shove.speed - f64::from(body.state.velocity.at(arm).dot(direction));
-            let give = f64::from(response.within(&body.freedom()).at(arm).dot(direction));
+            let body = &self[shove.body];
+            let velocity = body.state.velocity.at(Position::new(shove.point).minus(&body.state.pose.position));
+            let lack = shove.speed - velocity.lift().as_dvec3().dot(shove.direction);
+            let give = loads::give(body, shove.point, shove.direction);
             if lack > 0.0 && give > 0.0 {
                 let impulse = D::lower_vector((shove.direction * (lack / give).min(shove.most_impulse)).as_vec3());
                 // Only a point past the end of the world is refused.

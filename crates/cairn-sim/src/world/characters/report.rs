@@ -55,13 +55,17 @@ impl<D: Dim> World<D> {
                     true => {}
                 }
             }
+            if !character.reported.iter().map(Touch::rank).eq(now.iter().map(Touch::rank)) {
+                self.characters.by_other.take();
+            }
             character.reported.clone_from(&now);
             now.clear();
             self.scratch.characters.touches = now;
         }
         list.retain(|character| self.body(character.id).is_some());
-        let Characters { ids, list: home, .. } = &mut self.characters;
+        let Characters { ids, list: home, by_other, .. } = &mut self.characters;
         if ids.len() != list.len() {
+            by_other.take();
             ids.clear();
             ids.extend(list.iter().map(|character| character.id));
         }

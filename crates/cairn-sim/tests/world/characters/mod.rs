@@ -3,7 +3,9 @@
 mod arcade;
 mod bodies;
 mod driven;
+mod guises;
 mod input;
+mod loads;
 mod platforms;
 mod sliding;
 mod terrain;

@@ -108,9 +108,9 @@ impl Dice {
     pub fn body<D: Space>(&mut self) -> Result<BodyDef<D>, Error> {
         let (body_type, count) = (self.body_type(), self.pick(&[0, 1, 1, 1, 1, 2, 3]));
         Ok(BodyDef {
-            buoyancy: 0.0,
-            water_drag: 0.5,
-            water_angular_drag: 0.01,
+            buoyancy: self.maybe(2, |dice| dice.number(0.0, 5.0)).unwrap_or_default(),
+            water_drag: self.number(0.0, 2.0),
+            water_angular_drag: self.number(0.0, 0.5),
             body_type,
             shapes: (0..count).map(|_| self.shape(body_type != BodyType::Dynamic)).collect::<Result<_, _>>()?,
             position: self.point::<D>(),

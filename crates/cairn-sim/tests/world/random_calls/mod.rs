@@ -3,10 +3,12 @@
 //! `CAIRN_SEEDS=100..2000` runs other seeds than the usual few.
 
 mod dice;
+mod playthings;
 mod vehicles;
 
 use crate::support::*;
 use dice::{BAD, Dice, EXTREME};
+use playthings::{Playthings, call_on_character};
 use std::any::Any;
 use std::collections::HashSet;
 
@@ -18,6 +20,7 @@ struct Game<D: Space> {
     world: World<D>,
     bodies: Vec<BodyId>,
     joints: Vec<JointId>,
+    playthings: Playthings,
     /// The pairs that have had an enter and no exit.
     touching: HashSet<String>,
     sleeping: HashSet<BodyId>,
@@ -37,6 +40,7 @@ impl<D: Space> Game<D> {
             world,
             bodies: vec![floor],
             joints: Vec::new(),
+            playthings: Playthings::default(),
             touching: HashSet::new(),
             sleeping: HashSet::new(),
             plain,
@@ -52,6 +56,11 @@ impl<D: Space> Game<D> {
     /// Makes one call, and describes what it returned.
     fn call(&mut self, dice: &mut Dice, executor: &Executor) -> Result<String, Error> {
         let (body, other, index) = (self.any_body(dice), self.any_body(dice), dice.pick(&[0, 0, 0, 1, 2]));
+        match dice.rng.u32(..12) {
+            0 => return self.playthings.call_on_water(&mut self.world, dice, body),
+            1 | 2 => return call_on_character(&mut self.world, dice, &mut self.bodies, body),
+            _ => {}
+        }
         let joint = self.joints.get(self.joints.len().wrapping_sub(dice.rng.usize(1..6))).copied();
         let surface = dice.one_in(3);
         let roll = if dice.rng.usize(..24) > self.world.body_count() + 8 { 0 } else { dice.rng.u32(..54) };
@@ -238,7 +247,7 @@ fn play<D: Space>(seed: u64, calls: usize) {
 fn random_calls_keep_every_promise<D: Space>() {
     let seeds = std::env::var("CAIRN_SEEDS").unwrap_or("0..8".into());
     let (first, end) = seeds.split_once("..").expect("a range of seeds");
-    let fails = |&seed: &u64| std::panic::catch_unwind(|| play::<D>(seed, 500)).is_err();
+    let fails = |&seed: &u64| std::panic::catch_unwind(|| play::<D>(seed, 650)).is_err();
     let failed: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap()).filter(fails).collect();
     assert_eq!(failed, [], "these seeds fail");
 }

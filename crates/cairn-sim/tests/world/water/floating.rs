@@ -211,8 +211,9 @@ fn a_light_body_is_not_thrown_clear<D: Space>() {
             let mut highest = 0.0_f32;
             scene.watch(600, |scene| highest = highest.max(scene.position(id).y - half_height));
             let case = format!("{:?} of density {density} from {start}", shape.geometry);
-            // A large one that starts half under does leap, as it would in a pool.
-            assert!(highest < 0.05 || (half_height > 1.0 && start == 0.0), "{case} hops {highest}");
+            // Lift and drag have no length of their own, so the leap of one that is released half under grows with it.
+            let limit = if start == 0.0 { 0.05 * (half_height / 0.25).max(1.0) } else { 0.05 };
+            assert!(highest < limit, "{case} hops {highest}");
             assert!(scene.velocity(id).length() < 0.03, "{case} still moves at {}", scene.velocity(id));
         }
     }

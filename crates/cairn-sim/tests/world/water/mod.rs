@@ -1,5 +1,6 @@
 //! Water against known answers and brute force.
 
+mod exactness;
 mod floating;
 mod places;
 mod state;
