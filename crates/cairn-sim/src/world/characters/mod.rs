@@ -15,7 +15,7 @@ use crate::lanes::Lanes;
 use crate::math::{Position, Rotation};
 use crate::query::{Search, bounds_of};
 use crate::storage::{Key, Traits};
-use crate::{Among, Dim, Push, Simd};
+use crate::{Among, BodyType, Dim, Push, Simd};
 use glam::{DVec3, Quat};
 
 /// A character costs about as much as this many bodies or pairs.
@@ -142,16 +142,17 @@ impl<D: Dim> World<D> {
             character.position = old.position.point();
             return;
         }
-        self.rouse(key);
         // Loose ground that is coming to rest moves it a little, and must not be kept awake by that in turn.
-        let rotation = rotation.map_or(old.rotation, Rotation::new);
-        let stirs = !character.position.abs_diff_eq(old.position.point(), 100.0 * least)
-            || rotation.distance(&old.rotation) > 1e-5;
-        let ground = character.ground.and_then(|ground| Some(self.body(ground.shape.body)?.key));
+        let (rotation, ground) = (rotation.map_or(old.rotation, Rotation::new), character.ground);
+        let is_loose = ground.and_then(|ground| self.body(ground.shape.body)).is_some_and(|body| body.body_type() == BodyType::Dynamic);
+        let stir = position.minus(&old.position).length() + rotation.distance(&old.rotation) * self[character.id].dynamics.reach;
+        let rests = is_loose && self.is_awake(key) && stir < self.settings.sleep_speed * self.settings.fixed_timestep;
+        if !rests {
+            self.rouse(key);
+        }
         self.for_each_pair(key, |world, pair| {
-            if stirs && world.contacts.patches_of(pair).next().is_some() {
-                let others = world.contacts.pairs[pair as usize].bodies.into_iter().filter(|&body| Some(body) != ground);
-                others.for_each(|body| world.rouse(body));
+            if !rests && world.contacts.patches_of(pair).next().is_some() {
+                world.contacts.pairs[pair as usize].bodies.into_iter().for_each(|body| world.rouse(body));
             }
             world.contacts.watch(pair);
         });

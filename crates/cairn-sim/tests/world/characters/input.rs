@@ -21,6 +21,7 @@ fn bad_definitions_are_refused_by_name<D: Space>() {
         ("snap_to_ground", good().snap_to_ground(f32::INFINITY)),
         ("gravity", good().gravity(f32::NAN)),
         ("push_force", good().push_force(-1.0)),
+        ("mass", good().mass(f32::NAN)),
     ] {
         assert_eq!(refused_field(world.add_character(def)), field);
     }
