@@ -42,7 +42,8 @@ fn step_time<D: Dim>(case: &Case<D>, setting: Setting) -> Result<f64, Error> {
     }
     for i in 0..case.count {
         let position = D::lower_point((4.0 * Vec3::new((i / rows) as f32, 0.0, (i % rows) as f32)).into());
-        let id = world.add_body(BodyDef { shapes: case.shapes.clone(), ..BodyDef::dynamic().at(position).buoyancy(2.0) })?;
+        let id =
+            world.add_body(BodyDef { shapes: case.shapes.clone(), ..BodyDef::dynamic().at(position).buoyancy(2.0) })?;
         if setting == Setting::Waves && case.pieces > 1 && i % (case.count / case.pieces) == 0 {
             world.add_exclusion(ExclusionDef::cuboid(D::lower_vector(Vec3::ONE)).owner(id))?;
         }

@@ -150,7 +150,9 @@ impl<D: Dim> Character<D> {
     pub(crate) fn fingerprint(&self) -> impl Iterator<Item = f64> {
         let load = [self.load.force, self.load.rise].into_iter().filter(|_| self.settings.mass > 0.0);
         let vectors = [self.velocity, self.drift, self.orders.walk].into_iter().flat_map(<[f64; 3]>::from);
-        vectors.chain([self.rise, self.orders.jump, self.dropping.unwrap_or(0.0), self.is_grounded().into()]).chain(load)
+        vectors
+            .chain([self.rise, self.orders.jump, self.dropping.unwrap_or(0.0), self.is_grounded().into()])
+            .chain(load)
     }
 }
 
@@ -193,9 +195,10 @@ impl<D: Dim> Characters<D> {
     /// The entries of `by_other` for one body.
     fn keepers_of(&self, other: BodyId) -> &[(BodyId, usize)] {
         let all = self.by_other.get_or_init(|| {
-            let touches = self.list.iter().zip(0..).flat_map(|(character, index)| {
-                character.reported.iter().map(move |touch| (touch.other.body, index))
-            });
+            let touches =
+                self.list.iter().zip(0..).flat_map(|(character, index)| {
+                    character.reported.iter().map(move |touch| (touch.other.body, index))
+                });
             let mut all: Vec<_> = touches.collect();
             all.sort_unstable();
             all.dedup();

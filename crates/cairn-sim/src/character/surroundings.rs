@@ -269,7 +269,10 @@ impl<'a, D: Dim> Surroundings<'a, D> {
             let Some(impact) = impact.filter(counts) else { continue };
             let (distance, normal) = (impact.distance, frame.basis * impact.normal);
             let is_lifted = normal.dot(self.lifts_toward) < -ON_TOP && !collider.traits.contains(Traits::GROUND);
-            if normal.dot(direction) < -ALONG && !is_lifted && self.blocks(collider, normal, impact.depth.unwrap_or(0.0)) {
+            if normal.dot(direction) < -ALONG
+                && !is_lifted
+                && self.blocks(collider, normal, impact.depth.unwrap_or(0.0))
+            {
                 let point = frame.point_out(impact.point);
                 let meeting = Meeting { collider: collider.key, facet: piece.facet, distance, normal, point };
                 self.buffers.found.push(meeting);

@@ -8,8 +8,17 @@ use std::f32::consts::{FRAC_PI_2, PI};
 #[inline(always)]
 pub(crate) fn disc_segment<L: Lanes>(cos: L) -> (L, L) {
     /// A fit to the smaller segment's area over sin³ θ, which is smooth even where the segment vanishes.
-    const FIT: [f32; 9] =
-        [FRAC_PI_2, -1.999_906, 2.352_98, -2.628_024_5, 2.712_026_7, -2.373_958, 1.547_932_8, -0.633_639_6, 0.118_459_7];
+    const FIT: [f32; 9] = [
+        FRAC_PI_2,
+        -1.999_906,
+        2.352_98,
+        -2.628_024_5,
+        2.712_026_7,
+        -2.373_958,
+        1.547_932_8,
+        -0.633_639_6,
+        0.118_459_7,
+    ];
     let (distance, one) = (cos.abs().lesser(L::one()), L::one());
     let square = (one - distance) * (one + distance);
     let sin = square.sqrt();

@@ -128,7 +128,8 @@ impl<D: Dim> Flotation<'_, D> {
                             for parts in parts.chunks(L::WIDTH) {
                                 let count = parts.len();
                                 let parts = lanes_of::<L, _>(|lane| parts[lane.min(count - 1)]);
-                                let colliders = lanes_of::<L, _>(|lane| &store.colliders[parts[lane].collider as usize]);
+                                let colliders =
+                                    lanes_of::<L, _>(|lane| &store.colliders[parts[lane].collider as usize]);
                                 let $places = lanes_of::<L, _>(|lane| usize::from(parts[lane].place) % CHUNK);
                                 let $solids = Solids { family, colliders, count };
                                 $stage;

@@ -87,7 +87,8 @@ impl<D: Dim, L: Lanes> Batch<D, L> {
         let bodies = lanes_of::<L, _>(|lane| &store.bodies[afloat[lane].body as usize]);
         let (mut phases, mut depths) = ([Vector::<f32, Four>::zero(); MAX_WIDTH], [0.0; MAX_WIDTH]);
         for lane in 0..L::WIDTH {
-            let (surface, center) = (&waters.all[afloat[lane].water as usize].surface, &bodies[lane].state.pose.position);
+            let (surface, center) =
+                (&waters.all[afloat[lane].water as usize].surface, &bodies[lane].state.pose.position);
             (phases[lane], depths[lane]) = surface.locate(center.point(), waters.time);
         }
         let BodyState { velocity, pose, .. } = gather::<L, _>(|lane| &bodies[lane].state);
@@ -170,7 +171,8 @@ impl<D: Dim, L: Lanes> Batch<D, L> {
         let Self { arm, direction, speed, mass, fraction, .. } = *self;
         let (step, one, is_wet) = (setting.settings.fixed_timestep, L::one(), fraction.positive());
         // Drag leaves the speed s' of the speed s that the step would end with: s' + resistance · give · s'² · step = s.
-        let (resistance, give) = (self.floater.drag * area, yielding::<D, L>(arm, direction, &self.inverse_inertia, mass));
+        let (resistance, give) =
+            (self.floater.drag * area, yielding::<D, L>(arm, direction, &self.inverse_inertia, mass));
         let left = (speed + speed) / (one + (one + (resistance * give * speed).times(4.0 * step)).sqrt());
         let force = (self.gravity * self.lift + direction * ((speed - left) / give.times(step))) * -mass;
         let braking =
@@ -215,4 +217,3 @@ fn braking<D: Dim, L: Lanes>(
     inverse_inertia.scaled(drag.times(step)).plus_diagonal(Vector::filled(L::one())).inverse_or_zero().times(spin)
         * drag
 }
-

@@ -72,7 +72,8 @@ impl ExclusionIndex {
     #[inline(always)]
     pub fn keep_dry<D: Dim>(&self, exclusions: &[Exclusion<D>], body: BodyId, center: DVec3, simd: Simd) -> bool {
         let mut is_dry = false;
-        let is_within = |Aabb { low, high }: Aabb| (0..D::AXES).all(|i| (low[i]..=high[i]).contains(&(center[i] as f32)));
+        let is_within =
+            |Aabb { low, high }: Aabb| (0..D::AXES).all(|i| (low[i]..=high[i]).contains(&(center[i] as f32)));
         if self.bounds.is_some_and(is_within) {
             self.tree.search::<D, u8, 1>(simd, &Around::new(center, DVec3::ZERO), 0.0, &[], &mut |index| {
                 let exclusion = &exclusions[index as usize];

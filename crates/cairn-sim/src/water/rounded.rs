@@ -28,7 +28,8 @@ pub(super) fn wet_rounded_rect<D: Dim, L: Lanes>(
         let centers =
             [[p * b - q * a, -(p * a + q * b)], [q * a + p * b, p * a - q * b], [q * a - p * b, p * a + q * b]];
         // The arcs join into half a circle. These are the heights where they meet on it, and its disc's areas below them.
-        let (joins, below) = ([-radius, -radius * q, radius * p, radius], [zero, whole - slices[1 - side], slices[side], whole]);
+        let (joins, below) =
+            ([-radius, -radius * q, radius * p, radius], [zero, whole - slices[1 - side], slices[side], whole]);
         let mut reached = -radius;
         let mut sideways = zero;
         let mut tops = [zero; 3];
@@ -168,7 +169,8 @@ impl<L: Lanes> Stack<L> {
         unroll!(for end in [0, 1] {
             let [from, to] = [[self.span[0], self.cut[0]], [self.cut[1], self.span[1]]][end];
             let (middle, length) = ((from + to).times(0.5), to - from);
-            let (scale, spread) = (length.times(PI).zero_unless(depth.above(rise * middle)), (length * length).times(1.0 / 12.0));
+            let (scale, spread) =
+                (length.times(PI).zero_unless(depth.above(rise * middle)), (length * length).times(1.0 / 12.0));
             let part = scale * (self.squared_radius(middle) + self.profile[2] * spread);
             let slope = self.profile[1] + self.profile[2] * (middle + middle);
             (volume, axial) = (volume + part, axial + (part * middle + scale * slope * spread));

@@ -14,12 +14,12 @@ mod pierce;
 mod shadow;
 mod simplex;
 
-pub(crate) use shadow::{box_shadow, cylinder_shadow, two_balls_shadow};
 pub(crate) use cast::Cast;
 pub(crate) use convex::{Convex, Core};
 pub(crate) use facet::{FacetGap, Side, Sight, Standing};
 pub(crate) use frame::Frame;
 pub(crate) use pair::{Gap, Pair};
+pub(crate) use shadow::{box_shadow, cylinder_shadow, two_balls_shadow};
 
 use glam::DVec3;
 

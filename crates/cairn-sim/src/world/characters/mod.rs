@@ -144,8 +144,11 @@ impl<D: Dim> World<D> {
         }
         // Loose ground that is coming to rest moves it a little, and must not be kept awake by that in turn.
         let (rotation, ground) = (rotation.map_or(old.rotation, Rotation::new), character.ground);
-        let is_loose = ground.and_then(|ground| self.body(ground.shape.body)).is_some_and(|body| body.body_type() == BodyType::Dynamic);
-        let stir = position.minus(&old.position).length() + rotation.distance(&old.rotation) * self[character.id].dynamics.reach;
+        let is_loose = ground
+            .and_then(|ground| self.body(ground.shape.body))
+            .is_some_and(|body| body.body_type() == BodyType::Dynamic);
+        let stir = position.minus(&old.position).length()
+            + rotation.distance(&old.rotation) * self[character.id].dynamics.reach;
         let rests = is_loose && self.is_awake(key) && stir < self.settings.sleep_speed * self.settings.fixed_timestep;
         if !rests {
             self.rouse(key);

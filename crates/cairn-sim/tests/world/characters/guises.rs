@@ -34,7 +34,8 @@ fn run_course<D: Space>(guise: Guise, build: Build, mesh: bool, speed: f32) {
     }
     let ground = world.add_body(BodyDef { shapes, ..ground }).unwrap();
     let def = CharacterDef::new(build.shape().scaled(D::lower_vector(Vec3::splat(size))).unwrap());
-    let def = def.at(place(vec3(-1.0, HALF + SKIN, 0.0))).rotation(rotation).up(up).driven(true).gravity(-GRAVITY * size);
+    let def =
+        def.at(place(vec3(-1.0, HALF + SKIN, 0.0))).rotation(rotation).up(up).driven(true).gravity(-GRAVITY * size);
     let def = def.max_slope_degrees(47.0).step_offset(0.35 * size).snap_to_ground(0.3 * size).skin_width(SKIN * size);
     let player = world.add_character(def).unwrap();
     let feet = |world: &World<D>| {

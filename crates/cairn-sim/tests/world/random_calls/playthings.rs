@@ -81,7 +81,12 @@ pub fn call_on_character<D: Space>(
         }
         7 => return Ok(world.jump(id, dice.number(0.0, 8.0))?.to_string()),
         8 => world.drop_through(id)?,
-        9 => return Ok(format!("{:?}", (world.ground_by_ray(body, dice.number(0.0, 1.0))?, world.ground_by_contacts(body)?))),
+        9 => {
+            return Ok(format!(
+                "{:?}",
+                (world.ground_by_ray(body, dice.number(0.0, 1.0))?, world.ground_by_contacts(body)?)
+            ));
+        }
         _ => world.walk(id, dice.vector::<D>(9.0))?,
     }
     Ok(format!("{:?}", bodies.last()))
@@ -110,7 +115,10 @@ impl Dice {
             1 => ExclusionDef::ellipsoid(size),
             _ => ExclusionDef::convex_hull(&[(); 6].map(|()| self.vector::<D>(3.0)))?,
         };
-        Ok(ExclusionDef { owner: self.rng.bool().then_some(owner), ..def.at(self.point::<D>()).rotation(self.rotation::<D>()) })
+        Ok(ExclusionDef {
+            owner: self.rng.bool().then_some(owner),
+            ..def.at(self.point::<D>()).rotation(self.rotation::<D>())
+        })
     }
 
     fn character<D: Space>(&mut self) -> CharacterSettings<D> {

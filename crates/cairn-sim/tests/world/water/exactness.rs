@@ -24,14 +24,17 @@ fn outcome<D: Space>(shapes: &[Shape<D>], def: &BodyDef<D>) -> (f32, Vec3, Vec3)
 fn ball_points<D: Space>(center: Vec3, radius: f32) -> Vec<Vec3> {
     let (rings, turns) = if D::DIMENSIONS == 2 { (200, 2) } else { (40, 80) };
     let point = |i: usize| {
-        let ((across, y), (z, x)) = ((PI * (i / turns) as f32 / rings as f32).sin_cos(), (TAU * (i % turns) as f32 / turns as f32).sin_cos());
+        let ((across, y), (z, x)) =
+            ((PI * (i / turns) as f32 / rings as f32).sin_cos(), (TAU * (i % turns) as f32 / turns as f32).sin_cos());
         center + radius * D::flatten(vec3(across * x, y, across * z))
     };
     (0..(rings + 1) * turns).map(point).collect()
 }
 
 fn round_shapes_float_and_drag_like_fine_hulls<D: Space>() {
-    let balls = |bottom, top, half: f32| [ball_points::<D>(-Vec3::Y * half, bottom), ball_points::<D>(Vec3::Y * half, top)].concat();
+    let balls = |bottom, top, half: f32| {
+        [ball_points::<D>(-Vec3::Y * half, bottom), ball_points::<D>(Vec3::Y * half, top)].concat()
+    };
     let mut cases = vec![(Geometry::Ball { radius: 0.5 }, balls(0.5, 0.5, 0.0))];
     for (radius, half_height) in [(0.3, 0.4), (0.05, 0.7), (0.5, 0.0)] {
         cases.push((Geometry::Capsule { radius, half_height }, balls(radius, radius, half_height)));
@@ -48,7 +51,8 @@ fn round_shapes_float_and_drag_like_fine_hulls<D: Space>() {
         }
         for (radius, half_height) in [(0.4, 0.5), (0.7, 0.03)] {
             let rim = |i: usize| Quat::from_rotation_y(TAU * i as f32 / 200.0) * vec3(radius, half_height, 0.0);
-            cases.push((Geometry::Cylinder { radius, half_height }, (0..200).flat_map(|i| [rim(i), -rim(i)]).collect()));
+            cases
+                .push((Geometry::Cylinder { radius, half_height }, (0..200).flat_map(|i| [rim(i), -rim(i)]).collect()));
         }
     }
     let (mut rng, tolerance) = (Rng::with_seed(4), if D::DIMENSIONS == 2 { 5e-5 } else { 2e-3 });
@@ -81,7 +85,8 @@ fn a_compound_is_the_sum_of_its_parts<D: Space>() {
     slices.push(Shape::ball(2.0).sensor(true));
     for _ in 0..50 {
         let def = BodyDef::dynamic().at(D::point(0.0, rng.f32() - 0.5, 0.0)).rotation(D::any_rotation(&mut rng));
-        let [found, expected] = [&slices[..], &[D::block(3.0, 0.6, 0.4)]].map(|shapes| outcome(shapes, &def.clone().water_drag(0.0)));
+        let [found, expected] =
+            [&slices[..], &[D::block(3.0, 0.6, 0.4)]].map(|shapes| outcome(shapes, &def.clone().water_drag(0.0)));
         assert_near!(found.0, expected.0, 1e-5);
         assert_near!(found.1, expected.1, 1e-5);
         assert_near!(found.2, expected.2, 1e-5);
@@ -101,7 +106,8 @@ fn many_waters_and_exclusions_act_as_each_would_alone<D: Space>() {
         };
         let mut waters: Vec<_> = (0..60).map(|_| scene.add_water(water(&mut rng)).unwrap()).collect();
         let hold = ExclusionDef::<D>::cuboid(D::vector(9.0, 7.0, 25.0));
-        let mut holds: Vec<_> = (0..25).map(|_| scene.add_exclusion(hold.clone().at(place(&mut rng))).unwrap()).collect();
+        let mut holds: Vec<_> =
+            (0..25).map(|_| scene.add_exclusion(hold.clone().at(place(&mut rng))).unwrap()).collect();
         let ghost = Shape::ball(0.5).filter(Filter::new(1, 0));
         let body = BodyDef::dynamic().shape(ghost).buoyancy(2.0);
         let bodies: Vec<_> = (0..150).map(|_| scene.add(body.clone().at(place(&mut rng)))).collect();
@@ -149,7 +155,9 @@ fn a_slab_floats_alike_in_any_guise<D: Space>() {
         let hull = D::hull(&box_corners(vec3(1.0, 0.25, 1.0) * size)).unwrap();
         for (kind, slab) in [D::block(2.0 * size, 0.5 * size, 2.0 * size), hull].into_iter().enumerate() {
             let mut scene = pool(WaterDef::calm().at(D::lower_point(origin)).size([100.0 * size; 2])).0;
-            scene.set_settings(Settings { fixed_timestep: 1.0 / rate, ..Settings::in_units(1.0, D::lower_vector(up)) }).unwrap();
+            scene
+                .set_settings(Settings { fixed_timestep: 1.0 / rate, ..Settings::in_units(1.0, D::lower_vector(up)) })
+                .unwrap();
             let def = BodyDef::dynamic().shape(slab).at(D::lower_point(origin + (up * size).as_dvec3())).buoyancy(4.0);
             let id = scene.add(def.rotation(D::lower_rotation(turn * Quat::from_rotation_z(0.35))));
             scene.run((20.0 * rate * size.sqrt().max(1.0)) as usize);
