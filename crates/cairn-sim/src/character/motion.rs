@@ -231,7 +231,9 @@ impl<D: Dim> Trip<'_, '_, D> {
 
     fn slide(&mut self, displacement: DVec3) -> Slide<D> {
         let footing = self.walker.slide(displacement, Some(self.character.is_grounded()));
-        self.finish(footing, displacement / self.step);
+        // A game may move it in every frame, and so several times in a step.
+        self.character.asked += displacement;
+        self.finish(footing, self.character.asked / self.step);
         self.walker.report(self.character.position, footing)
     }
 
@@ -292,7 +294,8 @@ impl<D: Dim> Trip<'_, '_, D> {
                 let target = (collider.solid.placement.center_of_mass.point() - self.walker.center).dot(along);
                 point += along * (target.clamp(-half, half) - (point - self.walker.center).dot(along));
             }
-            let (speed, most_impulse) = (wish.dot(direction), push_force * self.step);
+            let (speed, most_impulse) =
+                (wish.dot(direction), (push_force * self.step - self.character.effort).max(0.0));
             if speed > 0.0 {
                 self.character.shoves.push(Shove { body: collider.name.body, point, direction, speed, most_impulse });
             }

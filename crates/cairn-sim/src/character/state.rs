@@ -25,6 +25,10 @@ pub struct Character<D: Dim> {
     pub(crate) velocity: DVec3,
     /// How far it has moved since the last step.
     pub(crate) travel: DVec3,
+    /// The sum of the displacements that the game has asked for since the last step.
+    pub(crate) asked: DVec3,
+    /// The impulse that it has spent on pushing since then.
+    pub(crate) effort: f64,
     pub(crate) orders: Orders,
     pub(crate) load: Load,
     /// How far it must still sink before one-way platforms carry it again.
@@ -109,6 +113,8 @@ impl<D: Dim> Character<D> {
             drift: DVec3::ZERO,
             velocity: DVec3::ZERO,
             travel: DVec3::ZERO,
+            asked: DVec3::ZERO,
+            effort: 0.0,
             orders: Orders::default(),
             load: Load::default(),
             dropping: None,

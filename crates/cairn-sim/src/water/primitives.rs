@@ -4,7 +4,7 @@
 
 use crate::Dim;
 use crate::lanes::{Lanes, record, unroll};
-use crate::math::{Linear, Vector, disc_segment};
+use crate::math::{Linear, disc_segment};
 use std::f32::consts::PI;
 
 record! {

@@ -166,13 +166,16 @@ impl<D: Dim> World<D> {
 
     /// Each is the impulse that brings its point up to the character's speed, as far as the character is that strong.
     fn pass_on_shoves(&mut self, character: &mut Character<D>) {
+        let spent = character.effort;
         for shove in character.shoves.drain(..) {
             let body = &self[shove.body];
             let velocity = body.state.velocity.at(Position::new(shove.point).minus(&body.state.pose.position));
             let lack = shove.speed - velocity.lift().as_dvec3().dot(shove.direction);
             let give = loads::give(body, shove.point, shove.direction);
             if lack > 0.0 && give > 0.0 {
-                let impulse = D::lower_vector((shove.direction * (lack / give).min(shove.most_impulse)).as_vec3());
+                let size = (lack / give).min(shove.most_impulse);
+                character.effort = character.effort.max(spent + size);
+                let impulse = D::lower_vector((shove.direction * size).as_vec3());
                 // Only a point past the end of the world is refused.
                 _ = self.add_push(shove.body, Push::impulse(impulse).at(D::lower_point(shove.point)));
             }

@@ -19,7 +19,7 @@ impl<D: Dim> World<D> {
         for index in (0..list.len()).rev() {
             let (older, [character, ..]) = list.split_at_mut(index) else { unreachable!("the index is in the list") };
             character.velocity = std::mem::take(&mut character.travel) / step;
-            character.is_settled = false;
+            (character.is_settled, character.asked, character.effort) = (false, DVec3::ZERO, 0.0);
             let mut now = std::mem::take(&mut self.scratch.characters.touches);
             now.append(&mut character.met);
             now.extend(&character.touching);

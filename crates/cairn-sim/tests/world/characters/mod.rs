@@ -7,6 +7,7 @@ mod guises;
 mod input;
 mod loads;
 mod platforms;
+mod play;
 mod sliding;
 mod terrain;
 mod wandering;

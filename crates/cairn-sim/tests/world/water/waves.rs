@@ -11,6 +11,8 @@ in_2d_and_3d!(
     the_debug_drawing_follows_the_surface,
     moving_the_area_leaves_the_waves,
     a_raft_bobs_and_tilts_with_the_waves,
+    no_solid_is_thrown_by_the_usual_waves,
+    a_pontoon_bridge_lies_still_under_a_load,
     waves_keep_a_floating_body_awake_but_not_a_sunken_one,
 );
 
@@ -123,4 +125,41 @@ fn waves_keep_a_floating_body_awake_but_not_a_sunken_one<D: Space>() {
     scene.run(300);
     scene.run_until_asleep();
     assert_near!(wet(&scene, buoy), 0.5, 0.02);
+}
+
+fn no_solid_is_thrown_by_the_usual_waves<D: Space>() {
+    for (size, buoyancy) in [(1.0, 2.0), (1.0, 100.0), (0.1, 4.0), (0.1, 100.0), (4.0, 10.0)] {
+        let (mut scene, water) = pool::<D>(WaterDef::new().size([1e4; 2]));
+        let place = |(i, def): (usize, BodyDef<D>)| {
+            let shapes = def.shapes.iter().map(|shape| shape.scaled(D::vector(size, size, size)).unwrap()).collect();
+            BodyDef { shapes, ..def.at(D::point(200.0 * i as f32, size, 0.0)).buoyancy(buoyancy) }
+        };
+        let ids: Vec<_> = super::solids().into_iter().enumerate().map(place).map(|def| scene.add(def)).collect();
+        scene.run(300);
+        scene.watch(1500, |scene| {
+            for (kind, &id) in ids.iter().enumerate() {
+                let depth = scene.water_surface(water, scene[id].center_of_mass()).unwrap().depth;
+                let speed = scene.velocity(id).length();
+                assert!(depth.abs() < size + 0.3 && speed < 4.0, "{kind} {size} {buoyancy}: {depth} m, {speed} m/s");
+            }
+        });
+    }
+}
+
+fn a_pontoon_bridge_lies_still_under_a_load<D: Space>() {
+    let mut scene = pool::<D>(WaterDef::calm()).0;
+    let pontoon = |i: usize| dynamic(D::block(0.9, 0.4, 2.0), i as f32, 0.18).mass(20.0).buoyancy(25.0);
+    let pontoons: Vec<_> = (0..12).map(|i| scene.add(pontoon(i))).collect();
+    for (i, pair) in pontoons.windows(2).enumerate() {
+        let hinge = JointDef {
+            pivot: Some(D::point(i as f32 + 0.5, 0.18, 0.0)),
+            ..JointDef::new(JointKind::Revolute, pair[0], pair[1])
+        };
+        scene.add_joint(if D::DIMENSIONS == 2 { hinge } else { hinge.axis(D::vector(0.0, 0.0, 1.0)) }).unwrap();
+    }
+    scene.add(dynamic(D::block(0.6, 0.3, 1.0), 5.0, 0.6).mass(300.0));
+    scene.run(1200);
+    let borne: f32 = pontoons.iter().map(|&id| 500.0 * wet(&scene, id)).sum();
+    assert_near!(borne, 540.0, 15.0);
+    assert_eq!(scene.awake_count(), 0);
 }
