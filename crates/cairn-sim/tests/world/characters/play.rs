@@ -66,8 +66,7 @@ fn a_crowd_rides_a_lift_that_drops<D: Space>() {
     for build in BUILDS {
         let mut scene = Scene::<D>::new();
         let lift = scene.add(kinematic(D::block(6.0, 0.2, 4.0), 0.0, -0.1));
-        let spots =
-            [vec3(0.0, 1.83, 0.0), vec3(0.65, 0.0, 0.0), Vec3::ZERO, vec3(-0.65, 0.0, 0.0), vec3(-0.65, 1.83, 0.0)];
+        let spots = [(0.65, 0.0), (0.0, 0.0), (-0.65, 0.0), (0.0, 1.83), (-0.65, 1.83)].map(|(x, y)| vec3(x, y, 0.0));
         let crowd = spots.map(|spot| scene.add_character(build.def(spot)).unwrap());
         scene.run(30);
         let offsets = |scene: &Scene<D>| crowd.map(|id| scene.position(id) - scene.position(lift));
