@@ -233,6 +233,31 @@ export type WaterSurface = {
 	depth: number,
 }
 
+export type Wheel = {
+	position: { number },
+	rotation: { number },
+	local_position: { number },
+	local_rotation: { number },
+	radius: number,
+	width: number,
+	steering: number,
+	spin: number,
+	compression: number,
+	contact: WheelContact?,
+}
+
+export type WheelContact = {
+	entity_id: string,
+	point: { number },
+	normal: { number },
+	load: number,
+	forward_force: number,
+	side_force: number,
+	forward_slip: number,
+	side_slip: number,
+	skidding: boolean,
+}
+
 -- require("cairn.body2d")
 export type CairnBody2d = {
 	--- The velocity of its centre of mass.
@@ -715,6 +740,16 @@ export type CairnTransform = {
 	vector_to_local: (id: string, x: number, y: number, z: number) -> (number?, number?, number?),
 }
 
+-- require("cairn.vehicle")
+export type CairnVehicle = {
+	--- Along its forward direction.
+	get_speed: (id: string) -> number?,
+	--- Sets the controls, which then stay. Throttle and steering (to the right) go from -1 to 1, brakes from 0 to 1.
+	drive: (id: string, throttle: number, steering: number, brake: number?, handbrake: number?) -> boolean,
+	--- The pose, spin and contact of each wheel.
+	wheels: (id: string) -> { Wheel },
+}
+
 -- require("cairn.water2d")
 export type CairnWater2d = {
 	--- The surface of the entity's water, above or below a point.
@@ -917,6 +952,7 @@ export type Modules = {
 	["cairn.script"]: CairnScript,
 	["cairn.time"]: CairnTime,
 	["cairn.transform"]: CairnTransform,
+	["cairn.vehicle"]: CairnVehicle,
 	["cairn.water2d"]: CairnWater2d,
 	["cairn.water3d"]: CairnWater3d,
 	["cairn.world2d"]: CairnWorld2d,

@@ -12,6 +12,7 @@ pub(crate) const SKY_TOP: Vec3 = rgb(0xc9def0);
 pub(crate) const SKY_BOTTOM: Vec3 = rgb(0xf6f1e7);
 pub(crate) const INK: Vec3 = rgb(0x26303d);
 pub(crate) const PIN: Vec3 = rgb(0xffffff);
+pub(crate) const SENSOR: Vec3 = rgb(0xffb81f);
 pub(crate) const TYRE: Vec3 = rgb(0x4a505a);
 pub(crate) const WATER: Vec3 = rgb(0x5aa9d6);
 

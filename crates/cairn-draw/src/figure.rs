@@ -40,7 +40,11 @@ pub(crate) fn figures<D: Dim>(world: &World<D>) -> Vec<Figure<D>> {
             extent: extent_of(&shape.geometry),
             position: to_world(body, shape.offset),
             rotation: (body.quaternion().as_dquat() * D::lift_rotation(shape.rotation).as_dquat()).normalize(),
-            colour: colours::of_body(body.body_type(), D::DIMENSIONS, seed),
+            colour: if shape.sensor {
+                colours::SENSOR
+            } else {
+                colours::of_body(body.body_type(), D::DIMENSIONS, seed)
+            },
             body_type: body.body_type(),
             jointed: jointed.contains(&body.id()),
         })

@@ -7,7 +7,7 @@ use std::cell::Cell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// For one call of a hook or handler. A turn of a loop, a call and a return count 1 each, and a call into the
-    /// engine from 10 to a few hundred. Default: 20 million.
+    /// engine from 10 to a few hundred. Default: 50 million.
     pub work: u32,
     /// The bytes for all scripts of one scene. Default: 256 MiB.
     pub memory: usize,
@@ -15,7 +15,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { work: 20_000_000, memory: 256 << 20 }
+        Self { work: 50_000_000, memory: 256 << 20 }
     }
 }
 

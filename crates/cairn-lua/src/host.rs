@@ -202,10 +202,10 @@ impl Host {
         if is_memory {
             error.message += &format!(": the limit is {} MiB", self.budget.memory_limit() >> 20);
         }
+        if error.file.is_empty() {
+            error.file = owner.map_or("Lua", |instance| &instance.path).into();
+        }
         if let Some(instance) = owner {
-            if error.file.is_empty() {
-                error.file = instance.path.to_string();
-            }
             error = error.of_entity(&instance.id);
             self.halt(instance);
         }

@@ -101,6 +101,7 @@ impl Host {
 
     /// Follows the changes of the scene's entities and `LuaScript`s, and starts the new scripts.
     pub fn catch_up(&self, lua: &Lua) {
+        self.budget.renew();
         let revision = Some(self.scene().revision());
         if self.instances.borrow().revision != revision {
             let known = self.instances.borrow().list.clone();

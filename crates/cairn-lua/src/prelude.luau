@@ -112,7 +112,7 @@ local function iterate(subject: any, state: any, control: any): (any, any, any)
 		return subject, state, control
 	else
 		local meta: any = getmetatable(subject)
-		if type(meta) == "table" and (rawget(meta, "__iter") or rawget(meta, "__call")) then
+		if meta and (type(meta) ~= "table" or rawget(meta, "__iter") or rawget(meta, "__call")) then
 			return subject, state, control
 		end
 	end

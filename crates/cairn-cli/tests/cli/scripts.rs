@@ -58,6 +58,8 @@ fn the_sample_scenes_obey_the_keys() {
     assert!((end("platformer_2d", "hero", &["left"], 20)[0] - (84.0 - 70.0 / 3.0)).abs() < 0.1);
     let runner = end("obstacle_course_3d", "runner", &["up"], 60);
     assert!((runner[0] + 2.5).abs() < 0.01 && (runner[2] + 3.0).abs() < 0.01, "{runner:?}");
+    let [ahead, back, left] = [&["up"][..], &["down"], &["up", "left"]].map(|keys| end("car_3d", "car", keys, 80));
+    assert!(ahead[2] < -1.5 && back[2] > 1.0 && left[0] < ahead[0] - 0.5, "{ahead:?} {back:?} {left:?}");
     let [ahead, right] = [&["up"][..], &["up", "right"]].map(|keys| end("boat_3d", "boat", keys, 420));
     assert!(ahead[0] > 8.0 && right[2] > ahead[2] + 2.0, "{ahead:?} {right:?}");
 }

@@ -19,6 +19,8 @@ mod scene;
 mod services;
 mod step_contacts;
 mod transform;
+#[cfg(feature = "3d")]
+mod vehicle;
 mod world;
 
 pub use definitions::type_definitions;
@@ -107,6 +109,8 @@ fn modules() -> Vec<Module> {
         services::log(),
         services::time(),
         transform::module(),
+        #[cfg(feature = "3d")]
+        vehicle::module(),
         demi::events(),
         demi::physics(),
     ];

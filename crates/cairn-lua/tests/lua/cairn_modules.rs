@@ -146,6 +146,22 @@ fn hits_and_sleep_are_events() {
 }
 
 #[test]
+fn a_vehicle_is_driven_and_its_wheels_are_read() {
+    let mut car = block("car", &[0.0, 0.8, 0.0], json!({ "half_extents": [0.9, 0.25, 2.1] }), json!({ "mass": 1000 }));
+    car["components"]["Vehicle"] = json!({});
+    let test = "local vehicle = require('cairn.vehicle')
+        assert(vehicle.drive('car', 0.5, 0) and not vehicle.drive('floor', 1, 0) and not vehicle.drive('car', 0 / 0, 0))
+        wait(90)
+        local wheels, speed = vehicle.wheels('car'), vehicle.get_speed('car')
+        same(list(speed > 1, #wheels, wheels[1].contact.entity_id, (vehicle.get_speed('floor'))), 'true 4 floor nil')
+        near(wheels[1].spin * wheels[1].radius, speed, 0.2)
+        assert(vehicle.drive('car', 0, 1, 1))
+        wait(90)
+        near(vehicle.get_speed('car'), 0, 0.05) assert(vehicle.wheels('car')[1].steering > 0.1)";
+    check(json!([floor(3), car]), test);
+}
+
+#[test]
 fn water_is_read() {
     let test = "local water = own('water')
         entity.spawn({ id = 'sea', components = { Water = { wave_height = 0 } } })

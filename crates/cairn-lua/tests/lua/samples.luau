@@ -84,6 +84,7 @@ for word in string.gmatch("x y", "%a") do say(word) end
 for i, v in ipairs({ 8, 9, nil, 1 }) do say(i + v) end
 for v in setmetatable({}, { __iter = function() return coroutine.wrap(function() coroutine.yield("iter") end) end }) do say(v) end
 for _, v in pairs(setmetatable({ "raw" }, { __iter = error })) do say(v) end
+for _, v in setmetatable({}, { __metatable = "locked", __iter = function() return next, { "hidden" } end }) do say(v) end
 for _, v in(next),{ 4, 5 }, 1 do say(v) end
 local list = { 1, 2, 3 }
 for i in list do list[i] = nil end
