@@ -68,3 +68,13 @@ fn scattered_items_cost_linear_work_and_leave_a_good_tree() {
         &(0..COUNT).map(|_| unit_box([(); 3].map(|()| 200.0 * rng.f32()))).collect::<Vec<_>>(),
     );
 }
+
+#[cfg(feature = "3d")]
+#[test]
+fn an_infinite_box_finds_each_item_and_no_empty_lane() {
+    let tree = Tree::from_boxes(3, &(0..21).map(|item| [[item as f32; 3]; 2]).collect::<Vec<_>>());
+    let (everything, mut found) = (Aabb { low: [f32::NEG_INFINITY; 3], high: [f32::INFINITY; 3] }, Vec::new());
+    tree.collect::<crate::D3, f32>(&everything.bounds(), &mut found);
+    found.sort_unstable();
+    assert!(found.into_iter().eq(0..21));
+}

@@ -19,7 +19,8 @@ impl Tree {
         while len > 0 {
             len -= 1;
             let node = &self.nodes[stack[len] as usize];
-            let hits = node.boxes.overlapping(&bounds);
+            // An infinite box overlaps the empty lanes too.
+            let hits = node.boxes.overlapping(&bounds) & ((1 << node.count) - 1);
             if node.height > 0 {
                 for lane in set_bits(hits) {
                     stack[len] = node.children[lane % FANOUT];
