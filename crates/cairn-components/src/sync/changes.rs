@@ -34,6 +34,11 @@ impl Change {
 
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn queue_noted_changes(&mut self, entities: &E) {
+        if self.bodies.is_empty() {
+            // As after loading, when most notes are of new bodies.
+            self.owners.reserve(self.notes.len());
+            self.bodies.reserve(self.notes.len());
+        }
         while let Some((entity, change)) = self.notes.pop() {
             let cause = match change {
                 Change::Transform => Some(Cause::Write),

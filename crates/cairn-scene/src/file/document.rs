@@ -4,6 +4,7 @@ use super::context::{Context, Frame};
 use super::entities::{Reader, locate};
 use super::error::{Faults, Read};
 use super::form::{self, Table};
+use super::tree::Arena;
 use super::value::Value;
 use super::{Format, LoadError, files, tree};
 use crate::{Error, Scene};
@@ -23,7 +24,8 @@ pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Rea
     scene.origin.document = Some((source.clone(), format));
     folder.into_iter().for_each(|folder| scene.set_folder(folder));
 
-    let tree = tree::parse(&source, format)?;
+    let arena = Arena::new();
+    let tree = tree::parse(&source, format, &arena)?;
     let root = Value::root(&tree, Some(&source));
     let (frame, mut faults) = (Frame::default(), Faults::default());
     check_format(&root)?;
@@ -32,6 +34,7 @@ pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Rea
         read_settings(&physics, &mut scene, &frame, &mut faults);
     }
     if let Some(list) = faults.note(entity_list(&root)) {
+        scene.reserve(list.items()?.len());
         let read = Reader::new(&mut scene).read(list.items()?, &frame, &mut faults);
         validate(&mut scene, &list, &read.entities, &read.faulty, &mut faults);
     }

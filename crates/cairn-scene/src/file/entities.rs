@@ -160,6 +160,7 @@ impl<'s> Reader<'s> {
             }
         }
         faults.note(self.scene.attach(entity, self.builder.build()).map_err(|error| locate(value, error)));
+        self.gathered.dedup_by(|a, b| a.news.is_some() && a.news == b.news);
         self.gathered.drain(..).for_each(|entry| (entry.note)(self.scene, entity));
         faults.finish()
     }

@@ -274,7 +274,8 @@ impl Reader<'_> {
         }
         let (path, source) = self.text(file).map_err(refuse)?;
         let mut read = |prefix| {
-            let tree = tree::parse(&source, Format::of(&path))?;
+            let arena = tree::Arena::new();
+            let tree = tree::parse(&source, Format::of(&path), &arena)?;
             self.read_document(&Value::root(&tree, Some(&source)), prefix, folder_of(file), parent)
         };
         read(prefix).map_err(|error| error.in_file(&path))
@@ -301,7 +302,8 @@ impl Reader<'_> {
         let entities = made.document["entities"].as_array().map_or(0, Vec::len);
         self.expansion.total.grow(Size { entities, bytes: made.bytes, depth: 0 }).map_err(refuse)?;
         let path = self.scene.files().locate(&map.file);
-        tree::borrow(&made.document)
+        let arena = tree::Arena::new();
+        tree::borrow(&made.document, &arena)
             .and_then(|tree| self.read_document(&Value::root(&tree, None), prefix, folder_of(&map.file), Some(owner)))
             .map_err(|error| error.in_file(&path))
     }
@@ -333,7 +335,8 @@ impl Reader<'_> {
         }
         chain.push(real.clone());
         let mut measure = || {
-            let tree = tree::parse(&source, Format::of(&path))?;
+            let arena = tree::Arena::new();
+            let tree = tree::parse(&source, Format::of(&path), &arena)?;
             let root = Value::root(&tree, Some(&source));
             let list = document::open(&root)?;
             let mut size = Size { entities: list.items()?.len(), bytes: source.len(), depth: 0 };

@@ -111,13 +111,15 @@ impl Scene {
     /// Replaces the settings. A field that is left out takes its default.
     pub fn set_settings_value(&mut self, value: &Json) -> Result<(), Error> {
         let read = |tree| PhysicsSettings::read(&Value::root(&tree, None), Context::new(self, &CALL));
-        let settings = tree::borrow(value).and_then(read).map_err(|error| error.within(None, "physics"))?;
+        let arena = tree::Arena::new();
+        let settings = tree::borrow(value, &arena).and_then(read).map_err(|error| error.within(None, "physics"))?;
         self.set_settings(settings)
     }
 
     /// The shape of one collider part that is given as in a scene file, with its offset and rotation, for a query.
     pub fn shape_from_value<D: Dimension>(&self, value: &Json) -> Result<Shape<D>, Error> {
-        let tree = tree::borrow(value)?;
+        let arena = tree::Arena::new();
+        let tree = tree::borrow(value, &arena)?;
         let value = Value::root(&tree, None);
         let part = ColliderPart::<D>::read(&value, Context::new(self, &CALL))?;
         let [geometry] = part.shape.pieces() else {
@@ -130,7 +132,8 @@ impl Scene {
 
     /// Adds an entity that is given as in a scene file, except that it needs no id. If it is refused, nothing changes.
     pub fn spawn_value(&mut self, value: &Json) -> Result<Entity, Error> {
-        let tree = tree::borrow(value)?;
+        let arena = tree::Arena::new();
+        let tree = tree::borrow(value, &arena)?;
         let read = |reader: &mut Reader| reader.read_all([Value::root(&tree, None)].into_iter(), &CALL);
         let spawned = Reader::all_or_nothing(self, read).map_err(|error| error.within(value["id"].as_str(), ""))?;
         Ok(spawned[0])
@@ -163,7 +166,8 @@ impl Scene {
     ) -> Result<Vec<Entity>, Error> {
         parent.map(|parent| self.require(parent)).transpose()?;
         let document = save::document(other, Some(self.folder().unwrap_or(Path::new("."))))?;
-        let tree = tree::borrow(&document)?;
+        let arena = tree::Arena::new();
+        let tree = tree::borrow(&document, &arena)?;
         let root = Value::root(&tree, None);
         Ok(Reader::all_or_nothing(self, |reader| reader.read_document(&root, id_prefix.into(), String::new(), parent))?)
     }
@@ -187,7 +191,8 @@ impl Scene {
         let entry = self.entry(entity, name)?;
         let is_link = Link::NAMES.contains(&name);
         let former = is_link.then(|| Link::of(self, entity)).flatten();
-        let outcome = tree::borrow(value).and_then(|tree| action(self, entry, &Value::root(&tree, None)));
+        let arena = tree::Arena::new();
+        let outcome = tree::borrow(value, &arena).and_then(|tree| action(self, entry, &Value::root(&tree, None)));
         outcome.map_err(|error| error.within(self.id(entity).as_deref(), name))?;
         if !is_link {
             return Ok(());

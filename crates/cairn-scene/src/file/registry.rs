@@ -8,7 +8,7 @@ use super::value::Value;
 use super::{Instance, TiledMap};
 use crate::{Bounds, Camera, Component, LuaScript, Proxy, Scene, Tracked};
 use cairn_components::{
-    CharacterController, Collider, Dimension, DimensionVisitor, Joint, Rigidbody, Transform, Vehicle, Water,
+    Change, CharacterController, Collider, Dimension, DimensionVisitor, Joint, Rigidbody, Transform, Vehicle, Water,
     WaterExclusion, for_each_dimension,
 };
 use hecs::{Entity, EntityBuilder};
@@ -111,8 +111,9 @@ pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) has_parts: bool,
     pub(super) is_on: fn(&Scene, Entity) -> bool,
-    /// For a new entity, which takes all its components at once. `note` must follow.
+    /// For a new entity, which takes all its components at once. `note` must follow, once for each `news`.
     pub(super) gather: fn(&Value, Context, &mut EntityBuilder) -> Read<()>,
+    pub(super) news: Option<Change>,
     pub(super) note: fn(&mut Scene, Entity),
     pub(super) set: fn(&mut Scene, Entity, &Value, &Frame) -> Read<()>,
     pub(super) edit: fn(&mut Scene, Entity, usize, &Value, &Frame) -> Read<()>,
@@ -129,6 +130,13 @@ impl Entry {
         fn checked<T: Component>(component: T, value: &Value) -> Read<T> {
             component.check().map_err(|fault| value.refuse_fault(fault)).map(|()| component)
         }
+        /// Nothing at or under a new entity is in a world yet, so there is no move to follow and no shape to hand over.
+        fn news<T: Component>() -> Option<Change> {
+            match T::CHANGE {
+                Some(Change::Rigidbody(dimensions)) => Some(Change::Collider(dimensions)),
+                other => other,
+            }
+        }
         fn store<T: Component>(scene: &mut Scene, entity: Entity, component: T, value: &Value) -> Read<()> {
             scene
                 .insert(entity, checked(component, value)?)
@@ -142,7 +150,12 @@ impl Entry {
                 builder.add(Tracked(checked(T::read(value, context)?, value)?));
                 Ok(())
             },
-            note: |scene, entity| scene.note::<T>(entity, None),
+            news: news::<T>(),
+            note: |scene, entity| match news::<T>() {
+                Some(Change::Placement) => {}
+                Some(change) => scene.physics.note(entity, change),
+                None => scene.note::<T>(entity, None),
+            },
             set: |scene, entity, value, frame| {
                 let component = T::read(value, Context::new(scene, frame))?;
                 store(scene, entity, component, value)

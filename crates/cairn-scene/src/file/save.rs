@@ -21,7 +21,8 @@ type Object = Map<String, Json>;
 pub(super) fn document(scene: &Scene, folder: Option<&Path>) -> Result<Json, Error> {
     let (source, own_folder) = (scene.origin.document.as_ref(), scene.folder());
     let scene = scene.authored();
-    let tree = source.and_then(|(text, format)| tree::parse(text, *format).ok());
+    let arena = tree::Arena::new();
+    let tree = source.and_then(|(text, format)| tree::parse(text, *format, &arena).ok());
     let root = tree.as_ref().map(|tree| Value::root(tree, None));
     let authored = |name| root.as_ref().and_then(|root| root.get(name));
 

@@ -20,7 +20,8 @@ pub(super) fn keep(present: Json, authored: Option<Value>, respell: impl Fn(&Val
     }
     // Fields depend on each other, as gravity does on the unit, so the mixture counts only if it means the same.
     let mixed = mix(spelling, &former, &present);
-    let meaning = tree::borrow(&mixed).and_then(|tree| respell(&Value::root(&tree, None)));
+    let arena = tree::Arena::new();
+    let meaning = tree::borrow(&mixed, &arena).and_then(|tree| respell(&Value::root(&tree, None)));
     if meaning.is_ok_and(|meaning| meaning == present) { mixed } else { present }
 }
 

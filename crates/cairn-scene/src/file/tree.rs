@@ -6,24 +6,27 @@ use crate::error::quote;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value as Json};
-use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt;
+
+/// Holds a tree, so that it is made and dropped without an allocation for each list.
+pub(super) type Arena = bumpalo::Bump;
 
 pub(super) const MOST_NESTING: usize = 32;
 /// Bounds the tree's memory, which is many times the size of a file of short numbers.
 pub(super) const MOST_VALUES: usize = 32_000_000;
 
+#[derive(Clone)]
 pub(super) enum Node<'a> {
     Null,
     Bool(bool),
     Number(Number),
-    /// Owned only if it has escapes.
-    Text(Cow<'a, str>),
+    /// A copy only if it has escapes.
+    Text(&'a str),
     /// A name without quotes, as RON writes a choice.
     Word(&'a str),
-    List(Vec<Node<'a>>),
-    Object(Vec<(Cow<'a, str>, Node<'a>)>),
+    List(&'a [Node<'a>]),
+    Object(&'a [(&'a str, Node<'a>)]),
 }
 
 /// By its byte-order mark, or by the zero that goes with each plain letter.
@@ -46,21 +49,21 @@ pub(super) fn decode(bytes: Vec<u8>) -> Read<String> {
     Ok(text)
 }
 
-pub(super) fn parse(source: &str, format: Format) -> Read<Node<'_>> {
+pub(super) fn parse<'a>(source: &'a str, format: Format, arena: &'a Arena) -> Read<Node<'a>> {
     match format {
-        Format::Json => parse_json(source),
-        Format::Ron => parse_ron(source),
+        Format::Json => parse_json(source, arena),
+        Format::Ron => parse_ron(source, arena),
     }
 }
 
 /// The tree of a value that a caller gave.
-pub(super) fn borrow(json: &Json) -> Read<Node<'_>> {
-    Tally::default().builder().deserialize(json).map_err(|error| LoadError::new(format!("the value {error}")))
+pub(super) fn borrow<'a>(json: &'a Json, arena: &'a Arena) -> Read<Node<'a>> {
+    Tally::default().builder(arena).deserialize(json).map_err(|error| LoadError::new(format!("the value {error}")))
 }
 
-fn parse_json(source: &str) -> Read<Node<'_>> {
+fn parse_json<'a>(source: &'a str, arena: &'a Arena) -> Read<Node<'a>> {
     let mut parser = serde_json::Deserializer::from_str(source);
-    let tree = Tally::default().builder().deserialize(&mut parser);
+    let tree = Tally::default().builder(arena).deserialize(&mut parser);
     tree.and_then(|tree| parser.end().map(|()| tree)).map_err(|error| {
         let offset = source.floor_char_boundary(line_start(source, error.line()) + error.column().saturating_sub(1));
         let found: String = source[offset..].lines().next().unwrap_or_default().chars().take(20).collect();
@@ -76,9 +79,9 @@ fn parse_json(source: &str) -> Read<Node<'_>> {
 
 /// `ron` tells a visitor that `Dynamic` and `()` are both a unit, and that `Rigidbody2D()` is an empty list. So a
 /// first pass notes such values, and a second asks for their text.
-fn parse_ron(source: &str) -> Read<Node<'_>> {
-    let pass = |tally: &Tally| {
-        ron::Options::default().from_str_seed(source, tally.builder()).map_err(|error| {
+fn parse_ron<'a>(source: &'a str, arena: &'a Arena) -> Read<Node<'a>> {
+    let pass = |tally: &Tally<'a>| {
+        ron::Options::default().from_str_seed(source, tally.builder(arena)).map_err(|error| {
             let ron::error::Position { line, col } = error.span.start;
             let start = line_start(source, line);
             let offset = source[start..].char_indices().nth(col.saturating_sub(1));
@@ -97,7 +100,6 @@ fn parse_ron(source: &str) -> Read<Node<'_>> {
     if as_text.is_empty() {
         return Ok(tree);
     }
-    drop(tree);
     pass(&Tally { as_text, ..Tally::default() })
 }
 
@@ -107,16 +109,19 @@ fn line_start(source: &str, line: usize) -> usize {
 
 /// Numbers the values of one pass, from 1.
 #[derive(Default)]
-struct Tally {
+struct Tally<'a> {
     values: Cell<usize>,
     unclear: Option<RefCell<Vec<usize>>>,
     /// In rising order.
     as_text: Vec<usize>,
+    /// Of the lists and objects that are still open.
+    items: RefCell<Vec<Node<'a>>>,
+    entries: RefCell<Vec<(&'a str, Node<'a>)>>,
 }
 
-impl Tally {
-    fn builder(&self) -> Builder<'_> {
-        Builder { nesting: 0, tally: self }
+impl<'a> Tally<'a> {
+    fn builder(&self, arena: &'a Arena) -> Builder<'_, 'a> {
+        Builder { nesting: 0, tally: self, arena }
     }
 
     fn note_unclear(&self) {
@@ -125,12 +130,13 @@ impl Tally {
 }
 
 #[derive(Clone, Copy)]
-struct Builder<'t> {
+struct Builder<'t, 'a> {
     nesting: usize,
-    tally: &'t Tally,
+    tally: &'t Tally<'a>,
+    arena: &'a Arena,
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
         if self.nesting == MOST_NESTING {
             return Err(E::custom(format_args!("nests deeper than the limit of {MOST_NESTING} levels")));
@@ -139,7 +145,7 @@ impl Builder<'_> {
     }
 }
 
-impl<'a> DeserializeSeed<'a> for Builder<'_> {
+impl<'a> DeserializeSeed<'a> for Builder<'_, 'a> {
     type Value = Node<'a>;
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
@@ -156,8 +162,8 @@ impl<'a> DeserializeSeed<'a> for Builder<'_> {
         let (word, rest) =
             text.split_at(text.find(|mark: char| !mark.is_alphanumeric() && mark != '_').unwrap_or(text.len()));
         match (word, without_lead(rest).chars().next()) {
-            ("", Some('[')) => Ok(Node::List(Vec::new())),
-            (_, Some('(')) => Ok(Node::Object(Vec::new())),
+            ("", Some('[')) => Ok(Node::List(&[])),
+            (_, Some('(')) => Ok(Node::Object(&[])),
             (_, None) => Ok(Node::Word(word)),
             _ => Err(de::Error::custom(format_args!("has {}, which is no value of a scene", quote(text)))),
         }
@@ -169,7 +175,7 @@ fn without_lead(text: &str) -> &str {
     ron::Deserializer::from_str(text).map_or(text, |parser| parser.remainder())
 }
 
-impl<'a> Visitor<'a> for Builder<'_> {
+impl<'a> Visitor<'a> for Builder<'_, 'a> {
     type Value = Node<'a>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -207,39 +213,41 @@ impl<'a> Visitor<'a> for Builder<'_> {
     }
 
     fn visit_borrowed_str<E>(self, value: &'a str) -> Result<Node<'a>, E> {
-        Ok(Node::Text(value.into()))
+        Ok(Node::Text(value))
     }
 
     fn visit_str<E>(self, value: &str) -> Result<Node<'a>, E> {
-        Ok(Node::Text(value.to_owned().into()))
+        Ok(Node::Text(self.arena.alloc_str(value)))
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
-        let (inner, mut items) = (self.deeper()?, Vec::new());
+        let (inner, items) = (self.deeper()?, &self.tally.items);
+        let first = items.borrow().len();
         while let Some(item) = access.next_element_seed(inner)? {
-            items.push(item);
+            items.borrow_mut().push(item);
         }
-        if items.is_empty() {
+        if items.borrow().len() == first {
             self.tally.note_unclear();
         }
-        Ok(Node::List(items))
+        Ok(Node::List(self.arena.alloc_slice_fill_iter(items.borrow_mut().drain(first..))))
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
-        let (inner, mut entries) = (self.deeper()?, Vec::new());
+        let (inner, entries) = (self.deeper()?, &self.tally.entries);
+        let first = entries.borrow().len();
         while let Some(key) = access.next_key_seed(inner)? {
             let key = match key {
-                Node::Text(key) => key,
-                Node::Word(key) => key.into(),
+                Node::Text(key) | Node::Word(key) => key,
                 // A word, until the second pass has read it.
                 Node::Null if self.tally.unclear.is_some() => {
                     self.tally.note_unclear();
-                    Cow::default()
+                    ""
                 }
                 _ => return Err(de::Error::custom("has a key that is not a string")),
             };
-            entries.push((key, access.next_value_seed(inner)?));
+            let value = access.next_value_seed(inner)?;
+            entries.borrow_mut().push((key, value));
         }
-        Ok(Node::Object(entries))
+        Ok(Node::Object(self.arena.alloc_slice_fill_iter(entries.borrow_mut().drain(first..))))
     }
 }

@@ -7,7 +7,6 @@ use super::tree::Node;
 use crate::error::quote;
 use cairn_components::Fault;
 use serde_json::{Map, Value as Json};
-use std::borrow::Cow;
 
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
@@ -81,7 +80,7 @@ impl<'a> Value<'a> {
 
     pub(super) fn items(&self) -> Read<impl ExactSizeIterator<Item = Value<'_>> + Clone> {
         let items = match self.node {
-            Node::List(items) => &items[..],
+            Node::List(items) => *items,
             _ if self.is_empty_table() => &[],
             _ => return Err(self.mismatch("a list")),
         };
@@ -89,7 +88,7 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn fields(&self) -> Read<impl ExactSizeIterator<Item = (&'a str, Value<'_>)> + Clone> {
-        Ok(self.entries()?.iter().map(|(key, node)| (&**key, Value { node, place: Place::Field(self, key) })))
+        Ok(self.entries()?.iter().map(|(key, node)| (*key, Value { node, place: Place::Field(self, key) })))
     }
 
     /// Refuses anything but an object whose keys are among these, each at most once.
@@ -100,7 +99,7 @@ impl<'a> Value<'a> {
                 break;
             } else if !known.contains(&key) {
                 faults.add(value.refuse(format!("is unknown{}", hint_or_all(key, known))));
-            } else if entries[..index].iter().any(|(earlier, _)| earlier == key) {
+            } else if entries[..index].iter().any(|(earlier, _)| *earlier == key) {
                 faults.add(value.refuse("is given twice"));
             }
         }
@@ -113,7 +112,7 @@ impl<'a> Value<'a> {
         let entries = self.entries()?;
         let mut seen = std::collections::BTreeSet::new();
         let repeat = self.fields()?.enumerate().find(|&(index, (key, _))| match entries.len() {
-            ..FEW => entries[..index].iter().any(|(earlier, _)| earlier == key),
+            ..FEW => entries[..index].iter().any(|(earlier, _)| *earlier == key),
             _ => !seen.insert(key),
         });
         repeat.map_or(Ok(()), |(_, (_, value))| Err(value.refuse("is given twice")))
@@ -122,7 +121,7 @@ impl<'a> Value<'a> {
     /// A field of an object, even if it is `null`.
     pub(super) fn entry(&self, name: &str) -> Option<Value<'_>> {
         let Node::Object(entries) = self.node else { return None };
-        let (key, node) = entries.iter().find(|(key, _)| key == name)?;
+        let (key, node) = entries.iter().find(|(key, _)| *key == name)?;
         Some(Value { node, place: Place::Field(self, key) })
     }
 
@@ -203,7 +202,7 @@ impl<'a> Value<'a> {
         let source = self.source().unwrap_or_default();
         let marks = self.lineage().filter_map(|value| match (value.place, value.node) {
             (Place::Field(_, key), _) => Some(key),
-            (_, Node::Object(entries)) => entries.first().map(|(key, _)| &**key),
+            (_, Node::Object(entries)) => entries.first().map(|(key, _)| *key),
             (_, Node::Text(text)) => Some(text),
             (_, Node::Word(word)) => Some(word),
             _ => None,
@@ -213,7 +212,7 @@ impl<'a> Value<'a> {
         offsets.find(|&offset| offset < source.len()).unwrap_or(0)
     }
 
-    fn entries(&self) -> Read<&'a [(Cow<'a, str>, Node<'a>)]> {
+    fn entries(&self) -> Read<&'a [(&'a str, Node<'a>)]> {
         match self.node {
             Node::Object(entries) => Ok(entries),
             _ if self.is_empty_table() => Ok(&[]),
@@ -252,7 +251,7 @@ impl<'a> Value<'a> {
         if let [Self { place: Place::Field(_, "entities"), .. }, entity, rest @ ..] = way
             && let Some(Node::Text(text)) = entity.get("id").map(|id| id.node)
         {
-            (id, way) = (Some(&**text), rest);
+            (id, way) = (Some(*text), rest);
         }
         if let [Self { place: Place::Field(_, "components"), .. }, rest @ ..] = way
             && !rest.is_empty()

@@ -136,6 +136,11 @@ impl Scene {
         all.into_iter().map(|(_, entity)| entity).collect()
     }
 
+    /// Makes room for more entities with ids.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.by_id.reserve(count);
+    }
+
     pub(crate) fn require(&self, entity: Entity) -> Result<(), Error> {
         if self.contains(entity) { Ok(()) } else { Err(Error::Removed(entity)) }
     }
