@@ -39,6 +39,9 @@ pub mod prelude {
     pub use cairn_scene::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
     #[cfg(feature = "scene")]
     pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Vehicle, Water, WaterExclusion};
+    pub use cairn_scene::{App, EntityFilter, RayTarget};
+    #[cfg(feature = "scene")]
+    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Water, WaterExclusion};
     #[cfg(feature = "2d")]
     pub use cairn_sim::D2;
     #[cfg(feature = "3d")]
@@ -111,3 +114,7 @@ struct Vehicles;
 #[cfg(all(doctest, feature = "2d", feature = "lua"))]
 #[doc = include_str!("../../../docs/lua.md")]
 struct Lua;
+
+#[cfg(all(doctest, feature = "2d", feature = "3d", feature = "scene"))]
+#[doc = include_str!("../../../docs/entities.md")]
+struct Entities;

@@ -9,7 +9,7 @@ mod saving;
 pub use events::Events;
 
 use crate::sync::{AnySimulation, Simulation};
-use crate::{Change, Dimension, DimensionVisitor, Entities, Fault, PhysicsSettings, Problem, Space};
+use crate::{Change, Dimension, DimensionVisitor, Entities, Fault, PhysicsSettings, Problem, Space, require};
 use cairn_sim::{FrameClock, KnownGeometry, World};
 use drawing::Earlier;
 use std::any::Any;
@@ -62,6 +62,9 @@ impl<E: Entities> Physics<E> {
     /// Changes the settings from the next step on.
     pub fn set_settings(&mut self, settings: PhysicsSettings) -> Result<(), Fault> {
         self.all().try_for_each(|simulation| simulation.check_settings(&settings))?;
+        // A build without worlds still runs frames.
+        let step = settings.fixed_timestep;
+        require(step > 0.0 && step <= 1.0, "fixed_timestep", || format!("must be above 0 and at most 1, but is {step}"))?;
         let stay_events = self.stay_events;
         self.all_mut().try_for_each(|simulation| simulation.configure(&settings, stay_events))?;
         (self.settings, self.is_stale) = (settings, true);
