@@ -27,6 +27,12 @@ pub enum Command {
     Types,
     /// Play a scene and draw its end as a PNG, or all of it as a GIF
     Render(RenderOptions),
+    /// Open the editor, to build a scene, play it and look into it
+    #[cfg(feature = "editor")]
+    Edit {
+        /// The scene file. Without one, the editor starts with a gallery
+        scene: Option<PathBuf>,
+    },
     /// Write a small project: a scene, a script, and what editors need
     New {
         /// Where to write it. No file there is overwritten

@@ -25,6 +25,8 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Run(options) => run::run(&options),
         Command::Check { scene } => check(&scene),
+        #[cfg(feature = "editor")]
+        Command::Edit { scene } => edit(scene.as_deref()),
         Command::Schema => schema(),
         Command::Types => types(),
         Command::New { folder } => new::new(&folder),
@@ -50,6 +52,12 @@ fn check(path: &Path) -> Result<()> {
     }
     let count = scene.entities().len();
     Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
+}
+
+#[cfg(feature = "editor")]
+fn edit(path: Option<&Path>) -> Result<()> {
+    use cairn_editor::Editor;
+    Ok(cairn_editor::run(path.map_or_else(|| Ok(Editor::with_gallery()), Editor::open)?)?)
 }
 
 fn schema() -> Result<()> {

@@ -32,3 +32,4 @@ pub use animation::Gif;
 pub use camera::Camera;
 pub use error::Error;
 pub use picture::Picture;
+pub use water::water_stations;

@@ -10,16 +10,21 @@ const PIECES: usize = 360;
 /// A four-sided piece of a surface, counter-clockwise seen from above.
 pub(crate) type Tile = [DVec3; 4];
 
-/// Places along a side of this size, which lie closest together at `middle`, and reach to the horizon.
-fn stations(size: f32, middle: f64, subject: &Bounds) -> Vec<f64> {
+/// Where to cut a side of a water of this size into at most `pieces`, from its centre. The cuts lie closest together
+/// within `radius` of `middle`, and reach eight times as far.
+pub fn water_stations(size: f32, middle: f64, radius: f64, pieces: usize) -> Vec<f64> {
     let half = 0.5 * f64::from(size);
     let station = |index: usize| {
-        let share = 2.0 * index as f64 / PIECES as f64 - 1.0;
-        (middle + subject.radius() * (share + 7.0 * libm::pow(share, 7.0))).clamp(-half, half)
+        let share = 2.0 * index as f64 / pieces as f64 - 1.0;
+        (middle + radius * (share + 7.0 * libm::pow(share, 7.0))).clamp(-half, half)
     };
-    let mut stations: Vec<_> = (0..=PIECES).map(station).collect();
+    let mut stations: Vec<_> = (0..=pieces).map(station).collect();
     stations.dedup();
     stations
+}
+
+fn stations(size: f32, middle: f64, subject: &Bounds) -> Vec<f64> {
+    water_stations(size, middle, subject.radius(), PIECES)
 }
 
 fn surface<D: Dim>(world: &World<D>, id: WaterId, at: DVec3) -> DVec3 {

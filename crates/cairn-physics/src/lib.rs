@@ -38,10 +38,9 @@ pub mod prelude {
     #[cfg(all(feature = "scene", feature = "3d"))]
     pub use cairn_scene::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
     #[cfg(feature = "scene")]
-    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Vehicle, Water, WaterExclusion};
     pub use cairn_scene::{App, EntityFilter, RayTarget};
     #[cfg(feature = "scene")]
-    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Water, WaterExclusion};
+    pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Vehicle, Water, WaterExclusion};
     #[cfg(feature = "2d")]
     pub use cairn_sim::D2;
     #[cfg(feature = "3d")]

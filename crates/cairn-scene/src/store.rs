@@ -137,13 +137,14 @@ impl Entities for Store {
     ) {
         LONE_TRANSFORMS.with_borrow_mut(|query| {
             let mut transforms = query.view_mut(&mut self.world);
-            for body in bodies {
+            // Unlike a `for` loop, this runs each part of a chained iterator as a tight loop of its own.
+            bodies.for_each(|body| {
                 let entity = Self::key_from_bits(body.user_data());
                 match transforms.get_mut(entity) {
                     Some(transform) => transform.0.follow(body),
                     None => related.push(entity),
                 }
-            }
+            });
         });
     }
 }

@@ -29,6 +29,17 @@ impl<E: Entities> Physics<E> {
         self.simulation::<D>().water(entity)
     }
 
+    /// A number that changes whenever a moving body, or else a static one, comes, goes or gets other shapes or wheels.
+    /// That of static bodies also changes when one moves. A renderer can keep what it made of them until then.
+    pub fn shape_revision<D: Dimension>(&self, of_moving: bool) -> u64 {
+        self.simulation::<D>().revision(of_moving)
+    }
+
+    /// After a call through [`Physics::steer`] that gave a character another shape.
+    pub fn note_resized<D: Dimension>(&mut self, entity: E::Key) {
+        self.simulation_mut::<D>().revise(entity);
+    }
+
     /// Where an entity will be after `time`, if its body keeps its velocities.
     pub fn pose_ahead(&self, entities: &E, entity: E::Key, time: f32) -> Pose {
         let pose = world_pose(entities, entity);

@@ -1,5 +1,6 @@
 //! A [`Simulation`] of either dimension. [`Physics`](crate::Physics) documents most of these methods.
 
+use super::validation::Built;
 use super::{EventLists, Simulation, Work};
 use crate::{Change, Dimension, Entities, Fault, PhysicsSettings, Pose, Problem, Vehicle};
 use cairn_sim::{Executor, Hooks, KnownGeometry, World};
@@ -72,23 +73,26 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         self.take_body_out(entity);
         self.bodies.remove(&entity);
         self.joints_at.remove(&entity);
+        self.faults.remove(&entity);
     }
 
     fn settle(&mut self, entities: &E, problems: &mut Vec<Problem<E::Key>>) {
         self.queue_noted_changes(entities);
         while let Some((entity, work)) = self.body_queue.pop(entities) {
-            problems.extend(self.update_body(entities, entity, work).err());
+            let outcome = self.update_body(entities, entity, work);
+            problems.extend(self.note_outcome(entity, Built::Body, outcome));
         }
         while let Some((entity, _)) = self.vehicle_queue.pop(entities) {
-            problems.extend(
-                self.update_vehicle(entities, entity).err().map(|fault| fault.within(Vehicle::NAME).on(entity)),
-            );
+            let outcome = self.update_vehicle(entities, entity).map_err(|fault| fault.within(Vehicle::NAME).on(entity));
+            problems.extend(self.note_outcome(entity, Built::Vehicle, outcome));
         }
         while let Some((entity, _)) = self.water_queue.pop(entities) {
-            problems.extend(self.update_water(entities, entity).err().map(|fault| fault.on(entity)));
+            let outcome = self.update_water(entities, entity).map_err(|fault| fault.on(entity));
+            problems.extend(self.note_outcome(entity, Built::Water, outcome));
         }
         while let Some((entity, _)) = self.joint_queue.pop(entities) {
-            problems.extend(self.update_joint(entities, entity).err().map(|fault| fault.within(D::JOINT).on(entity)));
+            let outcome = self.update_joint(entities, entity).map_err(|fault| fault.within(D::JOINT).on(entity));
+            problems.extend(self.note_outcome(entity, Built::Joint, outcome));
         }
     }
 

@@ -96,7 +96,11 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             return Ok(());
         }
         if work.edited || self.place(entities, entity, work.moved).is_none() {
+            self.revise(entity);
             self.build(entities, entity, work.moved).inspect_err(|_| self.take_body_out(entity))?;
+            self.revise(entity);
+        } else if self.body(entity).is_some_and(|body| body.body_type() == BodyType::Static) {
+            self.revise(entity);
         }
         self.note_lead(entity, work.moved);
         Ok(())
@@ -156,6 +160,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     /// The world drops the body's joints with it. They are built again when it returns.
     pub(super) fn take_body_out(&mut self, entity: E::Key) {
+        self.revise(entity);
         self.note_joint_angles(entity);
         self.note_velocities(entity);
         if let Some(id) = self.bodies.get_mut(&entity).and_then(|link| link.id.take()) {

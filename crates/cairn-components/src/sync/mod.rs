@@ -73,6 +73,11 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     routines: Routines<D>,
     /// The kinematic bodies that their transforms lead.
     led: Vec<E::Key>,
+    /// Each rises when a static, or else a moving body is built, reshaped or taken out, or a static one moves.
+    revisions: [u64; 2],
+    /// Why something of an entity's is not in the world.
+    #[serde(skip)]
+    faults: FxHashMap<E::Key, Faults<E::Key>>,
     #[serde(skip)]
     marks: Marks,
     /// Room for the transforms of `led`.
@@ -83,6 +88,8 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     related: Vec<E::Key>,
 }
 
+type Faults<K> = Vec<(validation::Built, crate::Problem<K>)>;
+
 fn without_events<D: Dimension>(world: &World<D>) -> World<D> {
     world.snapshot().into()
 }
@@ -90,6 +97,18 @@ fn without_events<D: Dimension>(world: &World<D>) -> World<D> {
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(crate) fn world(&self) -> &World<D> {
         &self.world
+    }
+
+    pub(crate) fn revision(&self, of_moving: bool) -> u64 {
+        self.revisions[usize::from(of_moving)]
+    }
+
+    /// For the entity's body as it is now.
+    pub(crate) fn revise(&mut self, entity: E::Key) {
+        if let Some(is_moving) = self.body(entity).map(|body| body.body_type() != cairn_sim::BodyType::Static) {
+            let revision = &mut self.revisions[usize::from(is_moving)];
+            *revision = revision.wrapping_add(1);
+        }
     }
 
     /// For calls that add, remove and move nothing.

@@ -6,8 +6,28 @@ use crate::character::rigidbody_of;
 use crate::{Dimension, Entities, Fault, Problem, Vehicle};
 use cairn_sim::BodyType;
 
+/// What an entity can have in the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Built {
+    Body,
+    Vehicle,
+    Water,
+    Joint,
+}
+
 impl<D: Dimension, E: Entities> Simulation<D, E> {
+    /// Keeps a fault until that thing is built again, and passes it on.
+    pub(super) fn note_outcome(&mut self, entity: E::Key, built: Built, outcome: Result<(), Problem<E::Key>>) -> Option<Problem<E::Key>> {
+        if let Some(faults) = self.faults.get_mut(&entity) {
+            faults.retain(|fault| fault.0 != built);
+        }
+        outcome.err().inspect(|problem| self.faults.entry(entity).or_default().push((built, problem.clone())))
+    }
+
     pub(super) fn validate_entity(&self, entities: &E, entity: E::Key) -> Result<(), Problem<E::Key>> {
+        if let Some((_, problem)) = self.faults.get(&entity).and_then(|faults| faults.first()) {
+            return Err(problem.clone());
+        }
         if self.body(entity).is_none() && owner_of::<D, E>(entities, entity) == Some(entity) {
             assemble::<D, E>(entities, entity, &self.layers)?;
         }

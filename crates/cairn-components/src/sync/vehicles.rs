@@ -18,10 +18,14 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         let Some((id, scale)) = self.bodies.get(&entity).and_then(|link| Some((link.id?, link.scale))) else {
             return Ok(());
         };
-        let Some(vehicle) = entities.vehicle(entity) else { return Ok(D::set_vehicle(&mut self.world, id, None)?) };
+        let Some(vehicle) = entities.vehicle(entity) else {
+            self.revise(entity);
+            return Ok(D::set_vehicle(&mut self.world, id, None)?);
+        };
         let built = match built.filter(|built| !built.is_built_unlike(&vehicle)) {
             Some(built) => built,
             None => {
+                self.revise(entity);
                 let def = vehicle.definition(self.world.shapes(id), scale.as_vec3(), &self.layers);
                 def.and_then(|def| Ok(D::set_vehicle(&mut self.world, id, Some(def))?))
                     .inspect_err(|_| _ = D::set_vehicle(&mut self.world, id, None))?;

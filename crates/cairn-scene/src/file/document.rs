@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(super) const MOST_ENTITIES: usize = Scene::MOST_ENTITIES;
 
-pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Read<Scene> {
+pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>, is_draft: bool) -> Read<Scene> {
     let too_large = |reason| LoadError::new(format!("the file {reason}"));
     files::check_size(bytes.len() as u64, files::MOST_MEBIBYTES).map_err(too_large)?;
     let source = Arc::new(tree::decode(bytes)?);
@@ -36,7 +36,11 @@ pub(super) fn load(bytes: Vec<u8>, format: Format, folder: Option<&Path>) -> Rea
     if let Some(list) = faults.note(entity_list(&root)) {
         scene.reserve(list.items()?.len());
         let read = Reader::new(&mut scene).read(list.items()?, &frame, &mut faults);
-        validate(&mut scene, &list, &read.entities, &read.faulty, &mut faults);
+        if is_draft {
+            scene.physics.take_problems(&scene.store);
+        } else {
+            validate(&mut scene, &list, &read.entities, &read.faulty, &mut faults);
+        }
     }
     faults.finish().map(|()| scene)
 }

@@ -228,6 +228,22 @@ impl Form<'_> {
         }
     }
 
+    /// Adds a keyword of Cairn's own to the schema of a field that has been shown.
+    pub(super) fn mark(&mut self, name: &str, keyword: &str, value: impl FnOnce() -> Json) {
+        if let Pass::Schema(sketch) = &mut self.pass {
+            sketch.properties[name][keyword] = value();
+        }
+    }
+
+    /// Tells an inspector for which values of the other fields each field matters: all, unless `condition` gives some.
+    pub(super) fn conditions(&mut self, condition: impl Fn(&str) -> Option<Json>) {
+        if let Pass::Schema(sketch) = &mut self.pass {
+            for (name, schema) in &mut sketch.properties {
+                condition(name).into_iter().for_each(|condition| schema["x-cairn-when"] = condition);
+            }
+        }
+    }
+
     /// Lets keys pass unread.
     pub(super) fn skip(&mut self, names: &[&'static str]) {
         if let Pass::Read(reading) = &mut self.pass {

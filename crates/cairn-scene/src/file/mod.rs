@@ -52,20 +52,29 @@ impl Scene {
     /// Reads a scene file, validates it and builds its bodies in the file's order. A name that ends in `.ron` is read
     /// as RON, and any other as JSON.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
+        Self::read_file(path.as_ref(), false)
+    }
+
+    /// Reads a scene file that may be unfinished, for an editor. Each field must be valid, but what is wrong only
+    /// between components, such as a body without a shape, is left for [`Scene::problems`].
+    pub fn load_draft(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::read_file(path.as_ref(), true)
+    }
+
+    fn read_file(path: &Path, is_draft: bool) -> Result<Self, LoadError> {
         let bytes = files::read(path, files::MOST_MEBIBYTES).map_err(LoadError::new);
-        let scene = bytes.and_then(|bytes| document::load(bytes, Format::of(path), Some(files::folder_of(path))));
+        let scene = bytes.and_then(|bytes| document::load(bytes, Format::of(path), Some(files::folder_of(path)), is_draft));
         scene.map_err(|error| error.in_file(path))
     }
 
     /// Does what [`Scene::load`] does, with the contents of a JSON file. Paths start at the working directory.
     pub fn from_json(contents: impl AsRef<[u8]>) -> Result<Self, LoadError> {
-        document::load(contents.as_ref().to_vec(), Format::Json, None)
+        document::load(contents.as_ref().to_vec(), Format::Json, None, false)
     }
 
     /// The same for RON.
     pub fn from_ron(contents: impl AsRef<[u8]>) -> Result<Self, LoadError> {
-        document::load(contents.as_ref().to_vec(), Format::Ron, None)
+        document::load(contents.as_ref().to_vec(), Format::Ron, None, false)
     }
 
     /// Writes a scene file, as RON if its name ends in `.ron` and otherwise as JSON.

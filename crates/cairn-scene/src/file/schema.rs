@@ -12,7 +12,8 @@ use serde_json::{Map, Value as Json, json};
 ///
 /// `$defs` has `physics`, `entity` and each component by name. A field has its type, range, default and description.
 /// A choice is an `enum`, and the fields that belong to one `shape` are under `allOf`, as `if` and `then`. `x-cairn`
-/// marks a field as an `entity`, `layers`, a `path` or a `rotation`.
+/// marks a field as an `entity`, `layers`, a `path`, a `rotation` or part of the `layer table`.
+/// `x-cairn-when` has, for other fields, the values with which a field matters.
 pub fn schema() -> Json {
     let (scene, frame) = (Scene::new(), Frame::default());
     let context = Context::new(&scene, &frame);

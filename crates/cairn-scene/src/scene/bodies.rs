@@ -29,6 +29,12 @@ impl Scene {
         self.physics.water::<D>(entity)
     }
 
+    /// For a renderer: see [`Physics::shape_revision`](cairn_components::Physics::shape_revision). After a restore it
+    /// says nothing.
+    pub fn shape_revision<D: Dimension>(&self, of_moving: bool) -> u64 {
+        self.physics.shape_revision::<D>(of_moving)
+    }
+
     /// Puts any entity at a pose in the world. This writes its transform, and teleports the bodies of every type at and
     /// under it: they keep their velocity and hit nothing on the way.
     pub fn set_pose<D: Dimension>(

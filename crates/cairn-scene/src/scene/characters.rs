@@ -53,6 +53,7 @@ impl Scene {
         if let Some(Tracked(character)) = self.store.get_mut::<Tracked<CharacterController<D>>>(entity).filter(|_| fits)
         {
             character.collider.shape = shape.geometry.into();
+            self.physics.note_resized::<D>(entity);
         }
         Ok(fits)
     }

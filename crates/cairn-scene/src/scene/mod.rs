@@ -14,7 +14,7 @@ pub use queries::{RayTarget, SceneHit};
 use crate::own::Registered;
 use crate::store::{Identity, Store};
 use crate::{Error, Tracked};
-use cairn_components::{Fault, Physics, Transform};
+use cairn_components::{Fault, Physics, Transform, require};
 use hecs::{DynamicBundle, Entity};
 use rustc_hash::FxHashMap;
 use std::fmt;
@@ -118,12 +118,32 @@ impl Scene {
         }
     }
 
+    /// Gives an entity an id that is not empty, and that no other has.
+    pub fn set_id(&mut self, entity: Entity, id: &str) -> Result<(), Error> {
+        self.require(entity)?;
+        if self.find(id).is_some_and(|holder| holder != entity) {
+            return Err(Error::DuplicateId(id.into()));
+        }
+        self.blame(entity, require(!id.is_empty(), "id", || "must not be empty".into()))?;
+        let id = Arc::<str>::from(id);
+        let former = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.replace(id.clone()));
+        former.into_iter().for_each(|former| _ = self.by_id.remove(&former));
+        self.by_id.insert(id, entity);
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// How many entities there are.
+    pub fn entity_count(&self) -> usize {
+        self.store.world.len() as usize
+    }
+
     /// A number that is the entity's alone, and rises with each new one.
     pub fn creation_order(&self, entity: Entity) -> Option<u64> {
         self.store.get::<Identity>(entity).map(|identity| identity.creation_order)
     }
 
-    /// A number that rises whenever the set of entities, a parent, an active flag or a script changes.
+    /// A number that rises whenever the set of entities, an id, a parent, an active flag or a script changes.
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -7,6 +7,36 @@ use crate::shape::unit_rotation;
 use crate::{Dim, Error};
 use std::f32::consts::PI;
 
+impl JointKind {
+    /// Whether a joint of this kind may set the field of [`JointDef`] with this name, in 2 or 3 dimensions.
+    pub fn takes(self, field: &str, dimensions: usize) -> bool {
+        const LIMITED: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, SwingTwist, Path];
+        let is = |kinds: &[JointKind]| kinds.contains(&self);
+        let has_axis = self.slides() || dimensions == 3 && (self.is_angular() || is(&[SixDof, Gear, RackAndPinion]));
+        match field {
+            "axis" => has_axis,
+            "axis_b" => has_axis || self == RackAndPinion,
+            "limits" => is(LIMITED),
+            "swing_limits" => is(&[Cone, SwingTwist]),
+            "linear_axes" | "angular_axes" => self == SixDof,
+            "limit_spring" => is(LIMITED) || is(&[Cone, SixDof, Pulley]),
+            "spring" => is(&[Fixed, Distance, Wheel, Mouse]),
+            "angular_spring" => self == Fixed,
+            "motor" => is(&[Revolute, Prismatic, Distance, Wheel, Path]),
+            "linear_motor" | "linear_friction" => is(&[Motor, SixDof]),
+            "angular_motor" => self.is_socket() || is(&[Motor, SixDof]),
+            "friction" => !is(&[Fixed, Mouse, Gear, RackAndPinion]),
+            "length" => is(&[Distance, Pulley]),
+            "rope" => self == Distance,
+            "ratio" => is(&[Gear, RackAndPinion, Pulley]),
+            "ground_anchors" => self == Pulley,
+            "target" | "max_force" => self == Mouse,
+            "path" => self == Path,
+            _ => true,
+        }
+    }
+}
+
 impl<D: Dim, B: PartialEq> JointDef<D, B> {
     /// Finds the first field that a world would refuse, without a world.
     pub fn check(&self) -> Result<(), Error> {
@@ -20,35 +50,31 @@ impl<D: Dim, B: PartialEq> JointDef<D, B> {
 
     /// A field that would be ignored is most likely a mistake.
     fn check_uses(&self) -> Result<(), Error> {
-        const LIMITED: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, SwingTwist, Path];
-        const DRIVEN: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, Path];
-        let (kind, locked, spatial) = (self.kind, [Freedom::Locked; 3], D::AXES == 3);
-        let is = |kinds: &[JointKind]| kinds.contains(&kind);
-        let turns = spatial && (kind.is_angular() || is(&[SixDof, Gear, RackAndPinion]));
-        let uses = [
-            ("axis", self.axis.is_some(), kind.slides() || turns),
-            ("axis_b", self.axis_b.is_some(), kind.slides() || turns || kind == RackAndPinion),
-            ("limits", self.limits.is_some(), is(LIMITED)),
-            ("swing_limits", self.swing_limits.is_some(), is(&[Cone, SwingTwist])),
-            ("linear_axes", self.linear_axes != locked, kind == SixDof),
-            ("angular_axes", self.angular_axes != locked, kind == SixDof),
-            ("limit_spring", self.limit_spring.is_some(), is(LIMITED) || is(&[Cone, SixDof, Pulley])),
-            ("spring", self.spring.is_some(), is(&[Fixed, Distance, Wheel, Mouse])),
-            ("angular_spring", self.angular_spring.is_some(), kind == Fixed),
-            ("motor", self.motor.is_some(), is(DRIVEN)),
-            ("linear_motor", self.linear_motor.is_some(), is(&[Motor, SixDof])),
-            ("angular_motor", self.angular_motor.is_some(), kind.is_socket() || is(&[Motor, SixDof])),
-            ("friction", self.friction != 0.0, !is(&[Fixed, Mouse, Gear, RackAndPinion])),
-            ("linear_friction", self.linear_friction != 0.0, is(&[Motor, SixDof])),
-            ("length", self.length.is_some(), is(&[Distance, Pulley])),
-            ("rope", self.rope, kind == Distance),
-            ("ratio", self.ratio != 1.0, is(&[Gear, RackAndPinion, Pulley])),
-            ("ground_anchors", self.ground_anchors.is_some(), kind == Pulley),
-            ("target", self.target.is_some(), kind == Mouse),
-            ("max_force", self.max_force.is_some(), kind == Mouse),
-            ("path", self.path.is_some(), kind == Path),
+        let (kind, locked) = (self.kind, [Freedom::Locked; 3]);
+        let given = [
+            ("axis", self.axis.is_some()),
+            ("axis_b", self.axis_b.is_some()),
+            ("limits", self.limits.is_some()),
+            ("swing_limits", self.swing_limits.is_some()),
+            ("linear_axes", self.linear_axes != locked),
+            ("angular_axes", self.angular_axes != locked),
+            ("limit_spring", self.limit_spring.is_some()),
+            ("spring", self.spring.is_some()),
+            ("angular_spring", self.angular_spring.is_some()),
+            ("motor", self.motor.is_some()),
+            ("linear_motor", self.linear_motor.is_some()),
+            ("angular_motor", self.angular_motor.is_some()),
+            ("friction", self.friction != 0.0),
+            ("linear_friction", self.linear_friction != 0.0),
+            ("length", self.length.is_some()),
+            ("rope", self.rope),
+            ("ratio", self.ratio != 1.0),
+            ("ground_anchors", self.ground_anchors.is_some()),
+            ("target", self.target.is_some()),
+            ("max_force", self.max_force.is_some()),
+            ("path", self.path.is_some()),
         ];
-        if let Some((field, ..)) = uses.into_iter().find(|&(_, given, used)| given && !used) {
+        if let Some((field, _)) = given.into_iter().find(|&(field, given)| given && !kind.takes(field, D::AXES)) {
             return Err(Error::invalid(field, format!("does not apply to a {}D {} joint", D::AXES, kind.name())));
         }
         forbid(kind == Path && self.path.is_none(), "path", "is missing")?;

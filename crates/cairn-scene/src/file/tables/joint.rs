@@ -55,6 +55,15 @@ impl<D: Dimension> Table for Joint<D, Entity> {
         form.field("break_torque", &mut self.break_torque, force, "It breaks under a greater torque.");
         form.field("collide_connected", &mut self.collide_connected, FLAG, "Whether the two bodies collide.");
         form.field("user_data", &mut self.user_data, USER_DATA, "The game's own.");
+        form.conditions(|field| {
+            let takes = |kind: JointKind| match field {
+                "half_angle" => kind == JointKind::Cone,
+                "swing_limits" => kind == JointKind::SwingTwist,
+                _ => kind.takes(field, D::DIMENSIONS),
+            };
+            let names: Vec<_> = kinds.iter().filter(|kind| takes(kind.1)).map(|kind| kind.0).collect();
+            (names.len() < kinds.len()).then(|| json!({ "type": { "enum": names } }))
+        });
     }
 }
 

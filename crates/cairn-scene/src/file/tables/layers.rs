@@ -15,6 +15,7 @@ pub(super) fn fields(layers: &mut Layers, form: &mut Form) {
     form.field("layers", layers, NAMES, "The names of the layers after `default`.");
     let named = layers.clone();
     form.field("collides_with", layers, Rules(&named), "For any layer, the only layers that it collides with.");
+    ["layers", "collides_with"].into_iter().for_each(|name| form.mark(name, "x-cairn", || "layer table".into()));
 }
 
 pub(in crate::file) const NAMES: Custom<Layers> = Custom {

@@ -41,6 +41,13 @@ impl<D: Dimension> Table for Rigidbody<D> {
         form.field("solver_position_steps", &mut self.solver_position_steps, steps, "The same. The greater counts.");
         form.field("report_contacts", &mut self.report_contacts, FLAG, "Whether scripts get its contact events.");
         form.field("user_data", &mut self.user_data, USER_DATA, "The game's own, returned in contacts.");
+        form.conditions(|field| match field {
+            "buoyancy" => Some(json!({ "body_type": { "enum": ["dynamic"] } })),
+            "water_drag" | "water_angular_drag" => {
+                Some(json!({ "body_type": { "enum": ["dynamic"] }, "buoyancy": { "exclusiveMinimum": 0 } }))
+            }
+            _ => None,
+        });
     }
 }
 

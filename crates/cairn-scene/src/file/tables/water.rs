@@ -17,6 +17,7 @@ impl Table for Water {
         form.field("size", &mut self.size, vec2(Positive), "Along X and Z.");
         form.field("depth", &mut self.depth, NotNegative, "0 is bottomless.");
         form.field("buoyancy", &mut self.buoyancy, FLAG, "Whether it acts on bodies.");
+        form.conditions(|field| (field == "depth").then(|| json!({ "buoyancy": { "enum": [true] } })));
         form.field("wave_height", &mut self.wave_height, NotNegative, "0 is calm.");
         form.field("wave_length", &mut self.wave_length, Positive, "From crest to crest.");
         form.field("wave_speed", &mut self.wave_speed, Any, "How fast the waves run.");
