@@ -21,12 +21,17 @@ impl Window {
         let block = |half: [f64; 3]| json!({ "shape": "box", "half_extents": half[..dimensions] });
         let side = if dimensions == 2 { count } else { (count / 10).isqrt() + 1 };
         let cargo = |index: usize| {
-            let position = [(2 * (index / 10 % side)) as f64, 0.5 + (index % 10) as f64, (2 * (index / 10 / side)) as f64];
+            let position =
+                [(2 * (index / 10 % side)) as f64, 0.5 + (index % 10) as f64, (2 * (index / 10 / side)) as f64];
             json!({ "id": format!("box {index}"), "components": { "Transform": { "position": position }, &body: {}, &collider: block([0.5; 3]) } })
         };
         let floor = json!({ "id": "floor", "components": { "Transform": { "position": [0, -1] }, &collider: block([3e4, 1.0, 3e4]) } });
         let file = json!({ "physics": { "allow_sleep": false }, "entities": (0..count).map(cargo).chain([floor]).collect::<Vec<_>>() });
-        Self { context: egui::Context::default(), editor: Editor::new(Scene::from_json(file.to_string()).unwrap()), frames: 0 }
+        Self {
+            context: egui::Context::default(),
+            editor: Editor::new(Scene::from_json(file.to_string()).unwrap()),
+            frames: 0,
+        }
     }
 
     /// The milliseconds of the editor, with the triangles of its panels, and of the game.
@@ -51,7 +56,8 @@ impl Window {
     fn select(&mut self) {
         let pos = pos2(100.0, 160.0);
         for pressed in [true, false] {
-            let button = Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+            let button =
+                Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
             self.mean(2, &[]);
             self.frame(vec![Event::PointerMoved(pos), button]);
         }
@@ -77,10 +83,18 @@ fn main() {
     let [small, large] = [1_000, 100_000].map(|count| {
         let mut window = Window::new(3, count);
         window.select();
-        let scroll = Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta: vec2(0.0, -5.0), phase: egui::TouchPhase::Move, modifiers: Modifiers::NONE };
+        let scroll = Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta: vec2(0.0, -5.0),
+            phase: egui::TouchPhase::Move,
+            modifiers: Modifiers::NONE,
+        };
         let scrolling = window.mean(100, &[scroll])[0];
         let mut act = |pressed| window.frame(key(pressed, Modifiers::COMMAND))[0] + window.frame(Vec::new())[0];
         [("A frame of scrolling the tree", scrolling), ("Duplicate", act(Key::D)), ("Undo", act(Key::Z))]
     });
-    small.into_iter().zip(large).for_each(|((name, small), (_, large))| println!("| {name} | {small:.1} | {large:.1} |"));
+    small
+        .into_iter()
+        .zip(large)
+        .for_each(|((name, small), (_, large))| println!("| {name} | {small:.1} | {large:.1} |"));
 }

@@ -92,7 +92,10 @@ fn delete(scene: &mut Scene, doomed: &[Entity]) -> Result<(), Error> {
         for name in scene.component_names(entity) {
             let is_gone = |field| match scene.field(entity, &name, field) {
                 Ok(serde_json::Value::String(id)) => scene.find(&id).is_none(),
-                other => other.ok().and_then(|bits| Entity::from_bits(bits.as_u64()?)).is_some_and(|named| !scene.contains(named)),
+                other => other
+                    .ok()
+                    .and_then(|bits| Entity::from_bits(bits.as_u64()?))
+                    .is_some_and(|named| !scene.contains(named)),
             };
             if schema::references(&name).any(is_gone) {
                 scene.remove_component(entity, &name)?;

@@ -74,7 +74,14 @@ impl Editor {
     fn of(document: Document) -> Self {
         Self {
             viewport: Viewport::new(document.scene()),
-            workspace: Workspace { document, selection: Vec::new(), run: None, speed: 1.0, log: Log::default(), actions: Vec::new() },
+            workspace: Workspace {
+                document,
+                selection: Vec::new(),
+                run: None,
+                speed: 1.0,
+                log: Log::default(),
+                actions: Vec::new(),
+            },
             tree: Tree::default(),
             inspector: Inspector::default(),
             console: Console::default(),
@@ -134,8 +141,14 @@ impl Editor {
         Panel::right("inspector").default_size(360.0).size_range(330.0..=640.0).show(ui, |ui| {
             self.inspector.show(ui, workspace, self.viewport.camera.is_flat);
         });
-        Panel::bottom("console").resizable(true).default_size(170.0).size_range(90.0..=500.0).show(ui, |ui| self.console.show(ui, workspace));
-        CentralPanel::no_frame().frame(Frame::NONE.fill(theme::BACKDROP)).show(ui, |ui| self.viewport.show(ui, workspace));
+        Panel::bottom("console")
+            .resizable(true)
+            .default_size(170.0)
+            .size_range(90.0..=500.0)
+            .show(ui, |ui| self.console.show(ui, workspace));
+        CentralPanel::no_frame()
+            .frame(Frame::NONE.fill(theme::BACKDROP))
+            .show(ui, |ui| self.viewport.show(ui, workspace));
         self.gallery.show(&context, &mut self.workspace.actions);
         self.show_dialogs(&context);
 
@@ -152,7 +165,8 @@ impl Editor {
 
     fn set_title(&mut self, context: &egui::Context) {
         let document = &self.workspace.document;
-        let title = format!("{}{} – Cairn", document.title(), if document.history.has_unsaved_work() { "*" } else { "" });
+        let title =
+            format!("{}{} – Cairn", document.title(), if document.history.has_unsaved_work() { "*" } else { "" });
         if self.title.as_ref() != Some(&title) {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             context.request_repaint();

@@ -56,11 +56,20 @@ impl Files {
         let start = folder_of(document.path.as_deref().unwrap_or(Path::new("scene.json")));
         let mut dialog = FileDialog::new().anchor(Align2::CENTER_CENTER, [0.0, 0.0]).initial_directory(start);
         match purpose {
-            Purpose::Open => dialog = dialog.add_file_filter_extensions("Scenes", vec!["json", "ron"]).default_file_filter("Scenes"),
-            Purpose::SaveAs => dialog = dialog.default_file_name(&document.path.as_ref().map_or("scene.json".into(), |_| document.title())),
+            Purpose::Open => {
+                dialog = dialog.add_file_filter_extensions("Scenes", vec!["json", "ron"]).default_file_filter("Scenes")
+            }
+            Purpose::SaveAs => {
+                dialog =
+                    dialog.default_file_name(&document.path.as_ref().map_or("scene.json".into(), |_| document.title()))
+            }
             Purpose::Field(_) => {}
         }
-        if purpose == Purpose::SaveAs { dialog.save_file() } else { dialog.pick_file() }
+        if purpose == Purpose::SaveAs {
+            dialog.save_file()
+        } else {
+            dialog.pick_file()
+        }
         self.dialog = Some((dialog, purpose));
     }
 }
@@ -156,7 +165,10 @@ impl Editor {
         } else if let Some(failure) = &self.files.failure {
             let modal = Modal::new("failure".into()).show(context, |ui| {
                 ui.heading("That did not work");
-                ScrollArea::both().max_height(400.0).max_width(800.0).show(ui, |ui| ui.add(egui::Label::new(egui::RichText::new(failure).monospace()).extend()));
+                ScrollArea::both()
+                    .max_height(400.0)
+                    .max_width(800.0)
+                    .show(ui, |ui| ui.add(egui::Label::new(egui::RichText::new(failure).monospace()).extend()));
                 ui.button("Close").clicked()
             });
             self.files.failure.take_if(|_| modal.inner || modal.should_close());
@@ -179,7 +191,9 @@ impl Editor {
         let folder = self.scene().folder().and_then(|folder| folder.canonicalize().ok());
         let whole = path.canonicalize().unwrap_or(path.into());
         let relative = folder.and_then(|folder| whole.strip_prefix(folder).ok()).unwrap_or(path);
-        context.data_mut(|data| data.insert_temp(field, relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")));
+        context.data_mut(|data| {
+            data.insert_temp(field, relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        });
         context.request_repaint();
     }
 
@@ -187,11 +201,14 @@ impl Editor {
         let modal = Modal::new("unsaved".into()).show(context, |ui| {
             ui.heading(format!("Save the changes to {}?", self.workspace.document.title()));
             ui.add_space(8.0);
-            ui.horizontal(|ui| ["Save changes", "Discard changes", "Cancel"].map(|label| ui.button(label).clicked())).inner
+            ui.horizontal(|ui| ["Save changes", "Discard changes", "Cancel"].map(|label| ui.button(label).clicked()))
+                .inner
         });
         match modal.inner {
             [true, ..] => self.save(context),
-            [_, true, _] => self.files.departure.take().into_iter().for_each(|departure| self.depart(departure, context)),
+            [_, true, _] => {
+                self.files.departure.take().into_iter().for_each(|departure| self.depart(departure, context))
+            }
             [.., cancels] => _ = self.files.departure.take_if(|_| cancels || modal.should_close()),
         }
     }

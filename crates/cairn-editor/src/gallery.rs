@@ -50,7 +50,9 @@ pub fn copy_scripts(scene: &Scene, folder: &Path) -> Result<(), String> {
         from.dirs().try_for_each(|inner| copy(inner, folder))
     }
     let scripts = SCENES.get_dir("scripts").filter(|_| scene.query::<&Tracked<LuaScript>>().iter().next().is_some());
-    scripts.map_or(Ok(()), |scripts| copy(scripts, folder)).map_err(|error| format!("The scripts cannot be copied to {}: {error}", folder.display()))
+    scripts
+        .map_or(Ok(()), |scripts| copy(scripts, folder))
+        .map_err(|error| format!("The scripts cannot be copied to {}: {error}", folder.display()))
 }
 
 fn thumbnail(name: &str) -> Option<ColorImage> {
@@ -82,7 +84,10 @@ impl Gallery {
             ui.heading("Start from a scene");
             ui.horizontal(|ui| {
                 for dimensions in [3, 2] {
-                    chosen = chosen.take().or(ui.button(format!("Empty {dimensions}D scene")).clicked().then_some(Departure::New(dimensions)));
+                    chosen = chosen.take().or(ui
+                        .button(format!("Empty {dimensions}D scene"))
+                        .clicked()
+                        .then_some(Departure::New(dimensions)));
                 }
             });
             ScrollArea::vertical().min_scrolled_height(room.y - 200.0).max_height(room.y - 200.0).show(ui, |ui| {

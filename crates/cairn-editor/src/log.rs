@@ -59,7 +59,9 @@ impl Log {
             };
             (contact.step, text)
         });
-        let breaks = events.joints_broken().map(|joint| (joint.step, format!("The joint of {} broke at a force of {:.1}", name(scene, joint.entity), joint.force)));
+        let breaks = events.joints_broken().map(|joint| {
+            (joint.step, format!("The joint of {} broke at a force of {:.1}", name(scene, joint.entity), joint.force))
+        });
         for (count, (step, text)) in breaks.chain(contacts).take(MOST_EVENTS_IN_A_FRAME + 1).enumerate() {
             self.add(step, Source::Event, if count < MOST_EVENTS_IN_A_FRAME { &text } else { "… and more" });
         }

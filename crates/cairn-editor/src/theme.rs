@@ -27,7 +27,8 @@ pub const STATIC: Color32 = rgb(0x78828f);
 pub const KINEMATIC: Color32 = rgb(0x9686d6);
 pub const SLEEPING: Color32 = rgb(0x4d5f7d);
 pub const TYRE: Color32 = rgb(0x33373d);
-pub const DYNAMIC: [Color32; 6] = [rgb(0xe8684a), rgb(0xf4a259), rgb(0xf0cd62), rgb(0x3fae9c), rgb(0x4f95cf), rgb(0xd885b5)];
+pub const DYNAMIC: [Color32; 6] =
+    [rgb(0xe8684a), rgb(0xf4a259), rgb(0xf0cd62), rgb(0x3fae9c), rgb(0x4f95cf), rgb(0xd885b5)];
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -40,8 +41,14 @@ pub fn apply(context: &egui::Context) {
         (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT, Stroke::new(1.0, Color32::WHITE));
         (visuals.error_fg_color, visuals.slider_trailing_fill) = (FAULT, true);
         let widgets = &mut visuals.widgets;
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (rgb(0xaeb6c2), rgb(0x353b46));
-        let states = [(&mut widgets.inactive, 0x383f4b), (&mut widgets.hovered, 0x485161), (&mut widgets.active, 0x556073), (&mut widgets.open, 0x485161)];
+        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) =
+            (rgb(0xaeb6c2), rgb(0x353b46));
+        let states = [
+            (&mut widgets.inactive, 0x383f4b),
+            (&mut widgets.hovered, 0x485161),
+            (&mut widgets.active, 0x556073),
+            (&mut widgets.open, 0x485161),
+        ];
         for (widget, fill) in states {
             (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (rgb(fill), rgb(fill), CornerRadius::same(4));
             widget.fg_stroke.color = rgb(0xe3e7ed);

@@ -33,12 +33,12 @@ pub use cairn_sim::*;
 pub mod prelude {
     #[cfg(feature = "lua")]
     pub use cairn_lua::Scripts;
+    #[cfg(feature = "scene")]
+    pub use cairn_scene::{App, EntityFilter, RayTarget};
     #[cfg(all(feature = "scene", feature = "2d"))]
     pub use cairn_scene::{CharacterController2D, Collider2D, Joint2D, Rigidbody2D};
     #[cfg(all(feature = "scene", feature = "3d"))]
     pub use cairn_scene::{CharacterController3D, Collider3D, Joint3D, Rigidbody3D};
-    #[cfg(feature = "scene")]
-    pub use cairn_scene::{App, EntityFilter, RayTarget};
     #[cfg(feature = "scene")]
     pub use cairn_scene::{ColliderPart, ColliderShape, Entity, Scene, Transform, Vehicle, Water, WaterExclusion};
     #[cfg(feature = "2d")]

@@ -104,13 +104,18 @@ fn calls(count: usize) -> Vec<(&'static str, f64)> {
     times.push(("`snapshot`", best(&mut || _ = black_box(whole.snapshot()))));
     times.push(("`restore`", best(&mut || scene.restore(&snapshot))));
     let down = Ray::new([0.0, 20.0, 0.0], Vec3::NEG_Y, 30.0).unwrap();
-    times.push(("A ray at bounds", best(&mut || _ = black_box(scene.cast_ray(down, RayTarget::Bounds, EntityFilter::new())))));
+    times.push((
+        "A ray at bounds",
+        best(&mut || _ = black_box(scene.cast_ray(down, RayTarget::Bounds, EntityFilter::new()))),
+    ));
     times
 }
 
 fn main() {
     println!("| Bodies | Bare step, µs | An app adds, µs | Share |\n|---|---|---|---|");
-    for (layout, count) in [(Layout::Stacked, 200), (Layout::Stacked, 10_000), (Layout::Flying, 10_000), (Layout::Resting, 100_000)] {
+    for (layout, count) in
+        [(Layout::Stacked, 200), (Layout::Stacked, 10_000), (Layout::Flying, 10_000), (Layout::Resting, 100_000)]
+    {
         compare::<D2>(layout, count);
         compare::<D3>(layout, count);
     }

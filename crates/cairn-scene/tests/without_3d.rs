@@ -14,10 +14,13 @@ fn a_component_of_an_absent_dimension_is_refused() {
 fn frames_and_bounds_need_no_dimension_and_a_ray_at_an_absent_one_misses() {
     use cairn_scene::*;
 
-    let mut scene = Scene::from_json(r#"{ "entities": [{ "id": "sprite", "components": { "Bounds": {} } }] }"#).unwrap();
+    let mut scene =
+        Scene::from_json(r#"{ "entities": [{ "id": "sprite", "components": { "Bounds": {} } }] }"#).unwrap();
     assert!(scene.set_settings(PhysicsSettings { fixed_timestep: 0.0, ..Default::default() }).is_err());
     let (sprite, mut app) = (scene.find("sprite").unwrap(), App::new(scene));
-    app.on_fixed_update(move |game| game.scene_mut().edit(sprite, |transform: &mut Transform| transform.position.x += 1.0));
+    app.on_fixed_update(move |game| {
+        game.scene_mut().edit(sprite, |transform: &mut Transform| transform.position.x += 1.0)
+    });
     assert_eq!(app.frame(2.5 / 60.0), Ok(2));
     assert!((app.scene().drawn_pose(sprite).unwrap().position.x - 1.5).abs() < 1e-5);
 

@@ -73,7 +73,16 @@ fn a_closed_pipe_ends_the_command_quietly() {
 #[cfg(target_os = "linux")]
 fn without_a_display_the_editor_says_so_and_points_to_render() {
     let mut edit = assert_cmd::Command::new(env!("CARGO_BIN_EXE_cairn"));
-    let output = edit.arg("edit").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET").output().unwrap();
+    let output = edit
+        .arg("edit")
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.code() == Some(1) && message.contains("needs a display") && message.contains("cairn render"), "{message}");
+    assert!(
+        output.status.code() == Some(1) && message.contains("needs a display") && message.contains("cairn render"),
+        "{message}"
+    );
 }

@@ -119,11 +119,11 @@ impl<E: Entities> Physics<E> {
         &mut self,
         entities: &E,
         entity: E::Key,
-        (position, rotation): (D::Point, D::Rotation),
+        pose: (D::Point, D::Rotation),
         duration: f32,
     ) -> Result<(), Fault> {
-        self.drive::<D, _>(entities, entity, |world, id| world.move_kinematic(id, position, rotation, duration))?;
-        self.simulation_mut::<D>().release(entity).map_err(|fault| fault.within(D::RIGIDBODY))
+        self.settle(entities);
+        self.simulation_mut::<D>().move_kinematic(entity, pose, duration).map_err(|fault| fault.within(D::RIGIDBODY))
     }
 
     /// Moves an entity's kinematic body at once: along X, in 3D then along Z, and then along Y, each up to the first

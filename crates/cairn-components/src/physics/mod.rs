@@ -64,7 +64,9 @@ impl<E: Entities> Physics<E> {
         self.all().try_for_each(|simulation| simulation.check_settings(&settings))?;
         // A build without worlds still runs frames.
         let step = settings.fixed_timestep;
-        require(step > 0.0 && step <= 1.0, "fixed_timestep", || format!("must be above 0 and at most 1, but is {step}"))?;
+        require(step > 0.0 && step <= 1.0, "fixed_timestep", || {
+            format!("must be above 0 and at most 1, but is {step}")
+        })?;
         let stay_events = self.stay_events;
         self.all_mut().try_for_each(|simulation| simulation.configure(&settings, stay_events))?;
         (self.settings, self.is_stale) = (settings, true);

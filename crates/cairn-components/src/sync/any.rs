@@ -82,6 +82,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
             let outcome = self.update_body(entities, entity, work);
             problems.extend(self.note_outcome(entity, Built::Body, outcome));
         }
+        self.let_followers_pass(entities);
         while let Some((entity, _)) = self.vehicle_queue.pop(entities) {
             let outcome = self.update_vehicle(entities, entity).map_err(|fault| fault.within(Vehicle::NAME).on(entity));
             problems.extend(self.note_outcome(entity, Built::Vehicle, outcome));
@@ -113,6 +114,7 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
     }
 
     fn skip_step(&mut self) {
+        self.world.clear_forces();
         self.mark_events();
         self.end_step();
     }

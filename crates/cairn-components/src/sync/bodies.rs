@@ -28,8 +28,11 @@ pub(super) struct BodyLink<D: Dimension> {
 pub(super) struct Motion<D: Dimension> {
     /// The rigidbody's velocities when the body was built. An edit that leaves them alone keeps the live ones.
     authored: (D::Vector, D::Spin),
-    /// The body's velocities when it was last edited, or left the world. For a follower, those in its parent's frame.
+    /// The body's velocities when it was last edited, or left the world. While its transform leads it, its own,
+    /// which for a follower are in its parent's frame.
     pub(super) live: (D::Vector, D::Spin),
+    /// Those with which its transform last led it.
+    pub(super) aimed: (D::Vector, D::Spin),
 }
 
 /// Where a body is and how it moves, in world space.
@@ -95,6 +98,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             self.take_body_out(entity);
             return Ok(());
         }
+        let followed = self.is_following(entity);
         if work.edited || self.place(entities, entity, work.moved).is_none() {
             self.revise(entity);
             self.build(entities, entity, work.moved).inspect_err(|_| self.take_body_out(entity))?;
@@ -102,7 +106,10 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         } else if self.body(entity).is_some_and(|body| body.body_type() == BodyType::Static) {
             self.revise(entity);
         }
-        self.note_lead(entity, work.moved);
+        self.note_lead(entities, entity, work.moved);
+        if followed || self.is_following(entity) {
+            self.regrouped.push(entity);
+        }
         Ok(())
     }
 
@@ -125,7 +132,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         let authored = (definition.velocity, definition.angular_velocity);
         let live = self.resumed(entity, authored);
         (definition.velocity, definition.angular_velocity) = live;
-        let motion = (definition.body_type != BodyType::Static).then_some(Motion { authored, live });
+        let motion = (definition.body_type != BodyType::Static).then_some(Motion { authored, live, aimed: live });
         let kept = self.bodies.get(&entity).and_then(|link| Some((link.id?, link.born, link.lead)));
         let (born, lead) = kept.map_or((self.moment, Lead::default()), |(_, born, lead)| (born, lead));
         // A body that can no longer sweep still gets to where it was sent.
@@ -162,6 +169,10 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     pub(super) fn take_body_out(&mut self, entity: E::Key) {
         self.revise(entity);
         self.note_joint_angles(entity);
+        if let Some(id) = self.body(entity).map(Body::id).filter(|&id| self.world.has_target(id)) {
+            // Its target does not come back with it, so nothing would end these velocities.
+            _ = self.world.set_velocity(id, D::Vector::default());
+        }
         self.note_velocities(entity);
         if let Some(id) = self.bodies.get_mut(&entity).and_then(|link| link.id.take()) {
             self.routines.remove(&id);
@@ -172,7 +183,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
 
     fn note_velocities(&mut self, entity: E::Key) {
         if let Some(BodyLink { id: Some(id), motion: Some(motion), lead, .. }) = self.bodies.get_mut(&entity)
-            && !lead.follows
+            && !lead.is_pending()
         {
             motion.live = (self.world[*id].velocity(), self.world[*id].angular_velocity());
         }

@@ -45,6 +45,8 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         if self.joints.get(&entity).is_some_and(|link| link.ends != ends) {
             self.unlink_joint(entity);
         }
+        let is_orphan =
+            self.joints.contains_key(&entity) && ends.iter().any(|&end| entities.creation_order(end).is_none());
         let link = self.joints.entry(entity).or_insert_with(|| {
             ends.iter().for_each(|&end| self.joints_at.entry(end).or_default().push(entity));
             JointLink { id: None, ends, rest: None, angle: None, broken: None, active: false }
@@ -55,7 +57,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         let wanted = if link.active && link.broken.is_none() { ends.map(placed) } else { [None; 2] };
         let built = link.id.take().filter(|&id| self.world.joint(id).is_some());
         // A joint that has held before just lapses when a body goes.
-        if link.rest.is_none() {
+        if link.rest.is_none() && !is_orphan {
             check_ends(entities, &joint)?;
         }
         let [Some(a), Some(b)] = wanted else { return Ok(built.map_or(Ok(()), |id| self.world.remove_joint(id))?) };

@@ -2,11 +2,12 @@
 //!
 //! Each step aims such a body afresh, and does not write its transform. So no error adds up.
 
+use super::bodies::BodyLink;
 use super::{Move, Simulation};
 use crate::entities::lineage;
 use crate::pose::widen;
-use crate::{Dimension, Entities, Fault, Pose, Transform, world_pose};
-use cairn_sim::{Among, Body, BodyId, BodyType, Error, Platforms, QueryFilter, Ray};
+use crate::{Dimension, Entities, Fault, Pose, Transform, transform_for, world_pose};
+use cairn_sim::{Among, Body, BodyId, BodyType, Error, Platforms, QueryFilter, Ray, Shape};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -61,8 +62,11 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
     }
 
     /// After a body was placed or built.
-    pub(super) fn note_lead(&mut self, entity: E::Key, moved: Move) {
+    pub(super) fn note_lead(&mut self, entities: &E, entity: E::Key, moved: Move) {
         let sweeps = moved != Move::Teleport && self.can_sweep(entity);
+        if sweeps && moved == Move::Sweep && !self.is_following(entity) {
+            self.keep_unwritten_motion(entities, entity);
+        }
         let Some(lead) = self.bodies.get_mut(&entity).map(|link| &mut link.lead) else { return };
         if !sweeps {
             (lead.sweep, lead.led_in) = (None, None);
@@ -71,6 +75,66 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         }
         if lead.is_pending() && !std::mem::replace(&mut lead.listed, true) {
             self.led.push(entity);
+        }
+    }
+
+    pub(super) fn is_following(&self, entity: E::Key) -> bool {
+        self.bodies.get(&entity).is_some_and(|link| link.lead.follows)
+    }
+
+    /// A write that only turns a body leaves it its velocity, and one that only moves it leaves it its spin.
+    fn keep_unwritten_motion(&mut self, entities: &E, entity: E::Key) {
+        let Some(BodyLink { id: Some(id), motion: Some(motion), lead, .. }) = self.bodies.get_mut(&entity) else {
+            return;
+        };
+        let (body, unit) = (&self.world[*id], self.world.settings().units_per_meter);
+        if lead.sweep.is_none() {
+            motion.live = if self.world.has_target(*id) {
+                Default::default()
+            } else {
+                (body.velocity(), body.angular_velocity())
+            };
+        }
+        let (written, now) = (world_pose(entities, entity).in_dimension::<D>(), Pose::of_body(body));
+        if !(Pose { rotation: now.rotation, ..written }).is_at(&now, unit) {
+            motion.live.0 = Default::default();
+        }
+        if !(Pose { position: now.position, ..written }).is_at(&now, unit) {
+            motion.live.1 = Default::default();
+        }
+    }
+
+    /// A follower that pushed the body above it would follow that away and push again, ever faster.
+    pub(super) fn let_followers_pass(&mut self, entities: &E) {
+        while let Some(entity) = self.regrouped.pop() {
+            let Some(id) = self.body(entity).map(Body::id) else { continue };
+            let is_above = |&above: &E::Key| self.is_following(entity) && self.moves_by_itself(above);
+            let above: Vec<_> =
+                lineage(entities, entity).filter(is_above).filter_map(|above| self.body(above).map(Body::id)).collect();
+            // Those that follow this one in turn see to their own pairs.
+            let is_former = |other: &&BodyId| {
+                let follows = self
+                    .world
+                    .body(**other)
+                    .is_some_and(|other| self.is_following(E::key_from_bits(other.user_data())));
+                !(above.contains(other) || follows && self.moves_by_itself(entity))
+            };
+            let former: Vec<_> = self.world.passed_by(id).iter().filter(is_former).copied().collect();
+            for (others, passes) in [(former, false), (above, true)] {
+                others.into_iter().for_each(|other| _ = self.world.set_passing(id, other, passes));
+            }
+        }
+    }
+
+    /// After a step. The world has stopped each body at its target, but a follower moves on, and others have their own
+    /// velocities back.
+    pub(super) fn resume_velocities(&mut self) {
+        for entity in &self.led {
+            let BodyLink { id: Some(id), motion: Some(motion), lead, .. } = self.bodies[entity] else { continue };
+            let (velocity, spin) = if lead.follows { motion.aimed } else { motion.live };
+            if lead.sweep.is_none() && (velocity, spin) != Default::default() {
+                _ = (self.world.set_velocity(id, velocity), self.world.set_angular_velocity(id, spin));
+            }
         }
     }
 
@@ -93,26 +157,30 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             _ = self.aim(entity, &self.goal(entities, entity, timestep), steps as f32 * timestep);
         }
         for entity in &led {
-            let lead = &mut self.bodies.get_mut(entity).expect("the others were dropped").lead;
+            let BodyLink { id, motion, lead, .. } = self.bodies.get_mut(entity).expect("the others were dropped");
+            if let Some((motion, body)) = motion.as_mut().zip(id.and_then(|id| self.world.body(id))) {
+                motion.aimed = (body.velocity(), body.angular_velocity());
+            }
             lead.sweep.take_if(|&mut pace| pace == Pace::Step || self.steps_due <= 1);
             lead.led_in = Some(self.world.step_count() + 1);
         }
         self.led = led;
     }
 
-    /// A follower's own velocities move it within its parent's frame.
+    /// A follower's own velocities move it within its parent's frame, and those of any other within the world.
     fn add_own_motion(&self, entities: &mut E, entity: E::Key, timestep: f32) {
         let link = &self.bodies[&entity];
-        let own = link.motion.filter(|motion| link.lead.follows && motion.live != Default::default());
-        if let Some((velocity, spin)) = own.map(|motion| motion.live)
-            && self.body(entity).is_some_and(Body::is_enabled)
-        {
-            let before = entities.transform(entity);
-            let (velocity, spin) = (widen::<D>(velocity), D::lift_spin(spin).as_dvec3());
-            let after = Pose::IDENTITY.then(&before).carried(before.position, velocity, spin, timestep.into());
-            let (position, rotation) = (after.position, after.rotation.as_quat());
-            entities.write_transform(entity, Transform { position, rotation, ..before });
-        }
+        let own = link.motion.map(|motion| motion.live).filter(|&live| live != Default::default());
+        let Some((velocity, spin)) = own.filter(|_| self.body(entity).is_some_and(Body::is_enabled)) else { return };
+        let before = entities.transform(entity);
+        let pose = if link.lead.follows { Pose::IDENTITY.then(&before) } else { world_pose(entities, entity) };
+        let Pose { position, rotation, .. } =
+            pose.carried(pose.position, widen::<D>(velocity), D::lift_spin(spin).as_dvec3(), timestep.into());
+        let after = match link.lead.follows {
+            true => Transform { position, rotation: rotation.as_quat(), ..before },
+            false => transform_for::<D, E>(entities, entity, position, rotation),
+        };
+        entities.write_transform(entity, after);
     }
 
     /// Where its transform will be after the step, if what carries it keeps its velocities.
@@ -164,13 +232,18 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         Ok(())
     }
 
-    /// Has a call take the body over from a transform that was written. A carried body cannot be.
-    pub(crate) fn release(&mut self, entity: E::Key) -> Result<(), Fault> {
-        let Some(lead) = self.bodies.get_mut(&entity).map(|link| &mut link.lead) else { return Ok(()) };
-        if lead.follows {
+    /// This takes the body over from a transform that was written. A carried body cannot be.
+    pub(crate) fn move_kinematic(
+        &mut self,
+        entity: E::Key,
+        (position, rotation): (D::Point, D::Rotation),
+        duration: f32,
+    ) -> Result<(), Fault> {
+        if self.is_following(entity) {
             return Err(Fault::new("", "follows a moving body above it: write its transform instead"));
         }
-        lead.sweep = None;
+        self.drive(entity, |world, id| world.move_kinematic(id, position, rotation, duration))?;
+        self.bodies.get_mut(&entity).into_iter().for_each(|link| link.lead.sweep = None);
         Ok(())
     }
 
@@ -180,19 +253,40 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
         if self.world[id].body_type() != BodyType::Kinematic {
             return Err(Fault::new("body_type", "must be kinematic for the body to slide"));
         }
-        [DVec3::X, DVec3::Z, DVec3::Y].into_iter().try_fold(DVec3::ZERO, |made, axis| {
+        // In a floor of several pieces, even a little, it would run into the side of the next one.
+        let way_out = (0..3).try_fold(DVec3::ZERO, |made, _| {
+            self.way_out(id, &Pose { position: pose.position + made, ..*pose }).map(|more| made + more)
+        })?;
+        [DVec3::X, DVec3::Z, DVec3::Y].into_iter().try_fold(way_out, |made, axis| {
             let path = Ray::along(pose.position + made, motion * axis)?;
             Ok(made + motion * axis * self.free_share(id, pose.lowered::<D>().1, path)?)
         })
     }
 
+    fn solids(&self, id: BodyId) -> impl Iterator<Item = (&Shape<D>, QueryFilter<'_>)> {
+        let filter = |shape: &Shape<D>| {
+            QueryFilter::from(shape.filter).among(Among::Static).platforms(Platforms::OneWay).may_leave(true)
+        };
+        self.world.shapes(id).filter(|shape| !shape.sensor).map(move |shape| (shape, filter(shape)))
+    }
+
+    /// Out of its deepest overlap with a static solid.
+    fn way_out(&self, id: BodyId, pose: &Pose) -> Result<DVec3, Error> {
+        let (position, rotation) = pose.lowered::<D>();
+        self.solids(id).try_fold(DVec3::ZERO, |longest: DVec3, (shape, filter)| {
+            let overlap =
+                self.world.closest_to_shape(shape, position, rotation, 0.0, filter)?.filter(|found| !found.behind);
+            let way = overlap.map_or(DVec3::ZERO, |found| widen::<D>(found.normal) * -f64::from(found.distance));
+            Ok(if way.length() > longest.length() { way } else { longest })
+        })
+    }
+
     fn free_share(&self, id: BodyId, rotation: D::Rotation, path: Ray) -> Result<f64, Error> {
-        let solids = self.world.shapes(id).filter(|shape| !shape.sensor && path.max_distance() > 0.0);
-        solids.into_iter().try_fold(1.0, |share: f64, shape| {
-            let filter =
-                QueryFilter::from(shape.filter).among(Among::Static).platforms(Platforms::OneWay).may_leave(true);
-            let hit = self.world.cast_shape(shape, rotation, path, filter)?;
-            Ok(hit.map_or(share, |hit| share.min(hit.fraction.into())))
+        self.solids(id).filter(|_| path.max_distance() > 0.0).try_fold(1.0, |share: f64, (shape, filter)| {
+            Ok(self
+                .world
+                .cast_shape(shape, rotation, path, filter)?
+                .map_or(share, |hit| share.min(hit.fraction.into())))
         })
     }
 }

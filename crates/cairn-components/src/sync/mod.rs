@@ -73,6 +73,9 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     routines: Routines<D>,
     /// The kinematic bodies that their transforms lead.
     led: Vec<E::Key>,
+    /// The followers, and those that were until now, whose ancestors may have changed.
+    #[serde(skip)]
+    regrouped: Vec<E::Key>,
     /// Each rises when a static, or else a moving body is built, reshaped or taken out, or a static one moves.
     revisions: [u64; 2],
     /// Why something of an entity's is not in the world.
@@ -124,6 +127,7 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             self.aim_led_bodies(entities);
             self.move_carried_waters(entities);
             self.world.step_in_frame(executor, hooks, drawn);
+            self.resume_velocities();
             self.had_bodies = self.world.body_count() > 0;
             self.note_broken_joints(entities);
             self.write_back(entities);

@@ -17,7 +17,12 @@ pub(super) enum Built {
 
 impl<D: Dimension, E: Entities> Simulation<D, E> {
     /// Keeps a fault until that thing is built again, and passes it on.
-    pub(super) fn note_outcome(&mut self, entity: E::Key, built: Built, outcome: Result<(), Problem<E::Key>>) -> Option<Problem<E::Key>> {
+    pub(super) fn note_outcome(
+        &mut self,
+        entity: E::Key,
+        built: Built,
+        outcome: Result<(), Problem<E::Key>>,
+    ) -> Option<Problem<E::Key>> {
         if let Some(faults) = self.faults.get_mut(&entity) {
             faults.retain(|fault| fault.0 != built);
         }

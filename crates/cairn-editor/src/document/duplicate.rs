@@ -18,7 +18,9 @@ pub fn duplicate(scene: &mut Scene, chosen: &[Entity]) -> Result<Vec<Entity>, Er
     while let Some(&original) = originals.get(copies.len()) {
         let id = scene.id(original).map_or("entity".into(), |id| id.to_string());
         // An instance or a map makes its entities again under the copy's id, and those then take on the edits.
-        let remade = id.match_indices('/').find_map(|(slash, _)| scene.find(&format!("{}{}", ids.get(&id[..slash])?, &id[slash..])));
+        let remade = id
+            .match_indices('/')
+            .find_map(|(slash, _)| scene.find(&format!("{}{}", ids.get(&id[..slash])?, &id[slash..])));
         let copy = match remade {
             Some(copy) => copy,
             None => scene.spawn_with_id(&free_id(scene, &id))?,

@@ -21,8 +21,17 @@ pub enum Template {
 
 impl Template {
     pub const ALL: [Self; 11] = [
-        Self::Box, Self::Ball, Self::Capsule, Self::Ground, Self::Platform, Self::Sensor, Self::Character, Self::Water,
-        Self::Camera, Self::EmptyBody, Self::Empty,
+        Self::Box,
+        Self::Ball,
+        Self::Capsule,
+        Self::Ground,
+        Self::Platform,
+        Self::Sensor,
+        Self::Character,
+        Self::Water,
+        Self::Camera,
+        Self::EmptyBody,
+        Self::Empty,
     ];
 
     pub fn name(self) -> &'static str {
@@ -43,12 +52,18 @@ impl Template {
 
     pub fn spawn(self, scene: &mut Scene, dimensions: usize, position: DVec3) -> Result<Entity, Error> {
         let unit = f64::from(scene.settings().units_per_meter);
-        let [body, collider, character] = ["Rigidbody", "Collider", "CharacterController"].map(|kind| format!("{kind}{dimensions}D"));
-        let block = |half: [f64; 3]| json!({ "shape": "box", "half_extents": half.map(|half| half * unit)[..dimensions] });
+        let [body, collider, character] =
+            ["Rigidbody", "Collider", "CharacterController"].map(|kind| format!("{kind}{dimensions}D"));
+        let block =
+            |half: [f64; 3]| json!({ "shape": "box", "half_extents": half.map(|half| half * unit)[..dimensions] });
         let mut components = match self {
             Self::Box => json!({ body: {}, collider: block([0.5; 3]) }),
-            Self::Ball => json!({ body: {}, collider: { "shape": if dimensions == 2 { "circle" } else { "sphere" }, "radius": 0.5 * unit } }),
-            Self::Capsule => json!({ body: {}, collider: { "shape": "capsule", "radius": 0.3 * unit, "half_height": 0.5 * unit } }),
+            Self::Ball => {
+                json!({ body: {}, collider: { "shape": if dimensions == 2 { "circle" } else { "sphere" }, "radius": 0.5 * unit } })
+            }
+            Self::Capsule => {
+                json!({ body: {}, collider: { "shape": "capsule", "radius": 0.3 * unit, "half_height": 0.5 * unit } })
+            }
             Self::Ground => json!({ collider: block([10.0, 0.5, 10.0]) }),
             Self::Platform => json!({ body: { "body_type": "kinematic" }, collider: block([1.5, 0.15, 1.5]) }),
             Self::Sensor => {
@@ -57,8 +72,12 @@ impl Template {
                 json!({ collider: shape })
             }
             Self::Character => json!({ character: {} }),
-            Self::Water => json!({ "Water": { "size": [20.0 * unit, 20.0 * unit], "wave_height": 0.2 * unit, "wave_length": 6.0 * unit } }),
-            Self::Camera => json!({ "Camera": { "projection": if dimensions == 2 { "orthographic" } else { "perspective" }, "height": 10.0 * unit } }),
+            Self::Water => {
+                json!({ "Water": { "size": [20.0 * unit, 20.0 * unit], "wave_height": 0.2 * unit, "wave_length": 6.0 * unit } })
+            }
+            Self::Camera => {
+                json!({ "Camera": { "projection": if dimensions == 2 { "orthographic" } else { "perspective" }, "height": 10.0 * unit } })
+            }
             Self::EmptyBody => json!({ body: {} }),
             Self::Empty => json!({}),
         };
@@ -72,7 +91,8 @@ impl Template {
 pub fn join(scene: &mut Scene, kind: &str, ends: [Entity; 2]) -> Result<Entity, Error> {
     let has = |name: &&str| ends.iter().all(|&end| scene.component_names(end).iter().any(|own| own.ends_with(name)));
     let suffix = ["3D", "2D"].into_iter().find(has);
-    let suffix = suffix.ok_or_else(|| Error::Refused("a joint needs two bodies or colliders of one dimension".into()))?;
+    let suffix =
+        suffix.ok_or_else(|| Error::Refused("a joint needs two bodies or colliders of one dimension".into()))?;
     let [a, b] = ends.map(|end| scene.id(end).map_or(end.to_bits().get().into(), |id| Value::from(&*id)));
     let joint = json!({ format!("Joint{suffix}"): { "type": kind, "body_a": a, "body_b": b } });
     scene.spawn_value(&json!({ "id": free_id(scene, "joint"), "components": joint }))
@@ -88,6 +108,9 @@ pub fn free_id(scene: &Scene, wanted: &str) -> String {
 /// A new scene: only the ground.
 pub fn starter(dimensions: usize) -> Scene {
     let mut scene = Scene::new();
-    Template::Ground.spawn(&mut scene, dimensions, DVec3::new(0.0, -0.5, 0.0)).and_then(|_| scene.sync()).expect("the template is sound");
+    Template::Ground
+        .spawn(&mut scene, dimensions, DVec3::new(0.0, -0.5, 0.0))
+        .and_then(|_| scene.sync())
+        .expect("the template is sound");
     scene
 }

@@ -34,8 +34,13 @@ impl Console {
         Panel::right("stages").default_size(330.0).size_range(200.0..=700.0).show(ui, |ui| plot(ui, workspace));
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            let tab = |label: String, is_alarming: bool| if is_alarming { RichText::new(label).color(theme::FAULT) } else { label.into() };
-            let (has_fault, problems) = (workspace.log.messages.iter().any(|line| line.source == Source::Fault), workspace.document.problems.len());
+            let tab = |label: String, is_alarming: bool| {
+                if is_alarming { RichText::new(label).color(theme::FAULT) } else { label.into() }
+            };
+            let (has_fault, problems) = (
+                workspace.log.messages.iter().any(|line| line.source == Source::Fault),
+                workspace.document.problems.len(),
+            );
             ui.selectable_value(&mut self.tab, Tab::Messages, tab("Log".into(), has_fault));
             ui.selectable_value(&mut self.tab, Tab::Events, "Events");
             ui.selectable_value(&mut self.tab, Tab::Problems, tab(format!("Problems ({problems})"), problems > 0));
@@ -70,7 +75,8 @@ fn problems(ui: &mut Ui, workspace: &mut Workspace) {
     let problems = &workspace.document.problems;
     ScrollArea::both().auto_shrink(false).show_rows(ui, LINE_HEIGHT, problems.len(), |ui, range| {
         for problem in &problems[range] {
-            let label = ui.add(Label::new(RichText::new(problem.to_string()).color(theme::FAULT)).extend().sense(Sense::click()));
+            let label = ui
+                .add(Label::new(RichText::new(problem.to_string()).color(theme::FAULT)).extend().sense(Sense::click()));
             if let (true, Error::Invalid { entity, .. }) = (label.clicked(), problem) {
                 workspace.selection = vec![*entity];
             }
@@ -86,16 +92,26 @@ fn plot(ui: &mut Ui, workspace: &Workspace) {
     let mean = |stage: usize| recent().map(|times| times[stage]).sum::<f32>() / recent().count().max(1) as f32;
     let (bodies, awake) = (flat.body_count() + solid.body_count(), flat.awake_count() + solid.awake_count());
     ui.add_space(4.0);
-    ui.label(format!("Step: {:.3} ms, {bodies} bodies, {awake} awake", (0..Stage::ALL.len()).map(mean).sum::<f32>() + 0.0));
+    ui.label(format!(
+        "Step: {:.3} ms, {bodies} bodies, {awake} awake",
+        (0..Stage::ALL.len()).map(mean).sum::<f32>() + 0.0
+    ));
 
-    let (rect, _) = ui.allocate_exact_size(ui.available_size().max(egui::vec2(150.0, 30.0)) - egui::vec2(0.0, 4.0), Sense::hover());
+    let (rect, _) =
+        ui.allocate_exact_size(ui.available_size().max(egui::vec2(150.0, 30.0)) - egui::vec2(0.0, 4.0), Sense::hover());
     let (legend, chart) = rect.split_left_right_at_x(rect.left() + 112.0);
     let (painter, font) = (ui.painter_at(rect), TextStyle::Small.resolve(ui.style()));
     for (stage, name) in STAGE_NAMES.into_iter().enumerate() {
         let y = legend.bottom() - (stage as f32 + 0.5) * legend.height() / STAGE_NAMES.len() as f32;
         painter.circle_filled(pos2(legend.left() + 4.0, y), 3.5, theme::DYNAMIC[stage]);
         painter.text(pos2(legend.left() + 13.0, y), Align2::LEFT_CENTER, name, font.clone(), ui.visuals().text_color());
-        painter.text(pos2(legend.right() - 8.0, y), Align2::RIGHT_CENTER, format!("{:.3}", mean(stage) + 0.0), font.clone(), ui.visuals().text_color());
+        painter.text(
+            pos2(legend.right() - 8.0, y),
+            Align2::RIGHT_CENTER,
+            format!("{:.3}", mean(stage) + 0.0),
+            font.clone(),
+            ui.visuals().text_color(),
+        );
     }
     painter.rect_filled(chart, 3, ui.visuals().extreme_bg_color);
     // One slow frame is cut off, and does not flatten the rest.

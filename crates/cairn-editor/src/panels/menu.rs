@@ -30,11 +30,13 @@ const SHORTCUTS: &[(Modifiers, Key, Action)] = &[
 ];
 
 pub fn shortcuts(context: &Context, workspace: &mut Workspace) {
-    let (is_typing, is_running) = (context.text_edit_focused(), workspace.run.as_ref().is_some_and(|run| !run.is_paused));
+    let (is_typing, is_running) =
+        (context.text_edit_focused(), workspace.run.as_ref().is_some_and(|run| !run.is_paused));
     for (modifiers, key, action) in SHORTCUTS {
         // Plain keys belong to the text field or to the game, and so do a text field's own undo and redo.
         let is_plain = modifiers.is_none() && !matches!(key, Key::F5 | Key::F6);
-        let is_taken = is_plain && (is_typing || is_running) || is_typing && matches!(action, Action::Undo | Action::Redo);
+        let is_taken =
+            is_plain && (is_typing || is_running) || is_typing && matches!(action, Action::Undo | Action::Redo);
         if !is_taken && context.input_mut(|input| input.consume_key(*modifiers, *key)) {
             // A field applies what was typed when it loses the focus, and that comes before the action.
             context.memory_mut(|memory| memory.stop_text_input());
@@ -45,7 +47,9 @@ pub fn shortcuts(context: &Context, workspace: &mut Workspace) {
 
 pub fn shortcut_text(context: &Context, action: &Action) -> String {
     let found = SHORTCUTS.iter().find(|(.., own)| own == action);
-    found.map(|&(modifiers, key, _)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key))).unwrap_or_default()
+    found
+        .map(|&(modifiers, key, _)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
+        .unwrap_or_default()
 }
 
 pub fn item(ui: &mut Ui, actions: &mut Vec<Action>, label: &str, enabled: bool, action: Action) {
@@ -71,17 +75,31 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) {
         ui.menu_button("Edit", |ui| {
             for (verb, action) in [("Undo", Action::Undo), ("Redo", Action::Redo)] {
                 let label = document.history.next_label(action == Action::Undo).filter(|_| run.is_none());
-                item(ui, actions, &label.map_or(verb.into(), |label| format!("{verb}: {label}")), label.is_some(), action);
+                item(
+                    ui,
+                    actions,
+                    &label.map_or(verb.into(), |label| format!("{verb}: {label}")),
+                    label.is_some(),
+                    action,
+                );
             }
             ui.separator();
             item(ui, actions, "Duplicate", !selection.is_empty(), Action::Duplicate);
             item(ui, actions, "Delete", !selection.is_empty(), Action::Delete);
         });
-        ui.menu_button("Add", |ui| add_items(ui, actions, if viewport.camera.is_flat { 2 } else { 3 }, selection.len() == 2));
+        ui.menu_button("Add", |ui| {
+            add_items(ui, actions, if viewport.camera.is_flat { 2 } else { 3 }, selection.len() == 2)
+        });
         ui.menu_button("View", |ui| {
             viewport.overlays.switches().into_iter().for_each(|(label, is_on)| _ = ui.checkbox(is_on, label));
             ui.separator();
-            item(ui, actions, if selection.is_empty() { "Frame the scene" } else { "Frame the selection" }, true, Action::Focus);
+            item(
+                ui,
+                actions,
+                if selection.is_empty() { "Frame the scene" } else { "Frame the selection" },
+                true,
+                Action::Focus,
+            );
         });
     });
 }
@@ -89,7 +107,9 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) {
 /// For the dimension that is being looked at.
 fn add_items(ui: &mut Ui, actions: &mut Vec<Action>, dimensions: usize, has_pair: bool) {
     let templates = |ui: &mut Ui, actions: &mut Vec<Action>, dimensions| {
-        Template::ALL.into_iter().for_each(|template| item(ui, actions, template.name(), true, Action::Add(template, dimensions)));
+        Template::ALL
+            .into_iter()
+            .for_each(|template| item(ui, actions, template.name(), true, Action::Add(template, dimensions)));
     };
     templates(ui, actions, dimensions);
     ui.separator();
@@ -98,7 +118,15 @@ fn add_items(ui: &mut Ui, actions: &mut Vec<Action>, dimensions: usize, has_pair
         if !has_pair {
             ui.weak("Select two bodies first, with Ctrl.");
         }
-        let kinds = [("Fixed", "fixed"), ("Hinge", "revolute"), ("Slider", "prismatic"), ("Distance", "distance"), ("Ball and socket", "spherical")];
-        kinds[..dimensions + 2].iter().for_each(|&(label, kind)| item(ui, actions, label, has_pair, Action::Join(kind)));
+        let kinds = [
+            ("Fixed", "fixed"),
+            ("Hinge", "revolute"),
+            ("Slider", "prismatic"),
+            ("Distance", "distance"),
+            ("Ball and socket", "spherical"),
+        ];
+        kinds[..dimensions + 2]
+            .iter()
+            .for_each(|&(label, kind)| item(ui, actions, label, has_pair, Action::Join(kind)));
     });
 }

@@ -51,7 +51,10 @@ pub fn has_type(schema: Schema, value: &Value) -> bool {
         Value::Bool(_) => schema["type"] == "boolean",
         Value::Number(_) => schema["type"] == "number" || schema["type"] == "integer",
         Value::String(_) => schema["type"] == "string" || schema["enum"].is_array(),
-        Value::Array(items) => schema["type"] == "array" && items.first().is_none_or(|item| item.is_array() == (schema["items"]["type"] == "array")),
+        Value::Array(items) => {
+            schema["type"] == "array"
+                && items.first().is_none_or(|item| item.is_array() == (schema["items"]["type"] == "array"))
+        }
         Value::Object(_) => schema["type"] == "object",
     }
 }
@@ -64,13 +67,17 @@ pub struct Field {
 
 /// The fields of an object. Those that belong to one choice, such as a shape's dimensions, come right after that.
 pub fn fields(schema: Schema, object: &Value) -> Vec<Field> {
-    let field = |holder: Schema, (name, schema): (&'static str, Schema)| {
-        Field { name, schema, is_required: list(&holder["required"]).iter().any(|required| required == name) }
+    let field = |holder: Schema, (name, schema): (&'static str, Schema)| Field {
+        name,
+        schema,
+        is_required: list(&holder["required"]).iter().any(|required| required == name),
     };
     let mut fields = Vec::new();
     for (name, own) in properties(schema) {
         fields.push(field(schema, (name, own)));
-        let is_chosen = |case: &&Value| case["if"]["properties"][name].get("const") == Some(object.get(name).unwrap_or(&Value::Null));
+        let is_chosen = |case: &&Value| {
+            case["if"]["properties"][name].get("const") == Some(object.get(name).unwrap_or(&Value::Null))
+        };
         for case in list(&schema["allOf"]).iter().filter(is_chosen) {
             fields.extend(properties(&case["then"]).map(|property| field(&case["then"], property)));
         }

@@ -7,7 +7,10 @@ use crate::log::name;
 use crate::theme::{self, named};
 use cairn_scene::{Entity, Error, Scene};
 use cairn_sim::{BodyType, D2, D3};
-use eframe::egui::{self, Align2, Color32, Response, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, WidgetType, vec2};
+use eframe::egui::{
+    self, Align2, Color32, Response, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
 use rustc_hash::FxHashSet;
 use std::time::{Duration, Instant};
 
@@ -40,20 +43,30 @@ impl Tree {
         self.listed.take_if(|_| named(search, || "Search".into()).changed());
         let (scene, newest) = (workspace.document.scene(), workspace.selection.last().copied());
         let sought = newest.filter(|_| std::mem::replace(&mut self.shown, newest) != newest);
-        for above in std::iter::successors(sought.and_then(|entity| scene.parent(entity)), |&above| scene.parent(above)) {
+        for above in std::iter::successors(sought.and_then(|entity| scene.parent(entity)), |&above| scene.parent(above))
+        {
             self.listed.take_if(|_| self.folded.remove(&above));
         }
         self.list(workspace, ui);
 
         ui.spacing_mut().item_spacing.y = 0.0;
         let label = format!("Scene ({} entities)", workspace.scene().entity_count());
-        let top = row(ui, egui::Id::new("scene row"), &label, 6.0, workspace.selection.is_empty(), ui.visuals().strong_text_color());
+        let top = row(
+            ui,
+            egui::Id::new("scene row"),
+            &label,
+            6.0,
+            workspace.selection.is_empty(),
+            ui.visuals().strong_text_color(),
+        );
         accept(ui, &top, None, workspace);
         let mut area = ScrollArea::vertical().auto_shrink(false);
         if let Some(index) = sought.and_then(|entity| self.rows.iter().position(|row| row.entity == entity)) {
             area = area.vertical_scroll_offset((index as f32 * ROW_HEIGHT - 0.5 * ui.available_height()).max(0.0));
         }
-        area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, range| range.for_each(|index| self.show_row(ui, index, workspace)));
+        area.show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, range| {
+            range.for_each(|index| self.show_row(ui, index, workspace))
+        });
     }
 
     fn list(&mut self, workspace: &Workspace, ui: &Ui) {
@@ -88,7 +101,12 @@ impl Tree {
     fn show_row(&mut self, ui: &mut Ui, index: usize, workspace: &mut Workspace) {
         let (Row { entity, depth, has_children }, scene) = (&self.rows[index], workspace.scene());
         let (entity, indent, id) = (*entity, 10.0 + INDENT * f32::from(*depth), egui::Id::new(("row", entity)));
-        let is_faulty = workspace.document.problems.iter().take(1000).any(|problem| matches!(problem, Error::Invalid { entity: own, .. } if *own == entity));
+        let is_faulty = workspace
+            .document
+            .problems
+            .iter()
+            .take(1000)
+            .any(|problem| matches!(problem, Error::Invalid { entity: own, .. } if *own == entity));
         let colour = match scene.is_active_in_hierarchy(entity) {
             _ if is_faulty => theme::FAULT,
             true => ui.visuals().widgets.inactive.text_color(),
@@ -98,12 +116,19 @@ impl Tree {
         let left = response.rect.left_center();
         match body_colour(scene, entity) {
             Some(colour) => ui.painter().circle_filled(left + vec2(indent + 14.0, 0.0), 3.5, colour),
-            None => ui.painter().circle_stroke(left + vec2(indent + 14.0, 0.0), 3.0, (1.0, ui.visuals().weak_text_color())),
+            None => {
+                ui.painter().circle_stroke(left + vec2(indent + 14.0, 0.0), 3.0, (1.0, ui.visuals().weak_text_color()))
+            }
         };
         if *has_children {
             let place = egui::Rect::from_center_size(left + vec2(indent, 0.0), vec2(12.0, 12.0));
-            let fold = named(ui.interact(place, id.with("fold"), Sense::click()), || format!("Fold {}", name(scene, entity)));
-            egui::collapsing_header::paint_default_icon(ui, if self.folded.contains(&entity) { 0.0 } else { 1.0 }, &fold);
+            let fold =
+                named(ui.interact(place, id.with("fold"), Sense::click()), || format!("Fold {}", name(scene, entity)));
+            egui::collapsing_header::paint_default_icon(
+                ui,
+                if self.folded.contains(&entity) { 0.0 } else { 1.0 },
+                &fold,
+            );
             if fold.clicked() {
                 _ = self.folded.remove(&entity) || self.folded.insert(entity);
                 self.listed = None;
@@ -135,7 +160,13 @@ fn row(ui: &mut Ui, id: egui::Id, text: &str, indent: f32, is_selected: bool, co
         ui.painter().rect_filled(rect, 3, if is_selected { theme::ACCENT.gamma_multiply(0.7) } else { theme::CARD });
     }
     let text: String = text.chars().take(100).map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    ui.painter().text(rect.left_center() + vec2(indent, 0.0), Align2::LEFT_CENTER, text, TextStyle::Body.resolve(ui.style()), colour);
+    ui.painter().text(
+        rect.left_center() + vec2(indent, 0.0),
+        Align2::LEFT_CENTER,
+        text,
+        TextStyle::Body.resolve(ui.style()),
+        colour,
+    );
     response
 }
 

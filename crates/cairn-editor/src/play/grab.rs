@@ -35,7 +35,8 @@ impl Grab {
             scene.insert(pointer, Rigidbody::<D>::new(BodyType::Static))?;
         }
         let mut joint = Joint::<D, _>::new(JointKind::Mouse, pointer, self.entity);
-        (joint.anchor_b, joint.target) = (Some(D::lower_vector(self.anchor.as_vec3())), Some(D::lower_point(self.target)));
+        (joint.anchor_b, joint.target) =
+            (Some(D::lower_vector(self.anchor.as_vec3())), Some(D::lower_point(self.target)));
         scene.insert(pointer, joint)
     }
 }

@@ -41,7 +41,15 @@ impl Run {
         log.take_messages(&mut document.app);
         document.note_replaced();
         let (timeline, version) = (Timeline::default(), document.version);
-        Self { is_paused: false, timeline, grab: None, stages: VecDeque::new(), busy: Duration::ZERO, version, watcher: Default::default() }
+        Self {
+            is_paused: false,
+            timeline,
+            grab: None,
+            stages: VecDeque::new(),
+            busy: Duration::ZERO,
+            version,
+            watcher: Default::default(),
+        }
     }
 
     pub fn stop(self, document: &mut Document, log: &mut Log) {
@@ -53,7 +61,14 @@ impl Run {
     }
 
     /// Once in each frame of the window. `picture` is where the scene is shown.
-    pub fn update(&mut self, document: &mut Document, log: &mut Log, context: &egui::Context, picture: egui::Rect, speed: f32) {
+    pub fn update(
+        &mut self,
+        document: &mut Document,
+        log: &mut Log,
+        context: &egui::Context,
+        picture: egui::Rect,
+        speed: f32,
+    ) {
         self.busy = Duration::ZERO;
         self.watcher.look(document, log, context);
         keys::report(context, picture, &mut document.app.context_mut().input);
@@ -84,7 +99,9 @@ impl Run {
         log.add_events(app.scene());
         if app.scene().step_count() != before {
             let stats = [app.scene().world::<D2>().stats(), app.scene().world::<D3>().stats()];
-            self.stages.push_back(Stage::ALL.map(|stage| stats.iter().map(|stats| 1e3 * stats.time(stage).as_secs_f32()).sum()));
+            self.stages.push_back(
+                Stage::ALL.map(|stage| stats.iter().map(|stats| 1e3 * stats.time(stage).as_secs_f32()).sum()),
+            );
             self.stages.drain(..self.stages.len().saturating_sub(PLOTTED_FRAMES));
         }
     }

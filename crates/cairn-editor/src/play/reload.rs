@@ -21,7 +21,10 @@ impl Watcher {
     pub(super) fn look(&mut self, document: &mut Document, log: &mut Log, context: &egui::Context) {
         let (now, step) = (context.input(|input| input.time), document.scene().step_count());
         context.request_repaint_after_secs(SECONDS_BETWEEN_LOOKS as f32);
-        let Some((scripts, game)) = document.app.system_and_context::<Scripts>().filter(|_| now >= self.next_look) else { return };
+        let Some((scripts, game)) = document.app.system_and_context::<Scripts>().filter(|_| now >= self.next_look)
+        else {
+            return;
+        };
         self.next_look = now + SECONDS_BETWEEN_LOOKS;
         for file in scripts.files(game.scene_id()) {
             let facts = std::fs::metadata(game.scene().folder().unwrap_or(".".as_ref()).join(&file));

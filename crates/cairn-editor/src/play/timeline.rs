@@ -81,7 +81,11 @@ impl Timeline {
         if outcome.is_err() && was_edited {
             self.keyframes.clear();
         }
-        if self.keyframes.is_empty() { self.ticks.clear() } else { self.ticks.push_back(tick) }
+        if self.keyframes.is_empty() {
+            self.ticks.clear()
+        } else {
+            self.ticks.push_back(tick)
+        }
         self.cursor += 1;
         outcome.or_else(|error| if std::mem::replace(&mut self.has_failed, true) { Ok(()) } else { Err(error) })
     }

@@ -86,7 +86,9 @@ impl Bodies {
             };
             all.push(((is_sensor, mesh), Instance::new(scale, fill, outline), Anchor { body: body.id(), seat, fill }));
         };
-        for body in world.bodies().filter(|body| body.is_enabled() && (body.body_type() != BodyType::Static) == are_moving) {
+        for body in
+            world.bodies().filter(|body| body.is_enabled() && (body.body_type() != BodyType::Static) == are_moving)
+        {
             let colour = match body.body_type() {
                 BodyType::Static => theme::STATIC,
                 BodyType::Kinematic => theme::KINEMATIC,
@@ -95,8 +97,18 @@ impl Bodies {
             };
             for shape in world.shapes(body.id()) {
                 let (offset, rotation) = (D::lift_vector(shape.offset), D::lift_rotation(shape.rotation));
-                let seat = if offset == Vec3::ZERO && rotation == Quat::IDENTITY { Seat::Middle } else { Seat::At(offset, rotation) };
-                add(body, &shape.geometry, seat, if shape.sensor { tint(theme::SENSOR_OUTLINE, 40) } else { tint(colour, 255) }, shape.sensor);
+                let seat = if offset == Vec3::ZERO && rotation == Quat::IDENTITY {
+                    Seat::Middle
+                } else {
+                    Seat::At(offset, rotation)
+                };
+                add(
+                    body,
+                    &shape.geometry,
+                    seat,
+                    if shape.sensor { tint(theme::SENSOR_OUTLINE, 40) } else { tint(colour, 255) },
+                    shape.sensor,
+                );
             }
             if let Some(vehicle) = world.vehicle(body.id()) {
                 let axle = Quat::from_rotation_arc(Vec3::Y, vehicle.up.cross(vehicle.forward).normalize_or(Vec3::X));
@@ -109,7 +121,8 @@ impl Bodies {
         all.sort_by_key(|entry| entry.0);
         self.group.batches.clear();
         for alike in all.chunk_by(|a, b| a.0 == b.0) {
-            let ((is_sensor, mesh), first) = (alike[0].0, self.group.batches.last().map_or(0, |batch| batch.instances.end));
+            let ((is_sensor, mesh), first) =
+                (alike[0].0, self.group.batches.last().map_or(0, |batch| batch.instances.end));
             self.group.batches.push(Batch { mesh, is_sensor, instances: first..first + alike.len() as u32 });
         }
         (self.group.instances, self.anchors) = all.into_iter().map(|(_, instance, anchor)| (instance, anchor)).unzip();
@@ -128,11 +141,13 @@ impl Bodies {
                 Seat::At(offset, turn) => seated(offset, turn),
                 Seat::Wheel(index, axle) => {
                     let wheel = world.wheel(anchor.body, index);
-                    wheel.map_or((position, rotation), |wheel| seated(wheel.local_position, wheel.local_rotation * axle))
+                    wheel
+                        .map_or((position, rotation), |wheel| seated(wheel.local_position, wheel.local_rotation * axle))
                 }
             };
             (instance.position, instance.rotation) = (position.into(), rotation.into());
-            instance.fill = if shows_sleep && body.is_sleeping() { tint(theme::SLEEPING, anchor.fill[3]) } else { anchor.fill };
+            instance.fill =
+                if shows_sleep && body.is_sleeping() { tint(theme::SLEEPING, anchor.fill[3]) } else { anchor.fill };
         }
         (self.placed_from, self.group.is_new) = (origin, true);
     }

@@ -53,7 +53,9 @@ impl Marks {
             water::add_surfaces(scene.world::<D3>(), lens, origin, &mut self.vertices);
         }
         self.finish(Style::Glass, tint(theme::WATER, if lens.is_flat { 110 } else { 185 }));
-        for (is_on, kind, colour) in [(overlays.joints, DebugKind::Joint, theme::JOINT), (overlays.contacts, DebugKind::Contact, theme::CONTACT)] {
+        for (is_on, kind, colour) in
+            [(overlays.joints, DebugKind::Joint, theme::JOINT), (overlays.contacts, DebugKind::Contact, theme::CONTACT)]
+        {
             if is_on {
                 self.debug_lines::<D2>(scene, lens, kind);
                 self.debug_lines::<D3>(scene, lens, kind);
@@ -81,7 +83,10 @@ impl Marks {
     /// In steps of a power of ten of a metre. The finer lines fade as they close up.
     fn grid(&mut self, scene: &Scene, lens: &Lens) {
         let (settings, style) = (scene.settings(), if lens.is_flat { Style::LinesBehind } else { Style::Lines });
-        let (unit, level) = (f64::from(settings.units_per_meter), DQuat::from_rotation_arc(DVec3::Y, settings.up_3d.as_dvec3().normalize_or(DVec3::Y)));
+        let (unit, level) = (
+            f64::from(settings.units_per_meter),
+            DQuat::from_rotation_arc(DVec3::Y, settings.up_3d.as_dvec3().normalize_or(DVec3::Y)),
+        );
         let axes = if lens.is_flat { [DVec3::X, DVec3::Y] } else { [level * DVec3::X, level * DVec3::Z] };
         let power = (lens.span() / unit / 6.0).log10();
         for (spacing, alpha) in [(power.floor(), 26.0 * (1.0 - power.rem_euclid(1.0))), (power.floor() + 1.0, 30.0)] {
@@ -89,7 +94,10 @@ impl Marks {
             let middle: DVec3 = axes.iter().map(|axis| axis * (axis.dot(lens.focus) / spacing).round() * spacing).sum();
             for (along, across) in [(axes[0], axes[1]), (axes[1], axes[0])] {
                 for line in -GRID_LINES..=GRID_LINES {
-                    self.line([-GRID_LINES, GRID_LINES].map(|end| middle + (across * f64::from(line) + along * f64::from(end)) * spacing));
+                    self.line(
+                        [-GRID_LINES, GRID_LINES]
+                            .map(|end| middle + (across * f64::from(line) + along * f64::from(end)) * spacing),
+                    );
                 }
             }
             self.finish(style, tint(Color32::WHITE, alpha as u8));
@@ -101,11 +109,16 @@ impl Marks {
     }
 
     fn debug_lines<D: Dimension>(&mut self, scene: &Scene, lens: &Lens, kind: DebugKind) {
-        let options = DebugOptions::<D>::new().shapes(false).contacts(kind == DebugKind::Contact).joints(kind == DebugKind::Joint);
+        let options = DebugOptions::<D>::new()
+            .shapes(false)
+            .contacts(kind == DebugKind::Contact)
+            .joints(kind == DebugKind::Joint);
         let options = options.origin(D::lower_point(lens.focus)).max_distance((4.0 * lens.span()) as f32);
         let shift = (D::lift_point(options.origin) - self.origin).as_vec3();
         if scene.world().debug_draw(options, &mut self.drawing).is_ok() {
-            self.vertices.extend(self.drawing.lines.iter().flat_map(|line| line.ends).map(|end| Vertex::new(end + shift, Vec3::ZERO)));
+            self.vertices.extend(
+                self.drawing.lines.iter().flat_map(|line| line.ends).map(|end| Vertex::new(end + shift, Vec3::ZERO)),
+            );
         }
     }
 

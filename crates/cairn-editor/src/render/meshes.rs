@@ -42,12 +42,21 @@ impl Meshes {
                 ("box", [0; 3], Some(cube), D::lift_vector(half_extents).max(Vec3::splat(1e-9)))
             }
             Geometry::Ball { radius } => ("ball", [0; 3], Some(Geometry::Ball { radius: 1.0 }), Vec3::splat(radius)),
-            Geometry::Cylinder { radius, half_height } => {
-                ("cylinder", [0; 3], Some(Geometry::Cylinder { radius: 1.0, half_height: 1.0 }), Vec3::new(radius, half_height, radius))
+            Geometry::Cylinder { radius, half_height } => (
+                "cylinder",
+                [0; 3],
+                Some(Geometry::Cylinder { radius: 1.0, half_height: 1.0 }),
+                Vec3::new(radius, half_height, radius),
+            ),
+            Geometry::Capsule { radius, half_height } => {
+                ("capsule", numbers([radius, radius, half_height]), None, Vec3::ONE)
             }
-            Geometry::Capsule { radius, half_height } => ("capsule", numbers([radius, radius, half_height]), None, Vec3::ONE),
-            Geometry::TaperedCapsule { top_radius, bottom_radius, half_height } => ("capsule", numbers([top_radius, bottom_radius, half_height]), None, Vec3::ONE),
-            Geometry::RoundedBox { half_extents, radius } => ("rounded", numbers(D::lift_vector(half_extents).with_z(radius).into()), None, Vec3::ONE),
+            Geometry::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                ("capsule", numbers([top_radius, bottom_radius, half_height]), None, Vec3::ONE)
+            }
+            Geometry::RoundedBox { half_extents, radius } => {
+                ("rounded", numbers(D::lift_vector(half_extents).with_z(radius).into()), None, Vec3::ONE)
+            }
             Geometry::Hull(ref hull) => ("hull", [Arc::as_ptr(hull).addr() as u64; 3], None, Vec3::ONE),
             Geometry::Mesh(ref mesh) => ("mesh", [Arc::as_ptr(mesh).addr() as u64; 3], None, Vec3::ONE),
         };
@@ -116,6 +125,7 @@ fn smooth(vertices: &mut [Vertex]) {
     }
     for vertex in vertices {
         let own = Vec3::from(vertex.normal);
-        vertex.normal = at[&place(vertex)].iter().filter(|other| other.dot(own) > CREASE).sum::<Vec3>().normalize_or(own).into();
+        vertex.normal =
+            at[&place(vertex)].iter().filter(|other| other.dot(own) > CREASE).sum::<Vec3>().normalize_or(own).into();
     }
 }

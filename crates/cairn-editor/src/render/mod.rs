@@ -94,7 +94,8 @@ impl Model {
             self.origin = if lens.is_flat { lens.focus.with_z(0.0) } else { lens.focus };
         }
         self.up = scene.settings().up_3d.normalize_or(Vec3::Y);
-        let frame = bodies::Frame { scene, epoch: workspace.document.epoch, origin: self.origin, shows_sleep: overlays.sleep };
+        let frame =
+            bodies::Frame { scene, epoch: workspace.document.epoch, origin: self.origin, shows_sleep: overlays.sleep };
         let [flat_static, flat_moving, solid_static, solid_moving] = &mut self.bodies;
         let rebuilt = flat_static.update::<D2>(&frame, false, &mut self.meshes)
             | flat_moving.update::<D2>(&frame, true, &mut self.meshes)

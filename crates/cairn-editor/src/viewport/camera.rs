@@ -40,28 +40,41 @@ impl Camera {
         let (up, distance) = (self.up(scene), 0.5 * self.span / (0.5 * FIELD_OF_VIEW).tan());
         let (rotation, projection) = if self.is_flat {
             // With Y down it looks from behind, so that X still runs to the right.
-            (DQuat::from_rotation_x(if up.y < 0.0 { PI } else { 0.0 }), Projection::Orthographic { height: self.span as f32 })
+            (
+                DQuat::from_rotation_x(if up.y < 0.0 { PI } else { 0.0 }),
+                Projection::Orthographic { height: self.span as f32 },
+            )
         } else {
-            let rotation = DQuat::from_rotation_arc(DVec3::Y, up) * DQuat::from_rotation_y(self.yaw) * DQuat::from_rotation_x(-self.pitch);
+            let rotation = DQuat::from_rotation_arc(DVec3::Y, up)
+                * DQuat::from_rotation_y(self.yaw)
+                * DQuat::from_rotation_x(-self.pitch);
             (rotation, Projection::Perspective { vertical_fov: FIELD_OF_VIEW as f32 })
         };
         let focus = if self.is_flat { self.focus.with_z(0.0) } else { self.focus };
         let (position, viewport) = (focus + rotation * DVec3::Z * distance, <[f32; 2]>::from(rect.size()).into());
-        Lens { viewpoint: Viewpoint { position, rotation: rotation.as_quat(), projection, viewport }, rect, focus, is_flat: self.is_flat }
+        Lens {
+            viewpoint: Viewpoint { position, rotation: rotation.as_quat(), projection, viewport },
+            rect,
+            focus,
+            is_flat: self.is_flat,
+        }
     }
 
     /// `has_main_button` is false while a tool has that.
     pub fn navigate(&mut self, response: &Response, lens: &Lens, has_main_button: bool) {
         let (drag, scale) = (response.drag_delta(), lens.scale_at(lens.focus));
         let is_main = response.dragged_by(PointerButton::Primary);
-        let (is_shifted, scroll, pinch) = response.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
+        let (is_shifted, scroll, pinch) =
+            response.ctx.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y, input.zoom_delta()));
         if is_main && has_main_button && !self.is_flat && !is_shifted {
             self.yaw -= f64::from(drag.x) * RADIANS_PER_POINT;
             self.pitch = (self.pitch + f64::from(drag.y) * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);
         } else if !is_main || has_main_button {
             self.focus += lens.rotation() * DVec3::new(-f64::from(drag.x), f64::from(drag.y), 0.0) * scale;
         }
-        if let Some(under_pointer) = response.hover_pos().and_then(|pointer| lens.on_plane(pointer, lens.focus, lens.forward())) {
+        if let Some(under_pointer) =
+            response.hover_pos().and_then(|pointer| lens.on_plane(pointer, lens.focus, lens.forward()))
+        {
             let span = (self.span * (-0.003 * f64::from(scroll)).exp() / f64::from(pinch)).clamp(1e-3, 1e8);
             self.focus += (under_pointer - lens.focus) * (1.0 - span / self.span);
             self.span = span;
@@ -70,12 +83,22 @@ impl Camera {
 
     /// Shows these entities. Without any it shows the moving bodies, and the static ones that are not far larger.
     pub fn frame(&mut self, scene: &Scene, entities: &[Entity]) {
-        let own = |entity| bounds::<D2>(scene, entity).or(bounds::<D3>(scene, entity)).or(scene.world_pose(entity).map(|pose| [pose.position; 2]));
-        let whole = entities.iter().copied().filter_map(own).reduce(union).or_else(|| if self.is_flat { action::<D2>(scene) } else { action::<D3>(scene) });
+        let own = |entity| {
+            bounds::<D2>(scene, entity)
+                .or(bounds::<D3>(scene, entity))
+                .or(scene.world_pose(entity).map(|pose| [pose.position; 2]))
+        };
+        let whole = entities
+            .iter()
+            .copied()
+            .filter_map(own)
+            .reduce(union)
+            .or_else(|| if self.is_flat { action::<D2>(scene) } else { action::<D3>(scene) });
         if let Some([low, high]) = whole {
             let (size, unit) = (high - low, f64::from(scene.settings().units_per_meter));
             let span = if self.is_flat { 1.25 * size.y.max(size.x / 1.3) } else { 0.85 * size.length() };
-            (self.focus, self.span) = (low.midpoint(high), if entities.is_empty() { span.max(6.0 * unit) } else { (2.0 * span).max(unit) });
+            (self.focus, self.span) =
+                (low.midpoint(high), if entities.is_empty() { span.max(6.0 * unit) } else { (2.0 * span).max(unit) });
         }
     }
 
@@ -110,6 +133,8 @@ fn action<D: Dimension>(scene: &Scene) -> Option<[DVec3; 2]> {
     let world = scene.world::<D>();
     let bounds = |body: &Body<D>| world.bounds(body.id()).map(|corners| corners.map(D::lift_point));
     let moving = world.bodies().filter(|body| body.body_type() != BodyType::Static).filter_map(bounds).reduce(union);
-    let largest = moving.map_or(f64::MAX, |[low, high]| (1.5 * low.distance(high)).max(30.0 * f64::from(world.settings().units_per_meter)));
+    let largest = moving.map_or(f64::MAX, |[low, high]| {
+        (1.5 * low.distance(high)).max(30.0 * f64::from(world.settings().units_per_meter))
+    });
     world.bodies().filter_map(bounds).filter(|[low, high]| low.distance(*high) <= largest).chain(moving).reduce(union)
 }

@@ -24,7 +24,8 @@ impl Lens {
     /// Through an entity's camera.
     pub fn of_game(scene: &Scene, camera: Entity, rect: Rect, is_flat: bool) -> Option<Self> {
         let viewpoint = scene.viewpoint(camera, <[f32; 2]>::from(rect.size()))?;
-        let (unit, forward) = (f64::from(scene.settings().units_per_meter), viewpoint.rotation.as_dquat() * DVec3::NEG_Z);
+        let (unit, forward) =
+            (f64::from(scene.settings().units_per_meter), viewpoint.rotation.as_dquat() * DVec3::NEG_Z);
         let focus = if is_flat { viewpoint.position.with_z(0.0) } else { viewpoint.position + forward * (12.0 * unit) };
         Some(Self { viewpoint, rect, focus, is_flat })
     }
@@ -80,7 +81,8 @@ impl Lens {
         let [a, b] = ends.map(|end| self.in_view(end));
         let [in_a, in_b] = [a, b].map(|end| -end.z - self.near());
         let cut = || a.lerp(b, in_a / (in_a - in_b));
-        (in_a >= 0.0 || in_b >= 0.0).then(|| [(a, in_a), (b, in_b)].map(|(end, inside)| self.place(if inside >= 0.0 { end } else { cut() })))
+        (in_a >= 0.0 || in_b >= 0.0)
+            .then(|| [(a, in_a), (b, in_b)].map(|(end, inside)| self.place(if inside >= 0.0 { end } else { cut() })))
     }
 
     /// The ray under a place of the window.
@@ -97,7 +99,9 @@ impl Lens {
 
     /// From points relative to `origin` to clip space. Depth falls from 1 with distance, which keeps its precision.
     pub fn matrix(&self, origin: DVec3) -> Mat4 {
-        let view = Mat4::from_rotation_translation(self.viewpoint.rotation, (self.viewpoint.position - origin).as_vec3()).inverse();
+        let view =
+            Mat4::from_rotation_translation(self.viewpoint.rotation, (self.viewpoint.position - origin).as_vec3())
+                .inverse();
         let (y, near) = (2.0 / self.height_at_depth(1.0) as f32, self.near() as f32);
         let (z_axis, w_axis) = match self.viewpoint.projection {
             Projection::Perspective { .. } => (Vec4::NEG_W, Vec4::Z * near),

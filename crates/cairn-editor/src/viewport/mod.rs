@@ -50,7 +50,8 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let (response, painter) = ui.allocate_painter(ui.available_size().max(vec2(16.0, 16.0)), Sense::click_and_drag());
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size().max(vec2(16.0, 16.0)), Sense::click_and_drag());
         let (response, scene) = (named(response, || "Viewport".into()), workspace.scene());
         let own = scene.camera().filter(|_| workspace.run.is_some() && self.overlays.game_camera);
         let own = own.and_then(|camera| Lens::of_game(scene, camera, response.rect, self.camera.is_flat));
@@ -76,7 +77,13 @@ impl Viewport {
             painter.rect_stroke(response.rect, 0, (2.0, theme::PLAYING), StrokeKind::Inside);
         }
         let corner = response.rect.left_bottom() + vec2(10.0, -8.0);
-        painter.text(corner, Align2::LEFT_BOTTOM, self.hint(workspace, own.is_some()), FontId::proportional(12.0), Color32::from_white_alpha(150));
+        painter.text(
+            corner,
+            Align2::LEFT_BOTTOM,
+            self.hint(workspace, own.is_some()),
+            FontId::proportional(12.0),
+            Color32::from_white_alpha(150),
+        );
     }
 
     /// Says whether a drag with the main button is the tool's, and not the camera's.
@@ -93,7 +100,9 @@ impl Viewport {
             let adds = response.ctx.input(|input| input.modifiers.command || input.modifiers.shift);
             // A second click goes from a body to the child whose collider is there.
             let picked = picking::pick(workspace.scene(), &self.lens, pointer);
-            let chosen = picked.map(|picked| if !adds && workspace.selection == [picked.entity] { picked.collider } else { picked.entity });
+            let chosen = picked.map(|picked| {
+                if !adds && workspace.selection == [picked.entity] { picked.collider } else { picked.entity }
+            });
             workspace.select(chosen, adds);
         }
         self.drag_body(response, workspace)
@@ -102,16 +111,20 @@ impl Viewport {
     fn drag_body(&self, response: &Response, workspace: &mut Workspace) -> bool {
         let (scene, Some(run)) = (workspace.document.scene(), workspace.run.as_mut()) else { return false };
         if response.drag_started_by(PointerButton::Primary) && !run.is_paused {
-            let picked = response.ctx.input(|input| input.pointer.press_origin()).and_then(|at| picking::pick(scene, &self.lens, at));
+            let picked = response
+                .ctx
+                .input(|input| input.pointer.press_origin())
+                .and_then(|at| picking::pick(scene, &self.lens, at));
             run.grab = picked.filter(|picked| picked.is_dynamic).and_then(|picked| {
                 let anchor = scene.world_pose(picked.entity)?.point_to_local(picked.point);
                 Some(Grab { entity: picked.entity, dimensions: picked.dimensions, anchor, target: picked.point })
             });
         }
-        run.grab = run.grab.zip(response.interact_pointer_pos().filter(|_| response.dragged())).map(|(grab, pointer)| {
-            let facing = if grab.dimensions == 2 { glam::DVec3::Z } else { self.lens.forward() };
-            Grab { target: self.lens.on_plane(pointer, grab.target, facing).unwrap_or(grab.target), ..grab }
-        });
+        run.grab =
+            run.grab.zip(response.interact_pointer_pos().filter(|_| response.dragged())).map(|(grab, pointer)| {
+                let facing = if grab.dimensions == 2 { glam::DVec3::Z } else { self.lens.forward() };
+                Grab { target: self.lens.on_plane(pointer, grab.target, facing).unwrap_or(grab.target), ..grab }
+            });
         run.grab.is_some()
     }
 

@@ -27,7 +27,15 @@ pub struct Overlays {
 
 impl Default for Overlays {
     fn default() -> Self {
-        Self { colliders: true, chain_sides: false, contacts: false, joints: true, sleep: false, grid: true, game_camera: true }
+        Self {
+            colliders: true,
+            chain_sides: false,
+            contacts: false,
+            joints: true,
+            sleep: false,
+            grid: true,
+            game_camera: true,
+        }
     }
 }
 
@@ -57,11 +65,18 @@ impl Overlays {
             pen.body::<D3>(scene, entity);
             pen.exclusion::<D2>(scene, entity);
             pen.exclusion::<D3>(scene, entity);
-            if let Some(bounds) = scene.get::<Bounds>(entity).zip(scene.drawn_pose(entity)).map(|(bounds, pose)| bounds.in_world(&pose)) {
+            if let Some(bounds) =
+                scene.get::<Bounds>(entity).zip(scene.drawn_pose(entity)).map(|(bounds, pose)| bounds.in_world(&pose))
+            {
                 pen.bounds(bounds, Stroke::new(1.0, Color32::WHITE));
             }
         }
-        let cameras = scene.query::<Entity>().with::<&Tracked<Camera>>().iter().take(if workspace.run.is_some() { 0 } else { 8 }).collect::<Vec<_>>();
+        let cameras = scene
+            .query::<Entity>()
+            .with::<&Tracked<Camera>>()
+            .iter()
+            .take(if workspace.run.is_some() { 0 } else { 8 })
+            .collect::<Vec<_>>();
         cameras.into_iter().for_each(|camera| pen.camera(scene, camera));
         if let Some(grab) = workspace.run.as_ref().and_then(|run| run.grab) {
             let held = scene.drawn_pose(grab.entity).map_or(grab.target, |pose| pose.point_to_world(grab.anchor));
@@ -92,31 +107,48 @@ impl Pen<'_> {
         let mut lineage = std::iter::successors(Some(entity), |&above| scene.parent(above));
         let Some((owner, body)) = lineage.find_map(|above| Some((above, scene.body::<D>(above)?))) else { return };
         let (world, frame) = (scene.world::<D>(), crate::render::drawn_pose(scene, body));
-        for shape in world.shapes(body.id()).filter(|shape| owner == entity || shape.user_data == entity.to_bits().get()) {
+        for shape in
+            world.shapes(body.id()).filter(|shape| owner == entity || shape.user_data == entity.to_bits().get())
+        {
             let stroke = Stroke::new(2.5, if shape.sensor { theme::SENSOR_OUTLINE } else { theme::SOLID_OUTLINE });
             let position = frame.point_to_world(D::lift_vector(shape.offset).into());
-            let pose = Pose { position, rotation: frame.rotation * D::lift_rotation(shape.rotation).as_dquat(), scale: DVec3::ONE };
+            let pose = Pose {
+                position,
+                rotation: frame.rotation * D::lift_rotation(shape.rotation).as_dquat(),
+                scale: DVec3::ONE,
+            };
             match &shape.geometry {
                 Geometry::Mesh(mesh) if mesh.facets().nth(MOST_SELECTED_LINES / 3).is_some() => {
-                    world.bounds(body.id()).into_iter().for_each(|corners| self.bounds(corners.map(D::lift_point), stroke));
+                    world
+                        .bounds(body.id())
+                        .into_iter()
+                        .for_each(|corners| self.bounds(corners.map(D::lift_point), stroke));
                 }
                 geometry => self.geometry(geometry, &pose, stroke),
             }
             if let Some(mesh) = is_chain(&shape.geometry) {
                 let length = TICK_LENGTH * self.lens.scale_at(position);
-                crate::render::side_ticks(mesh, &pose, length).take(self.lines_left).for_each(|ends| self.line(ends, stroke));
+                crate::render::side_ticks(mesh, &pose, length)
+                    .take(self.lines_left)
+                    .for_each(|ends| self.line(ends, stroke));
             }
         }
     }
 
     fn exclusion<D: Dimension>(&mut self, scene: &Scene, entity: Entity) {
-        let Some((exclusion, frame)) = scene.get::<WaterExclusion<D>>(entity).zip(scene.drawn_pose(entity)) else { return };
+        let Some((exclusion, frame)) = scene.get::<WaterExclusion<D>>(entity).zip(scene.drawn_pose(entity)) else {
+            return;
+        };
         let (geometry, stretch) = match exclusion.shape {
             ExclusionShape::Box { half_extents } => (Geometry::Box { half_extents }, Vec3::ONE),
             ExclusionShape::Ellipsoid { radii } => (Geometry::Ball { radius: 1.0 }, D::lift_vector(radii)),
             ExclusionShape::Hull(ref hull) => (Geometry::Hull(hull.clone()), Vec3::ONE),
         };
-        let pose = Pose { position: frame.point_to_world(D::lift_vector(exclusion.offset).into()), scale: frame.scale * stretch.as_dvec3(), ..frame };
+        let pose = Pose {
+            position: frame.point_to_world(D::lift_vector(exclusion.offset).into()),
+            scale: frame.scale * stretch.as_dvec3(),
+            ..frame
+        };
         self.geometry::<D>(&geometry, &pose, Stroke::new(1.5, theme::WATER));
     }
 
@@ -131,7 +163,9 @@ impl Pen<'_> {
                 (depth, 2.0 * depth * (0.5 * vertical_fov).tan())
             }
         };
-        let corner = |[x, y]: [f32; 2]| position + (viewpoint.rotation * Vec3::new(x * height * 8.0 / 9.0, 0.5 * y * height, -depth)).as_dvec3();
+        let corner = |[x, y]: [f32; 2]| {
+            position + (viewpoint.rotation * Vec3::new(x * height * 8.0 / 9.0, 0.5 * y * height, -depth)).as_dvec3()
+        };
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner);
         for (index, &corner) in corners.iter().enumerate() {
             self.line([corner, corners[(index + 1) % 4]], stroke);

@@ -22,14 +22,17 @@ pub fn pick(scene: &Scene, lens: &Lens, pointer: Pos2) -> Option<Picked> {
     let flat = || {
         let (space, point) = (scene.synced_space::<D2>(), lens.on_plane(pointer, DVec3::ZERO, DVec3::Z)?);
         let reach = (TOLERANCE * lens.scale_at(point)) as f32;
-        let closest = |sensors| space.closest_to_point(point.truncate(), reach, EntityFilter::new().sensors(sensors)).ok()?;
+        let closest =
+            |sensors| space.closest_to_point(point.truncate(), reach, EntityFilter::new().sensors(sensors)).ok()?;
         closest(false).or_else(|| closest(true)).map(|found| picked::<D2>(scene, found.shape, point))
     };
     let solid = || {
         let (space, ray) = (scene.synced_space::<D3>(), lens.ray(pointer)?);
-        let cast = |sensors| space.cast_ray(ray, QueryFilter::new().sensors(sensors).back_faces(true).may_leave(true).into());
+        let cast =
+            |sensors| space.cast_ray(ray, QueryFilter::new().sensors(sensors).back_faces(true).may_leave(true).into());
         // A body shows through a sensor, and can be picked there. The scenery behind one leaves the click to the sensor.
-        let moving = cast(false).filter(|hit| scene.body::<D3>(hit.entity).is_some_and(|body| body.body_type() != BodyType::Static));
+        let moving = cast(false)
+            .filter(|hit| scene.body::<D3>(hit.entity).is_some_and(|body| body.body_type() != BodyType::Static));
         moving.or_else(|| cast(true)).map(|hit| picked::<D3>(scene, hit.shape, hit.point))
     };
     if lens.is_flat { flat().or_else(solid) } else { solid().or_else(flat) }

@@ -46,12 +46,18 @@ fn two_selected_bodies_are_explained_joined_and_copied_with_their_joint() {
     let space = window.scene().synced_space::<cairn_sim::D3>();
     assert!(window.says(&space.explain(window.entity("crate"), window.entity("keg")).unwrap().to_string()));
     window.click(&["Add", "Joint", "Distance"]);
-    assert_eq!([window.field("joint", "Joint3D", "body_a"), window.field("joint", "Joint3D", "body_b")], ["crate", "keg"]);
+    assert_eq!(
+        [window.field("joint", "Joint3D", "body_a"), window.field("joint", "Joint3D", "body_b")],
+        ["crate", "keg"]
+    );
 
     window.click_with_control("crate");
     window.press(Modifiers::COMMAND, Key::D);
     assert_eq!(window.selected(), ["joint_2", "crate_2"]);
-    assert_eq!([window.field("joint_2", "Joint3D", "body_a"), window.field("joint_2", "Joint3D", "body_b")], ["crate_2", "keg"]);
+    assert_eq!(
+        [window.field("joint_2", "Joint3D", "body_a"), window.field("joint_2", "Joint3D", "body_b")],
+        ["crate_2", "keg"]
+    );
 
     window.click(&["keg", "Edit", "Delete"]);
     assert!(window.scene().find("keg").is_none() && window.has("Problems (0)"));
@@ -62,7 +68,8 @@ fn two_selected_bodies_are_explained_joined_and_copied_with_their_joint() {
 
 #[test]
 fn a_row_that_is_dropped_on_another_becomes_its_child_and_stays_in_place() {
-    let shelf = json!({ "id": "shelf", "components": { "Transform": { "position": [2, 1], "rotation": 0.5, "scale": 2 } } });
+    let shelf =
+        json!({ "id": "shelf", "components": { "Transform": { "position": [2, 1], "rotation": 0.5, "scale": 2 } } });
     let mut window = Window::with(json!([shelf, cargo(2, "crate", 0.0, 3.0)]));
     let row = |window: &Window, label| window.find(label).rect().center();
     window.drag(row(&window, "crate"), row(&window, "shelf"));

@@ -71,7 +71,8 @@ fn what_is_being_typed_is_saved_too() {
 
 /// Asks the window to close, and then gives answers. Says whether it would have closed.
 fn closes(window: &mut Window, answers: &[&str]) -> bool {
-    let sent = |window: &Window, command| window.0.output().viewport_output[&ViewportId::ROOT].commands.contains(&command);
+    let sent =
+        |window: &Window, command| window.0.output().viewport_output[&ViewportId::ROOT].commands.contains(&command);
     window.0.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     window.wait(1);
     let mut closes = !sent(window, ViewportCommand::CancelClose);

@@ -63,7 +63,10 @@ fn a_shape_is_a_drop_down_with_its_own_dimensions() {
     window.click(&["Add a part"]);
     assert_eq!(window.scene().body::<D2>(window.entity("floor")).unwrap().shape_count(), 2);
     window.click(&["Remove part 1", "shape", "chain", "loop", "reversed"]);
-    assert_eq!([window.field("floor", "Collider2D", "loop"), window.field("floor", "Collider2D", "reversed")], [true, true]);
+    assert_eq!(
+        [window.field("floor", "Collider2D", "loop"), window.field("floor", "Collider2D", "reversed")],
+        [true, true]
+    );
     window.enter("points 1 y", "2");
     assert_eq!(window.field("floor", "Collider2D", "points[1][1]"), 2);
 
@@ -108,7 +111,8 @@ fn a_joint_is_built_field_by_field_from_the_scenes_own_entities() {
 #[test]
 fn every_component_of_the_schema_can_be_added_and_shows_each_of_its_fields() {
     let schema = cairn_scene::schema();
-    for name in schema["$defs"]["entity"]["properties"]["components"]["properties"].as_object().unwrap().keys().skip(1) {
+    for name in schema["$defs"]["entity"]["properties"]["components"]["properties"].as_object().unwrap().keys().skip(1)
+    {
         let mut window = Window::with(json!([{ "id": "thing" }]));
         window.click(&["thing", "Add component", name]);
         let value = window.scene().component_value(window.entity("thing"), name);
@@ -141,6 +145,9 @@ fn the_games_own_component_is_edited_as_json() {
     for (typed, points) in [("{ \"points\": ", 3), ("{ \"points\": 9 }", 9)] {
         window.type_over("Health", typed);
         window.click(&["Log"]);
-        assert_eq!((window.field("orc", "Health", "points"), window.says("not valid JSON")), (points.into(), points == 3));
+        assert_eq!(
+            (window.field("orc", "Health", "points"), window.says("not valid JSON")),
+            (points.into(), points == 3)
+        );
     }
 }

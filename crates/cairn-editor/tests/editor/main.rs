@@ -55,7 +55,12 @@ impl Window {
 
     /// Of the widgets that are called so, the last that is no mere text. A menu item's name goes on with its shortcut.
     fn find<'a>(&'a self, label: &'a str) -> egui_kittest::Node<'a> {
-        let is_it = |own: String| own == label || own.strip_prefix(label).is_some_and(|rest| rest.starts_with(" Ctrl") || rest == " Delete" || rest == " ⏵");
+        let is_it = move |own: String| {
+            own == label
+                || own
+                    .strip_prefix(label)
+                    .is_some_and(|rest| rest.starts_with(" Ctrl") || rest == " Delete" || rest == " ⏵")
+        };
         let all = self.0.query_all_by(move |node| node.role() != Role::Label && node.label().is_some_and(is_it));
         all.last().unwrap_or_else(|| panic!("nothing is called {label:?}"))
     }

@@ -79,7 +79,8 @@ fn the_timeline_returns_to_any_frame_with_the_same_bits_even_past_drags_and_edit
 fn scripts_get_the_keys_write_to_the_log_and_are_reloaded() {
     let folder = tempfile::tempdir().unwrap();
     let write = |body: &str| {
-        let script = format!("local input = require('cairn.input')\nreturn {{ on_fixed_update = function(self) {body} end }}");
+        let script =
+            format!("local input = require('cairn.input')\nreturn {{ on_fixed_update = function(self) {body} end }}");
         std::fs::write(folder.path().join("ear.lua"), script).unwrap();
     };
     write("if input.was_pressed('space') then print('first tune') end");

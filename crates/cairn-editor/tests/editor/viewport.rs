@@ -59,7 +59,9 @@ fn handles_move_turn_and_scale() {
     window.click(&["crate", "Turn"]);
     let centre = window.place_of([0.0, 3.0, 0.0]);
     window.drag(centre + vec2(84.0, 0.0), centre + vec2(60.0, -60.0));
-    assert!((window.field("crate", "Transform", "rotation").as_f64().unwrap() - std::f64::consts::FRAC_PI_4).abs() < 1e-6);
+    assert!(
+        (window.field("crate", "Transform", "rotation").as_f64().unwrap() - std::f64::consts::FRAC_PI_4).abs() < 1e-6
+    );
 }
 
 #[test]
@@ -68,7 +70,9 @@ fn the_probes_ray_finds_the_surface_without_play_and_stays_put_as_the_camera_mov
     let spot = [3.2, 1.0, 0.1];
     window.click(&["Raycast probe"]);
     window.click_at(window.place_of(spot));
-    assert!(window.says("The ray hits keg") && window.says("normal [0.00, 1.00, 0.00]") && window.selected().is_empty());
+    assert!(
+        window.says("The ray hits keg") && window.says("normal [0.00, 1.00, 0.00]") && window.selected().is_empty()
+    );
     let (before, empty) = (window.place_of(spot), window.find("Viewport").rect().center_top() + vec2(0.0, 100.0));
     window.drag(empty, empty + vec2(120.0, 20.0));
     let (ray, normal) = (lines(&window, CYAN)[0].0, lines(&window, MAGENTA)[0].0);

@@ -63,7 +63,8 @@ impl Scene {
 
     fn read_file(path: &Path, is_draft: bool) -> Result<Self, LoadError> {
         let bytes = files::read(path, files::MOST_MEBIBYTES).map_err(LoadError::new);
-        let scene = bytes.and_then(|bytes| document::load(bytes, Format::of(path), Some(files::folder_of(path)), is_draft));
+        let scene =
+            bytes.and_then(|bytes| document::load(bytes, Format::of(path), Some(files::folder_of(path)), is_draft));
         scene.map_err(|error| error.in_file(path))
     }
 

@@ -6,6 +6,7 @@ use cairn_sim::{BodyType, Explosion, Geometry, Mesh, Push};
 
 in_2d_and_3d!(
     pushes_obey_newton,
+    a_force_does_not_outlast_a_paused_step,
     a_pose_is_set_in_the_world_whatever_the_parent,
     a_kinematic_move_arrives_and_stops,
     sliding_stops_at_static_solids_only,
@@ -83,6 +84,9 @@ fn sliding_stops_at_static_solids_only<D: Dimension>() {
     }
     assert_near(slide(3.0, 0.2).distance(glam::Vec3::new(0.25, 0.2, 0.0)), 0.0, 1e-3);
     assert_near(position(&scene, "player").distance(DVec3::new(5.0, 0.7, 0.0)), 0.0, 2e-3);
+    scene.set_position::<D>(player, point::<D>(0.0, 0.49)).unwrap();
+    scene.move_and_slide::<D>(player, vector::<D>(3.0, -0.1)).unwrap();
+    assert_near(position(&scene, "player").distance(DVec3::new(3.0, 0.5, 0.0)), 0.0, 2e-3);
     assert!(scene.move_and_slide::<D>(find(&scene, "box"), vector::<D>(1.0, 0.0)).is_err());
 }
 
@@ -147,4 +151,14 @@ fn a_fault_elsewhere_waits_for_the_step<D: Dimension>() {
     play(&mut scene, 60);
     assert_near(position(&scene, "box").x, 1.0, 1e-4);
     assert!(scene.body::<D>(bad).is_some());
+}
+
+fn a_force_does_not_outlast_a_paused_step<D: Dimension>() {
+    let mut scene = load_weightless(json!([loose::<D>("box", 0.0, 0.0)]));
+    for step in 0..=10 {
+        scene.set_paused(step < 10);
+        scene.apply_force::<D>(find(&scene, "box"), vector::<D>(60.0, 0.0)).unwrap();
+        scene.step().unwrap();
+    }
+    assert_near(velocity::<D>(&scene, "box").x, 1.0, 1e-5);
 }

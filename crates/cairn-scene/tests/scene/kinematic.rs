@@ -17,6 +17,11 @@ in_2d_and_3d!(
     a_child_that_leaves_its_parent_stops_following,
     a_character_under_a_platform_moves_in_world_space,
     water_goes_along_with_the_body_that_carries_it,
+    a_follower_never_pushes_what_it_follows,
+    a_far_or_sharp_target_is_reached,
+    a_write_leaves_the_motion_that_it_does_not_set,
+    a_move_ends_when_its_body_is_taken_out,
+    a_character_rides_and_jumps_from_its_first_step,
 );
 
 fn a_platform_moved_by_its_transform_carries_a_box_and_a_character<D: Dimension>() {
@@ -222,4 +227,93 @@ fn a_collider_follows_a_body_of_the_other_dimension() {
         load_weightless(json!([cart, under("cart", block::<D3>("skin", [0.0, 1.0], Value::Null, json!({})))]));
     play(&mut scene, 60);
     assert_near(body_position::<D3>(&scene, "skin").distance(DVec3::new(3.0, 1.0, 0.0)), 0.0, 1e-4);
+}
+
+fn a_follower_never_pushes_what_it_follows<D: Dimension>() {
+    let walker = json!({ "id": "owner", "components": { "Transform": { "position": [0, 0.92] }, D::CHARACTER: { "velocity": xy::<D>(3.0, 0.0) } } });
+    let sledge = block::<D>("owner", [0.0, 0.5], json!({ "velocity": xy::<D>(3.0, 0.0) }), json!({ "friction": 0 }));
+    for (owner, height) in [(walker, 0.92), (sledge, 0.5)] {
+        let sword = under("owner", block::<D>("sword", [0.4, 0.3], json!({ "body_type": "kinematic" }), json!({})));
+        let mut scene = load(json!([sword, ground::<D>(json!({})), owner]));
+        play(&mut scene, 60);
+        assert_near(position(&scene, "owner").distance(DVec3::new(3.0, height, 0.0)), 0.0, 0.01);
+        assert_near(velocity::<D>(&scene, "sword").x, 3.0, 0.01);
+
+        // Once it is let go, it is in the way.
+        let sword = find(&scene, "sword");
+        scene.set_parent(sword, None).unwrap();
+        scene.set_position::<D>(sword, point::<D>(5.0, 0.8)).unwrap();
+        play(&mut scene, 60);
+        assert!(position(&scene, "owner").x < 4.25);
+    }
+}
+
+fn a_far_or_sharp_target_is_reached<D: Dimension>() {
+    for (x, angle) in [(100.0, 0.1), (0.1, 3.0), (1e5, -3.0)] {
+        let mut scene = load(json!([platform::<D>("written", 0.0, 0.0), platform::<D>("moved", 0.0, 9.0)]));
+        play(&mut scene, 1);
+        let rotation = rotation_about_z(angle);
+        scene.insert(find(&scene, "written"), Transform { rotation, ..Transform::at(x, 0.0, 0.0) }).unwrap();
+        scene
+            .move_kinematic::<D>(find(&scene, "moved"), point::<D>(x, 9.0), D::lower_rotation(rotation), 1.0 / 60.0)
+            .unwrap();
+        play(&mut scene, 3);
+        for id in ["written", "moved"] {
+            assert_near(body_position::<D>(&scene, id).x, x, 1e-4);
+            assert_near(position(&scene, id).x, x, 1e-4);
+            assert_near(scene.body::<D>(find(&scene, id)).unwrap().quaternion().dot(rotation).abs(), 1.0, 1e-6);
+        }
+    }
+}
+
+fn a_write_leaves_the_motion_that_it_does_not_set<D: Dimension>() {
+    let missile = block::<D>(
+        "missile",
+        [0.0, 0.0],
+        json!({ "body_type": "kinematic", "velocity": xy::<D>(2.0, 0.0) }),
+        json!({}),
+    );
+    let saw = block::<D>(
+        "saw",
+        [0.0, 9.0],
+        json!({ "body_type": "kinematic", "angular_velocity": spin::<D>(1.0) }),
+        json!({}),
+    );
+    let mut scene = load(json!([missile, saw]));
+    for step in 0..60 {
+        scene.step().unwrap();
+        if step < 30 {
+            let turn = |transform: &mut Transform| transform.rotation = rotation_about_z(0.01 * f64::from(step));
+            scene.edit(find(&scene, "missile"), turn).unwrap();
+            shift(&mut scene, "saw", 0.1, 0.0);
+        }
+    }
+    assert_near(position(&scene, "missile").x, 2.0, 1e-4);
+    assert_near(position(&scene, "saw").x, 3.0, 1e-4);
+    assert_near(scene.body::<D>(find(&scene, "saw")).unwrap().quaternion().z, libm::sin(0.5), 1e-4);
+}
+
+fn a_move_ends_when_its_body_is_taken_out<D: Dimension>() {
+    let mut scene = load(json!([platform::<D>("lift", 0.0, 0.0)]));
+    let lift = find(&scene, "lift");
+    scene.move_kinematic::<D>(lift, point::<D>(1.0, 0.0), Default::default(), 0.5).unwrap();
+    for active in [false, true, true] {
+        play(&mut scene, 15);
+        scene.set_active(lift, active).unwrap();
+    }
+    assert_near(position(&scene, "lift").x, 0.5, 1e-4);
+}
+
+fn a_character_rides_and_jumps_from_its_first_step<D: Dimension>() {
+    let lift =
+        with(platform::<D>("lift", 0.0, 0.0), &format!("components/{}/velocity", D::RIGIDBODY), xy::<D>(3.0, -3.0));
+    let walker = json!({ "id": "walker", "components": { "Transform": { "position": [0, 1.42] }, D::CHARACTER: {} } });
+    let mut scene = load(json!([walker, lift]));
+    assert!(scene.clone().jump::<D>(find(&scene, "walker"), 5.0).unwrap());
+    play(&mut scene, 10);
+    assert_near(
+        (position(&scene, "walker") - position(&scene, "lift")).distance(DVec3::new(0.0, 1.42, 0.0)),
+        0.0,
+        1e-3,
+    );
 }

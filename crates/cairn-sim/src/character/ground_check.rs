@@ -32,7 +32,10 @@ pub(super) fn by_ray<D: Dim>(world: &World<D>, id: BodyId, reach: f32) -> Result
     });
     let Some((depth, filter)) = soles.max_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(None) };
     let ray = Ray::new(origin, down, depth.max(0.0) as f32 + reach)?;
-    let hit = world.cast_ray(ray, QueryFilter::from(filter).ignore(id).platforms(Platforms::OneWay));
+    let hit = world.cast_ray(
+        ray,
+        QueryFilter::from(filter).ignore(id).ignore_all(world.passed_by(id)).platforms(Platforms::OneWay),
+    );
     Ok(hit.and_then(|hit| ground(world, hit.shape, hit.point, D::lift_vector(hit.normal).as_dvec3())))
 }
 

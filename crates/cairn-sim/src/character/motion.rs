@@ -13,6 +13,8 @@ use glam::{DQuat, DVec3, Quat};
 
 /// What a character is to do, and where to leave the report.
 pub(crate) enum Errand<'r, D: Dim> {
+    /// Find the ground where it was put, and stay there.
+    Land,
     /// Follow its ground, which a step has moved.
     Ride,
     /// Its own part of a step.
@@ -47,8 +49,10 @@ impl<'a, D: Dim> Mover<'a, D> {
         Ok(Self { world, body, collider, probe })
     }
 
-    pub fn filter(&self) -> QueryFilter<'static> {
-        QueryFilter::from(self.collider.shape.filter).ignore(self.body.id)
+    pub fn filter(&self) -> QueryFilter<'a> {
+        QueryFilter::from(self.collider.shape.filter)
+            .ignore(self.body.id)
+            .ignore_all(self.world.passed_by(self.body.id))
     }
 
     fn bears_a_body(&self, up: DVec3) -> bool {
@@ -97,6 +101,7 @@ impl<'a, D: Dim> Mover<'a, D> {
             (character.is_settled, character.dropping) = (false, None);
             character.met.retain(|met| character.reported.iter().all(|old| old.other != met.other));
         }
+        character.is_new = false;
         // Its ground has just moved into it or away from it, and other characters there are about to be carried too.
         let ground = character
             .ground
@@ -125,6 +130,7 @@ impl<'a, D: Dim> Mover<'a, D> {
         }
         let mut trip = Trip { mover: self, character, walker, step: world.settings.fixed_timestep.into() };
         match errand {
+            Errand::Land => trip.land(),
             Errand::Ride => return trip.ride(),
             Errand::Step if trip.character.settings.driven => trip.drive(),
             Errand::Step => trip.stand(),
@@ -187,6 +193,12 @@ impl<D: Dim> Trip<'_, '_, D> {
         let footing = self.walker.slide(DVec3::ZERO, Some(self.character.is_grounded()));
         self.finish(footing, DVec3::ZERO);
         self.character.dropping = dropping;
+    }
+
+    fn land(&mut self) {
+        self.walker.rules.snap = 0.0;
+        let footing = self.walker.slide(DVec3::ZERO, Some(false));
+        self.note_ground(footing.filter(|_| self.character.rise <= 0.0));
     }
 
     fn drive(&mut self) {
@@ -263,17 +275,21 @@ impl<D: Dim> Trip<'_, '_, D> {
     /// `wish` is the velocity that it was asked for.
     fn finish(&mut self, footing: Option<Footing>, wish: DVec3) {
         self.apply();
-        let (world, risen) = (self.mover.world, self.moved().dot(self.walker.rules.up));
-        let character = &mut *self.character;
-        character.ground = footing.map(|footing| self.walker.describe_ground(&footing));
-        if let Some(body) = character.ground.and_then(|ground| world.body(ground.shape.body)) {
-            character.ground_pose = (D::lift_point(body.center_of_mass()), body.quaternion());
-        }
+        self.note_ground(footing);
+        let (risen, character) = (self.moved().dot(self.walker.rules.up), &mut *self.character);
         let goes_on = |left: &f64| *left > 0.0 && footing.is_none() && risen <= 0.0;
         character.dropping = character.dropping.map(|left| left + risen).filter(goes_on);
         self.note_shoves(wish);
         self.note_touches();
         self.character.is_settled = !self.walker.near.saw_movers;
+    }
+
+    fn note_ground(&mut self, footing: Option<Footing>) {
+        let character = &mut *self.character;
+        character.ground = footing.map(|footing| self.walker.describe_ground(&footing));
+        if let Some(body) = character.ground.and_then(|ground| self.mover.world.body(ground.shape.body)) {
+            character.ground_pose = (D::lift_point(body.center_of_mass()), body.quaternion());
+        }
     }
 
     fn note_shoves(&mut self, wish: DVec3) {

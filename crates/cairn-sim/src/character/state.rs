@@ -35,6 +35,8 @@ pub struct Character<D: Dim> {
     pub(crate) dropping: Option<f64>,
     /// Whether it has moved since the last step, with nothing near that the step can move.
     pub(crate) is_settled: bool,
+    /// Whether it has yet to look at its surroundings for the first time.
+    pub(crate) is_new: bool,
     /// What it has run into since the last step.
     pub(crate) met: Vec<Touch>,
     /// What it touched at the end of its last move.
@@ -119,6 +121,7 @@ impl<D: Dim> Character<D> {
             load: Load::default(),
             dropping: None,
             is_settled: false,
+            is_new: true,
             met: Vec::new(),
             touching: Vec::new(),
             reported: Vec::new(),

@@ -32,6 +32,8 @@ pub enum Reason {
     BothSensors,
     /// Neither is dynamic.
     BodyTypes,
+    /// They were told to [pass through each other](World::set_passing).
+    Passing,
     /// This joint links them, and does not allow it.
     Joint(JointId),
     /// This one's shape is a one-way platform, and the other is not on its solid side.
@@ -154,6 +156,9 @@ impl<D: Dim> Case<'_, D> {
         let Some(gap) = self.gap.filter(|_| !(a.traits & b.traits).contains(Traits::GROUND)) else {
             return Reason::BodyTypes;
         };
+        if world.passed_by(a.name.body).contains(&b.name.body) {
+            return Reason::Passing;
+        }
         let forbids = |&id: &JointId| {
             world.joint(id).is_some_and(|def| !def.collide_connected && [def.body_a, def.body_b].contains(&b.name.body))
         };
@@ -214,6 +219,7 @@ impl<D: Dim> Case<'_, D> {
                     self.colliders.map(|collider| if collider.body.is_static() { "static" } else { "kinematic" });
                 format!("neither is dynamic: the first body is {a} and the second is {b}")
             }
+            Reason::Passing => "they pass through each other, as a body does through one that it follows".into(),
             Reason::Joint(joint) => {
                 let kind = self.world.joint(joint).map_or("", |def| def.kind.name());
                 format!("a {kind} joint links them, and its `collide_connected` is off")

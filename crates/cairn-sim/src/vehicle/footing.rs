@@ -126,7 +126,10 @@ impl Scout {
             let (center, half_extents) = path.bounds();
             [low.min(center - half_extents), high.max(center + half_extents)]
         });
-        let filter = QueryFilter::from(vehicle.def.filter).ignore(vehicle.chassis).platforms(Platforms::OneWay);
+        let filter = QueryFilter::from(vehicle.def.filter)
+            .ignore(vehicle.chassis)
+            .ignore_all(world.passed_by(vehicle.chassis))
+            .platforms(Platforms::OneWay);
         let search = Search::new(world, &filter, simd);
         search.colliders(&Around::new(0.5 * (low + high), 0.5 * (high - low)), |collider| {
             let frame = frame_of(collider);

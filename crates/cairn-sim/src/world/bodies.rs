@@ -37,6 +37,7 @@ impl<D: Dim> World<D> {
         self.vacate(key);
         self.stores.relocated.remove(&id.serial);
         self.targets.remove(&id);
+        self.forget_passing(id);
         Ok(())
     }
 

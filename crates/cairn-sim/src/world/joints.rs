@@ -26,7 +26,7 @@ impl<D: Dim> World<D> {
         self.watched_joints += usize::from(joint.watched);
         self.joints.insert(joint);
         self.joint_adjacency.connect(id.index, bodies);
-        self.joints_changed(bodies);
+        self.review_muting(bodies);
         self.tie_joint(id.index);
         Ok(id)
     }
@@ -39,7 +39,7 @@ impl<D: Dim> World<D> {
         self.watched_joints -= usize::from(joint.watched);
         self.joints.release(id.index);
         self.joint_adjacency.disconnect(id.index, bodies);
-        self.joints_changed(bodies);
+        self.review_muting(bodies);
         self.untie_joint(id.index);
         Ok(())
     }
@@ -69,7 +69,7 @@ impl<D: Dim> World<D> {
         }
         keys.into_iter().for_each(|body| self.rouse(body));
         if remute {
-            self.joints_changed(keys);
+            self.review_muting(keys);
         }
         Ok(())
     }
@@ -182,12 +182,12 @@ impl<D: Dim> World<D> {
         joints.any(|joint| joint.bodies.contains(&other) && !joint.def.collide_connected)
     }
 
-    fn joints_changed(&mut self, bodies: [Key; 2]) {
+    pub(super) fn review_muting(&mut self, bodies: [Key; 2]) {
         bodies.into_iter().for_each(|body| self.rouse(body));
         if !self.islands.can_move(bodies) {
             return;
         }
-        let muted = self.joint_forbids_contact(bodies);
+        let muted = self.forbids_contact(bodies);
         self.for_each_pair(bodies[0].min(bodies[1]), |world, index| {
             let pair = &mut world.contacts.pairs[index as usize];
             if pair.muted != muted && bodies.iter().all(|body| pair.bodies.contains(body)) {

@@ -10,6 +10,7 @@ mod joint_api;
 mod joint_load;
 mod joints;
 mod motion;
+mod passing;
 mod review;
 mod sensors;
 mod sleep;
@@ -79,6 +80,8 @@ pub struct World<D: Dim> {
     pub(crate) waters: crate::water::Waters<D>,
     /// The kinematic bodies that are on their way to a target, with the time left.
     targets: BTreeMap<BodyId, f32>,
+    /// For each body that has any, those that it passes through.
+    passing: BTreeMap<BodyId, Vec<BodyId>>,
     /// How many enabled bodies have locks that the solver must apply.
     locked_bodies: usize,
     /// The bodies that the last step or frame put to sleep.

@@ -75,7 +75,8 @@ impl<D: Dim> World<D> {
     }
 
     /// Gives a kinematic body the velocities that take it to a pose in `duration` seconds, or in one step if that is
-    /// longer. It carries riders, pushes what is in its way, and stops there unless it is moved again.
+    /// longer. It carries riders, pushes what is in its way, and stops there unless it is moved again. A move or
+    /// turn that would take more than the [greatest speed](crate::Settings::max_speed) is a teleport.
     ///
     /// ```
     /// use cairn_sim::*;
@@ -95,6 +96,16 @@ impl<D: Dim> World<D> {
         duration: f32,
     ) -> Result<(), Error> {
         (D::entry().move_kinematic)(self, id, position.into_point(), rotation, duration)
+    }
+
+    /// Whether a body is on its way after [`move_kinematic`](Self::move_kinematic), so that its velocities will end.
+    pub fn has_target(&self, id: BodyId) -> bool {
+        self.targets.contains_key(&id)
+    }
+
+    /// Drops the forces and torques that were applied for the next step.
+    pub fn clear_forces(&mut self) {
+        self.forces.clear();
     }
 
     /// Sets the velocity of a body's centre of mass. A static body ignores it.
@@ -210,7 +221,8 @@ impl<D: Dim> World<D> {
         finite("angular_velocity", spin.unwrap_or_default().to_array())?;
         let body = self.live(id)?;
         let (key, old) = (body.key, body.state.velocity);
-        self.targets.remove(&id);
+        // The velocities of a move end with it.
+        let old = if self.targets.remove(&id).is_some() { Twist::default() } else { old };
         self.change_velocity(
             key,
             &Twist::new(linear.map_or(old.linear, Vector::lower), spin.map_or(old.angular, spin_of::<D>)),
@@ -278,7 +290,21 @@ impl<D: Dim> World<D> {
         let (key, from, to) = (body.key, body.state.pose, body.pose_at(position, Some(rotation))?);
         let (turn, duration) =
             (to.rotation.after(&from.rotation.inverse()).turn(), duration.greater(self.settings.fixed_timestep));
-        self.change_velocity(key, &Twist::new(to.position.minus(&from.position), turn).times(1.0 / duration), true);
+        let wanted = Twist::new(to.position.minus(&from.position), turn).times(1.0 / duration);
+        let is_far = wanted.linear.length() > self.settings.max_speed;
+        let is_sharp = wanted.angular.length()
+            > 1.001 * self.settings.limited(&wanted, body.dynamics.reach).angular.length() + 1.0;
+        if is_far || is_sharp {
+            self.teleport(id, if is_far { position } else { body.position() }, Some(rotation))?;
+            // So that the next step lists it among the bodies that moved.
+            self.rouse(key);
+        }
+        let share = |is_done: bool| if is_done { 0.0 } else { 1.0 };
+        self.change_velocity(
+            key,
+            &Twist::new(wanted.linear * share(is_far), wanted.angular * share(is_far || is_sharp)),
+            true,
+        );
         self.targets.insert(id, duration);
         Ok(())
     }

@@ -40,5 +40,5 @@ macro_rules! state {
 
 state!(
     settings step_count serial stores joints joint_adjacency watched_joints rejointed contacts islands characters
-    vehicles waters clock forces targets locked_bodies fell_asleep forced_asleep
+    vehicles waters clock forces targets passing locked_bodies fell_asleep forced_asleep
 );

@@ -32,6 +32,7 @@ impl<D: Dim> World<D> {
             (self.step_count, self.stats) = (self.step_count + 1, Stats::default());
 
             self.approach_targets();
+            (0..self.characters.ids.len()).for_each(|index| self.land_character(index));
             self.move_water();
             let reboxed = self.find_pairs(crew);
             self.stats.lap(Stage::FindPairs, clock);
@@ -92,7 +93,7 @@ impl<D: Dim> World<D> {
     pub(super) fn add_pair(&mut self, colliders: [Key; 2]) -> Option<u32> {
         let pair = self.contacts.add_pair(&self.stores, colliders)?;
         let bodies = self.contacts.pairs[pair as usize].bodies;
-        self.contacts.pairs[pair as usize].muted = self.joint_forbids_contact(bodies);
+        self.contacts.pairs[pair as usize].muted = self.forbids_contact(bodies);
         self.contacts.watch(pair);
         // A static shape has appeared beside a sleeper.
         if !bodies.into_iter().any(|body| self.is_awake(body)) && !self.contacts.pairs[pair as usize].is_sensor() {

@@ -73,7 +73,7 @@ impl<D: Dim> World<D> {
         let [shape, obstacle] = hit.colliders.map(|collider| self.stores.collider(collider));
         let pair = self.contacts.find_pair(&self.stores, hit.colliders);
         pair.is_none_or(|pair| self.contacts.pairs[pair as usize].refused_in != self.step_count as u32)
-            && !self.joint_forbids_contact([shape.body, obstacle.body])
+            && !self.forbids_contact([shape.body, obstacle.body])
             && hooks.allow(&shape.name, &obstacle.name)
     }
 }

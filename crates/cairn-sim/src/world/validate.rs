@@ -146,7 +146,7 @@ impl<D: Dim> World<D> {
                 }
                 let [a, b] = pair.colliders;
                 ensure!(seen.insert((a.min(b), a.max(b))), "pair {index} exists twice");
-                let heeds_joints = pair.is_sensor() || pair.muted == self.joint_forbids_contact(pair.bodies);
+                let heeds_joints = pair.is_sensor() || pair.muted == self.forbids_contact(pair.bodies);
                 ensure!(heeds_joints, "pair {index} ignores its joints");
                 let awake = pair.bodies.into_iter().any(|body| self.is_awake(body));
                 ensure!(pair.place != NONE || !awake, "pair {index} is awake but not watched");

@@ -15,7 +15,11 @@ pub fn show(ui: &mut Ui, document: &mut Document, refusal: &mut Option<String>) 
             for _ in 0..2 {
                 ui.label("");
             }
-            before.names().iter().enumerate().for_each(|(index, name)| _ = ui.weak(index.to_string()).on_hover_text(name));
+            before
+                .names()
+                .iter()
+                .enumerate()
+                .for_each(|(index, name)| _ = ui.weak(index.to_string()).on_hover_text(name));
             ui.end_row();
             for (row, name) in names.iter_mut().enumerate() {
                 ui.weak(row.to_string());

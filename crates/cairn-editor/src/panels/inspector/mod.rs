@@ -26,13 +26,14 @@ pub struct Inspector {
     next_reading: Option<Instant>,
     /// Why the last change of the id or the layers was refused.
     refusal: Option<String>,
+    is_typing: bool,
 }
 
 impl Inspector {
     /// `is_flat` says that the scene is being looked at in 2D.
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, is_flat: bool) {
         // A field applies what was typed as it loses the focus, so it stays for that frame.
-        let was_typing = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<bool>(ui.id()), ui.ctx().text_edit_focused()));
+        let was_typing = std::mem::replace(&mut self.is_typing, ui.ctx().text_edit_focused());
         let is_leaving = self.subject != workspace.selection.last().copied();
         if is_leaving && was_typing && self.subject.is_none_or(|entity| workspace.scene().contains(entity)) {
             ui.memory_mut(|memory| memory.stop_text_input());
@@ -52,7 +53,9 @@ impl Inspector {
             }
             readings::show(ui, workspace);
             let (subject, version) = (self.subject, workspace.document.version);
-            self.sections.retain_mut(|section| card(ui, &section.name.clone(), |ui| section.show(ui, subject, workspace, is_flat)));
+            self.sections.retain_mut(|section| {
+                card(ui, &section.name.clone(), |ui| section.show(ui, subject, workspace, is_flat))
+            });
             match self.subject {
                 Some(entity) => self.add_menu(ui, entity, workspace),
                 None => card(ui, "layers", |ui| layers::show(ui, &mut workspace.document, &mut self.refusal)),
@@ -98,10 +101,14 @@ impl Inspector {
     fn header(&mut self, ui: &mut Ui, entity: Entity, workspace: &mut Workspace) {
         let (mut id, mut is_active) = (name(workspace.scene(), entity), workspace.scene().is_active(entity));
         ui.horizontal(|ui| {
-            let outcome = if named(ui.checkbox(&mut is_active, ""), || "Active".into()).on_hover_text("Whether it and its descendants are simulated.").changed() {
+            let outcome = if named(ui.checkbox(&mut is_active, ""), || "Active".into())
+                .on_hover_text("Whether it and its descendants are simulated.")
+                .changed()
+            {
                 Some(workspace.document.edit("Set active", |scene| scene.set_active(entity, is_active)))
             } else {
-                widgets::text(ui, "Id", &mut id, false).then(|| workspace.document.edit("Rename", |scene| scene.set_id(entity, &id)))
+                widgets::text(ui, "Id", &mut id, false)
+                    .then(|| workspace.document.edit("Rename", |scene| scene.set_id(entity, &id)))
             };
             if let Some(outcome) = outcome {
                 self.refusal = outcome.err().map(|error| error.to_string());
@@ -114,7 +121,11 @@ impl Inspector {
             ui.menu_button("Add component", |ui| {
                 for name in schema::component_names() {
                     let (schema, is_new) = (schema::of(name), self.sections.iter().all(|section| section.name != name));
-                    if ui.add_enabled(is_new, egui::Button::new(name)).on_hover_text(schema["description"].as_str().unwrap_or_default()).clicked() {
+                    if ui
+                        .add_enabled(is_new, egui::Button::new(name))
+                        .on_hover_text(schema["description"].as_str().unwrap_or_default())
+                        .clicked()
+                    {
                         self.sections.push(Section::add(name, entity, workspace));
                     }
                 }

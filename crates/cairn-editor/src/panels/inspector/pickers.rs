@@ -29,7 +29,8 @@ pub fn one(ui: &mut Ui, name: &str, value: &mut Value, choices: &[String]) -> bo
 /// The value is one name or number, or a list of those.
 pub fn several(ui: &mut Ui, name: &str, value: &mut Value, choices: &[String]) -> bool {
     let mut chosen = if value.is_array() { list(value).to_vec() } else { vec![value.clone()] };
-    let names: Vec<_> = chosen.iter().map(|choice| choice.as_str().map_or_else(|| choice.to_string(), String::from)).collect();
+    let names: Vec<_> =
+        chosen.iter().map(|choice| choice.as_str().map_or_else(|| choice.to_string(), String::from)).collect();
     let menu = drop_down(ui, name, &if names.is_empty() { "none".into() } else { names.join(", ") });
     let mut changed = false;
     let menu = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
@@ -52,7 +53,8 @@ pub fn several(ui: &mut Ui, name: &str, value: &mut Value, choices: &[String]) -
 /// One of this scene's.
 pub fn entity(ui: &mut Ui, name: &str, value: &mut Value, scene: &Scene) -> bool {
     let (before, id) = (value.clone(), ui.id().with("search"));
-    let menu = drop_down(ui, name, before.as_str().unwrap_or("(no id)")).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let menu = drop_down(ui, name, before.as_str().unwrap_or("(no id)"))
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let menu = menu.show_ui(ui, |ui| {
         let mut search: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         ui.add(TextEdit::singleline(&mut search).hint_text("Search"));
@@ -89,14 +91,18 @@ pub fn rotation(ui: &mut Ui, name: &str, value: &mut Value, is_flat: bool) -> bo
     };
     // Many sets of angles give one rotation. Those that were entered stay, so a drag does not jump at a quarter turn.
     let id = ui.id().with("angles");
-    let mut degrees = ui.data(|data| data.get_temp(id)).filter(|&kept| turn_of(kept).dot(turn).abs() > 1.0 - 1e-11).unwrap_or_else(|| {
-        let (y, x, z) = turn.to_euler(EulerRot::YXZ);
-        DVec3::new(x, y, z).map(|angle| (angle.to_degrees() * 1e3).round() / 1e3)
-    });
+    let mut degrees = ui
+        .data(|data| data.get_temp(id))
+        .filter(|&kept| turn_of(kept).dot(turn).abs() > 1.0 - 1e-11)
+        .unwrap_or_else(|| {
+            let (y, x, z) = turn.to_euler(EulerRot::YXZ);
+            DVec3::new(x, y, z).map(|angle| (angle.to_degrees() * 1e3).round() / 1e3)
+        });
     let axes = if is_flat && degrees.x == 0.0 && degrees.y == 0.0 { 2..3 } else { 0..3 };
     let width = share_of_width(ui, axes.len());
     let changed = axes.fold(false, |changed, axis| {
-        changed | drag_value(ui, name, Some(axis), &mut degrees[axis], 0.5, width).on_hover_text("In degrees.").changed()
+        changed
+            | drag_value(ui, name, Some(axis), &mut degrees[axis], 0.5, width).on_hover_text("In degrees.").changed()
     });
     if changed {
         ui.data_mut(|data| data.insert_temp(id, degrees));

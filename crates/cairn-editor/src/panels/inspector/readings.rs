@@ -17,7 +17,12 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
         let explanation = scene.synced_space::<D2>().explain(a, b).or_else(|| scene.synced_space::<D3>().explain(a, b));
         card(ui, "explanation", |ui| {
             ui.label(RichText::new(format!("{} and {}", name(scene, a), name(scene, b))).strong());
-            ui.label(explanation.map_or("They do not collide: they have no active bodies of one dimension.".into(), |explanation| explanation.to_string()));
+            ui.label(
+                explanation.map_or(
+                    "They do not collide: they have no active bodies of one dimension.".into(),
+                    |explanation| explanation.to_string(),
+                ),
+            );
         });
     }
     for &entity in workspace.selection.last().into_iter() {
@@ -28,10 +33,17 @@ pub fn show(ui: &mut Ui, workspace: &Workspace) {
 fn state<D: Dimension>(scene: &Scene, entity: Entity) -> impl Iterator<Item = String> {
     let speed = scene.body_state::<D>(entity).map_or(0.0, |state| D::lift_vector(state.velocity).length());
     let body = scene.body::<D>(entity).map(|body| match (body.body_type(), scene.character::<D>(entity)) {
-        (_, Some(character)) => format!("Character, speed {speed:.2}, {}", if character.is_grounded() { "on the ground" } else { "in the air" }),
+        (_, Some(character)) => format!(
+            "Character, speed {speed:.2}, {}",
+            if character.is_grounded() { "on the ground" } else { "in the air" }
+        ),
         (BodyType::Static, _) => "Static body".into(),
         (BodyType::Kinematic, _) => format!("Kinematic body, speed {speed:.2}"),
-        (BodyType::Dynamic, _) => format!("Dynamic body, {:.3} kg, speed {speed:.2}, {}", body.mass(), if body.is_sleeping() { "asleep" } else { "awake" }),
+        (BodyType::Dynamic, _) => format!(
+            "Dynamic body, {:.3} kg, speed {speed:.2}, {}",
+            body.mass(),
+            if body.is_sleeping() { "asleep" } else { "awake" }
+        ),
     });
     let joint = scene.joint_state::<D>(entity).map(|joint| {
         let (force, torque) = (D::lift_vector(joint.force).length(), D::lift_spin(joint.torque).length());

@@ -70,39 +70,61 @@ impl Section {
     /// Says whether it stays.
     pub fn show(&mut self, ui: &mut Ui, subject: Option<Entity>, workspace: &mut Workspace, is_flat: bool) -> bool {
         let is_ours = |problem: &&Error| matches!(problem, Error::Invalid { entity, .. } if Some(*entity) == subject);
-        let problems = workspace.document.problems.iter().filter(is_ours).filter_map(|problem| Complaint::of(problem, &self.name));
+        let problems =
+            workspace.document.problems.iter().filter(is_ours).filter_map(|problem| Complaint::of(problem, &self.name));
         let complaints: Vec<_> = self.refusal.clone().into_iter().chain(problems).collect();
         let (mut removes, mut reverts) = (false, false);
-        let header = CollapsingState::load_with_default_open(ui.ctx(), eframe::egui::Id::new(("section", &self.name)), true).show_header(ui, |ui| {
-            let title = RichText::new(if subject.is_some() { &self.name } else { "Physics" }).strong();
-            let about = schema::of(&self.name)["description"].as_str().unwrap_or("One of the game's own.");
-            ui.label(if complaints.is_empty() { title } else { title.color(theme::FAULT) }).on_hover_text(about);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                removes = subject.is_some() && named(ui.add(Button::new("🗑").frame(false)), || format!("Remove {}", self.name)).on_hover_text("Remove").clicked();
-                reverts = self.is_draft() && ui.small_button("Revert").on_hover_text("This is not applied until it is valid.").clicked();
-            });
-        });
-        let mut surroundings = Surroundings { scene: workspace.document.scene(), is_flat, actions: &mut workspace.actions };
+        let header =
+            CollapsingState::load_with_default_open(ui.ctx(), eframe::egui::Id::new(("section", &self.name)), true)
+                .show_header(ui, |ui| {
+                    let title = RichText::new(if subject.is_some() { &self.name } else { "Physics" }).strong();
+                    let about = schema::of(&self.name)["description"].as_str().unwrap_or("One of the game's own.");
+                    ui.label(if complaints.is_empty() { title } else { title.color(theme::FAULT) })
+                        .on_hover_text(about);
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        removes = subject.is_some()
+                            && named(ui.add(Button::new("🗑").frame(false)), || format!("Remove {}", self.name))
+                                .on_hover_text("Remove")
+                                .clicked();
+                        reverts = self.is_draft()
+                            && ui
+                                .small_button("Revert")
+                                .on_hover_text("This is not applied until it is valid.")
+                                .clicked();
+                    });
+                });
+        let mut surroundings =
+            Surroundings { scene: workspace.document.scene(), is_flat, actions: &mut workspace.actions };
         let change = header.body_unindented(|ui| self.body(ui, &mut surroundings, &complaints)).2;
         if let Some(Some(field)) = change.map(|body| body.inner) {
             self.apply(subject, field.filter(|_| !self.is_draft()), workspace);
         }
-        if let Some(entity) = subject.filter(|&entity| removes && workspace.scene().component_value(entity, &self.name).is_some()) {
-            _ = workspace.document.edit(&format!("Remove {}", self.name), |scene| scene.remove_component(entity, &self.name));
+        if let Some(entity) =
+            subject.filter(|&entity| removes && workspace.scene().component_value(entity, &self.name).is_some())
+        {
+            _ = workspace
+                .document
+                .edit(&format!("Remove {}", self.name), |scene| scene.remove_component(entity, &self.name));
         }
         workspace.document.version += u64::from(reverts);
         !removes && !reverts
     }
 
     /// If anything changed: the part and the field, or `None` for more than one field.
-    fn body(&mut self, ui: &mut Ui, surroundings: &mut Surroundings, complaints: &[Complaint]) -> Option<Option<(Option<usize>, &'static str)>> {
+    fn body(
+        &mut self,
+        ui: &mut Ui,
+        surroundings: &mut Surroundings,
+        complaints: &[Complaint],
+    ) -> Option<Option<(Option<usize>, &'static str)>> {
         let schema = schema::of(&self.name);
         let of_part = |part| complaints.iter().filter(|complaint| complaint.part == part).cloned().collect::<Vec<_>>();
         if schema.is_null() {
             return widgets::json(ui, &self.name, &mut self.value).then_some(None);
         }
         let Some(part_schema) = schema::part(schema) else {
-            return widgets::object(ui, schema, &mut self.value, &of_part(0), surroundings).map(|field| Some((None, field)));
+            return widgets::object(ui, schema, &mut self.value, &of_part(0), surroundings)
+                .map(|field| Some((None, field)));
         };
         if !self.value.is_array() {
             self.value = vec![self.value.take()].into();
@@ -117,7 +139,10 @@ impl Section {
                 let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with(index), index + 1 == count);
                 let header = state.show_header(ui, |ui| {
                     ui.label(format!("Part {index}"));
-                    removed = removed.or(named(ui.add(Button::new("🗑").frame(false)), || format!("Remove part {index}")).clicked().then_some(index));
+                    removed =
+                        removed.or(named(ui.add(Button::new("🗑").frame(false)), || format!("Remove part {index}"))
+                            .clicked()
+                            .then_some(index));
                 });
                 header.body_unindented(fields).2.and_then(|body| body.inner)
             };
@@ -135,11 +160,17 @@ impl Section {
             (None, _) => scene.set_settings_value(value),
             (Some(entity), None) => scene.set_component_value(entity, name, value),
             (Some(entity), Some((None, field))) => scene.set_field(entity, name, field, &value[field]),
-            (Some(entity), Some((Some(part), field))) => scene.set_field(entity, name, &format!("[{part}].{field}"), &value[part][field]),
+            (Some(entity), Some((Some(part), field))) => {
+                scene.set_field(entity, name, &format!("[{part}].{field}"), &value[part][field])
+            }
         };
         let label = field.map_or(format!("Edit {name}"), |(_, field)| format!("Edit {field}"));
         self.refusal = workspace.document.edit(&label, change).err().map(|error| {
-            let complaint = Complaint::of(&error, name).unwrap_or(Complaint { part: 0, field: String::new(), reason: error.to_string() });
+            let complaint = Complaint::of(&error, name).unwrap_or(Complaint {
+                part: 0,
+                field: String::new(),
+                reason: error.to_string(),
+            });
             Complaint { part: field.and_then(|field| field.0).unwrap_or(complaint.part), ..complaint }
         });
     }

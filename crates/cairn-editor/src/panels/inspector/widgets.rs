@@ -6,7 +6,9 @@ use crate::action::Action;
 use crate::panels::schema::{self, Field, Schema};
 use crate::theme::{self, named};
 use cairn_scene::Scene;
-use eframe::egui::{self, Button, DragValue, Label, Layout, RichText, TextEdit, Ui, collapsing_header::CollapsingState, vec2};
+use eframe::egui::{
+    self, Button, DragValue, Label, Layout, RichText, TextEdit, Ui, collapsing_header::CollapsingState, vec2,
+};
 use serde_json::Value;
 
 const LABEL_WIDTH: f32 = 118.0;
@@ -26,9 +28,16 @@ impl Surroundings<'_> {
 }
 
 /// Returns the field that changed.
-pub fn object(ui: &mut Ui, schema: Schema, value: &mut Value, complaints: &[Complaint], around: &mut Surroundings) -> Option<&'static str> {
+pub fn object(
+    ui: &mut Ui,
+    schema: Schema,
+    value: &mut Value,
+    complaints: &[Complaint],
+    around: &mut Surroundings,
+) -> Option<&'static str> {
     let (mut changed, mut shown) = (None, Vec::new());
-    let complain = |ui: &mut Ui, complaint: &Complaint| _ = ui.label(RichText::new(&complaint.reason).color(theme::FAULT));
+    let complain =
+        |ui: &mut Ui, complaint: &Complaint| _ = ui.label(RichText::new(&complaint.reason).color(theme::FAULT));
     for Field { name, schema, is_required } in schema::fields(schema, value) {
         let own = || complaints.iter().filter(|complaint| complaint.field == name);
         let is_there = is_required || value.get(name).is_some();
@@ -38,7 +47,10 @@ pub fn object(ui: &mut Ui, schema: Schema, value: &mut Value, complaints: &[Comp
             shown.push(name);
         }
     }
-    complaints.iter().filter(|complaint| !shown.contains(&&*complaint.field)).for_each(|complaint| complain(ui, complaint));
+    complaints
+        .iter()
+        .filter(|complaint| !shown.contains(&&*complaint.field))
+        .for_each(|complaint| complain(ui, complaint));
     changed
 }
 
@@ -49,13 +61,19 @@ fn field(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, around: &mu
         let (inner, mut changed) = (schema::optional(schema).unwrap_or(schema), false);
         let is_block = |value: &Value| value.is_object() || value.is_array() && is_long_list(spelling(inner, value));
         ui.horizontal(|ui| {
-            ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ui.spacing().interact_size.y), Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.set_min_width(LABEL_WIDTH);
-                let label = ui.add(Label::new(name.replace('_', " ")).truncate().show_tooltip_when_elided(false));
-                label.on_hover_text(format!("{name}: {}", schema["description"].as_str().unwrap_or_default()));
-            });
+            ui.allocate_ui_with_layout(
+                vec2(LABEL_WIDTH, ui.spacing().interact_size.y),
+                Layout::left_to_right(egui::Align::Center),
+                |ui| {
+                    ui.set_min_width(LABEL_WIDTH);
+                    let label = ui.add(Label::new(name.replace('_', " ")).truncate().show_tooltip_when_elided(false));
+                    label.on_hover_text(format!("{name}: {}", schema["description"].as_str().unwrap_or_default()));
+                },
+            );
             let mut is_set = !value.is_null();
-            if schema::optional(schema).is_some() && named(ui.checkbox(&mut is_set, ""), || format!("Set {name}")).changed() {
+            if schema::optional(schema).is_some()
+                && named(ui.checkbox(&mut is_set, ""), || format!("Set {name}")).changed()
+            {
                 (*value, changed) = (if is_set { schema::sample(inner, around.unit()) } else { Value::Null }, true);
             }
             if value.is_null() && schema::optional(schema).is_some() {
@@ -85,7 +103,8 @@ fn respell(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, unit: f64
     if first["type"] == "array" || !schema["x-cairn"].is_null() {
         return false;
     }
-    let clicked = named(ui.small_button("↔"), || format!("Other form of {name}")).on_hover_text("Use its other form.").clicked();
+    let clicked =
+        named(ui.small_button("↔"), || format!("Other form of {name}")).on_hover_text("Use its other form.").clicked();
     if clicked {
         *value = schema::sample(if schema::has_type(first, value) { second } else { first }, unit);
     }
@@ -98,7 +117,8 @@ fn is_long_list(schema: Schema) -> bool {
 }
 
 fn inline(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, around: &mut Surroundings) -> bool {
-    let names = |choices: Schema| schema::list(choices).iter().filter_map(Value::as_str).map(String::from).collect::<Vec<_>>();
+    let names =
+        |choices: Schema| schema::list(choices).iter().filter_map(Value::as_str).map(String::from).collect::<Vec<_>>();
     match (schema["x-cairn"].as_str(), schema["type"].as_str(), &mut *value) {
         (Some("entity"), ..) => pickers::entity(ui, name, value, around.scene),
         (Some("layers"), ..) => pickers::several(ui, name, value, around.scene.settings().layers.names()),
@@ -114,7 +134,9 @@ fn inline(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, around: &m
             let count = schema["maxItems"].as_u64().map_or(items.len(), |most| most as usize);
             let count = if around.is_flat { items.len().min(shortest.max(2)) } else { count.min(items.len()) };
             let width = share_of_width(ui, count);
-            (0..count).fold(false, |changed, axis| changed | number(ui, name, Some(axis), &schema["items"], &mut items[axis], width))
+            (0..count).fold(false, |changed, axis| {
+                changed | number(ui, name, Some(axis), &schema["items"], &mut items[axis], width)
+            })
         }
         _ => {
             *value = schema::sample(schema, around.unit());
@@ -128,15 +150,30 @@ pub fn share_of_width(ui: &Ui, count: usize) -> f32 {
     ((ui.available_width() + gap) / count.max(1) as f32 - gap).clamp(24.0, 90.0)
 }
 
-pub fn drag_value(ui: &mut Ui, name: &str, axis: Option<usize>, number: &mut f64, speed: f64, width: f32) -> egui::Response {
+pub fn drag_value(
+    ui: &mut Ui,
+    name: &str,
+    axis: Option<usize>,
+    number: &mut f64,
+    speed: f64,
+    width: f32,
+) -> egui::Response {
     let digits = |number: f64| match number.abs() {
         size if size != 0.0 && !(1e-3..1e7).contains(&size) => format!("{number:.2e}"),
-        size => ((number * if size < 10.0 { 1e4 } else { 1e2 }).round() / if size < 10.0 { 1e4 } else { 1e2 } + 0.0).to_string(),
+        size => ((number * if size < 10.0 { 1e4 } else { 1e2 }).round() / if size < 10.0 { 1e4 } else { 1e2 } + 0.0)
+            .to_string(),
     };
     let before = *number;
     // Clicking in and out of a field gives back its short form, which is no edit.
     let parse = |text: &str| text.trim().parse().ok().filter(|_| text != digits(before));
-    let mut response = ui.add_sized([width, ui.spacing().interact_size.y], DragValue::new(number).speed(speed).custom_formatter(|number, _| digits(number)).custom_parser(parse).update_while_editing(false));
+    let mut response = ui.add_sized(
+        [width, ui.spacing().interact_size.y],
+        DragValue::new(number)
+            .speed(speed)
+            .custom_formatter(|number, _| digits(number))
+            .custom_parser(parse)
+            .update_while_editing(false),
+    );
     if response.dragged() && response.changed() {
         *number = (*number / speed).round() / speed.recip();
     }
@@ -145,14 +182,19 @@ pub fn drag_value(ui: &mut Ui, name: &str, axis: Option<usize>, number: &mut f64
         response.flags.remove(egui::response::Flags::CHANGED);
     }
     if let Some(colour) = axis.and_then(|axis| theme::AXES.get(axis)) {
-        ui.painter().rect_filled(response.rect.with_max_x(response.rect.left() + 2.0).shrink2(vec2(0.0, 3.0)), 1, *colour);
+        ui.painter().rect_filled(
+            response.rect.with_max_x(response.rect.left() + 2.0).shrink2(vec2(0.0, 3.0)),
+            1,
+            *colour,
+        );
     }
     named(response, || axis.map_or(name.into(), |axis| format!("{name} {}", ["x", "y", "z", "w"][axis])))
 }
 
 fn number(ui: &mut Ui, name: &str, axis: Option<usize>, schema: Schema, value: &mut Value, width: f32) -> bool {
     let (mut number, is_whole) = (value.as_f64().unwrap_or_default(), schema["type"] == "integer");
-    let speed = if is_whole { 0.1 } else { 10f64.powi((number.abs().max(0.1).log10().floor() as i32 - 1).max(-2)).min(1e6) };
+    let speed =
+        if is_whole { 0.1 } else { 10f64.powi((number.abs().max(0.1).log10().floor() as i32 - 1).max(-2)).min(1e6) };
     let response = drag_value(ui, name, axis, &mut number, speed, width);
     if response.dragged() {
         // What is typed is refused with a reason, but a drag just stops at the end of the range.
@@ -171,13 +213,24 @@ fn number(ui: &mut Ui, name: &str, axis: Option<usize>, schema: Schema, value: &
 pub fn text(ui: &mut Ui, name: &str, text: &mut String, has_lines: bool) -> bool {
     let id = ui.id().with(("text", name));
     let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.clone());
-    let field = if has_lines { TextEdit::multiline(&mut typed).code_editor().desired_rows(2) } else { TextEdit::singleline(&mut typed) };
+    let field = if has_lines {
+        TextEdit::multiline(&mut typed).code_editor().desired_rows(2)
+    } else {
+        TextEdit::singleline(&mut typed)
+    };
     let response = named(ui.add(field.id(id.with("field")).desired_width(ui.available_width() - 8.0)), || name.into());
     let changed = response.lost_focus() && typed != *text && !ui.input(|input| input.key_pressed(egui::Key::Escape));
     if changed {
         text.clone_from(&typed);
     }
-    ui.data_mut(|data| if response.has_focus() { data.insert_temp(id, typed); } else { data.remove::<String>(id) });
+    let has_focus = response.has_focus();
+    ui.data_mut(|data| {
+        if has_focus {
+            data.insert_temp(id, typed);
+        } else {
+            data.remove::<String>(id)
+        }
+    });
     changed
 }
 
@@ -221,7 +274,9 @@ fn block(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, around: &mu
             let is_block = item.is_object() || is_long_list(schema);
             ui.scope_builder(egui::UiBuilder::new().id(id.with(index)), |ui| {
                 ui.horizontal(|ui| {
-                    removed = removed.or(named(ui.add(Button::new("🗑").frame(false)), || format!("Remove {name}")).clicked().then_some(index));
+                    removed = removed.or(named(ui.add(Button::new("🗑").frame(false)), || format!("Remove {name}"))
+                        .clicked()
+                        .then_some(index));
                     ui.weak(format!("{index:2}"));
                     changed |= !is_block && inline(ui, &name, schema, item, around);
                 });

@@ -77,6 +77,16 @@ impl<D: Dim> World<D> {
         Ok(AxisMove { position: self[id].position(), ..report.expect("the character can move") })
     }
 
+    /// A character that was just added or teleported looks for its ground, so that it can ride and jump at once.
+    pub(in crate::world) fn land_character(&mut self, index: usize) {
+        let character = &self.characters.list[index];
+        let is_put = |body: &crate::Body<D>| character.is_new || D::lift_point(body.position()) != character.position;
+        if self.body(character.id).is_some_and(is_put) {
+            // One that cannot move has no ground.
+            _ = self.send(character.id, Errand::Land);
+        }
+    }
+
     fn send(&mut self, id: BodyId, errand: Errand<D>) -> Result<(), Error> {
         let index = self.character_index(id)?;
         Mover::new(self, id)?;
@@ -114,6 +124,8 @@ impl<D: Dim> World<D> {
 
     pub(crate) fn order_jump(&mut self, id: BodyId, speed: f32) -> Result<bool, Error> {
         not_negative("speed", speed)?;
+        self.driven(id)?;
+        self.land_character(self.character_index(id)?);
         let (most, character) = (f64::from(self.settings.max_speed), self.driven(id)?);
         if character.is_grounded() {
             character.orders.jump = f64::from(speed).min(most);
