@@ -2,34 +2,47 @@
 
 use super::Scripted;
 use super::declare::{Call, Outcome, Refusal, decline};
+use super::slot::Slot;
 use cairn_scene::Entity;
 use glam::{DVec3, Vec3};
 use mlua::{Function, LuaString, MultiValue, Table, Value};
+use std::mem::ManuallyDrop;
 
-pub struct Reader {
-    head: [Value; 4],
-    rest: MultiValue,
+/// The first argument is mostly an id, and the next three are mostly numbers.
+pub struct Reader<'a> {
+    first: &'a Value,
+    next: &'a [Slot],
+    rest: &'a MultiValue,
     /// How many have been taken.
     pub position: usize,
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
     #[inline]
-    pub fn new(head: [Value; 4], rest: MultiValue) -> Self {
-        Self { head, rest, position: 0 }
+    pub fn new(first: &'a Value, next: &'a [Slot], rest: &'a MultiValue) -> Self {
+        Self { first, next, rest, position: 0 }
     }
 
-    #[inline]
-    fn peek(&self) -> &Value {
-        self.head.get(self.position).or_else(|| self.rest.get(self.position - self.head.len())).unwrap_or(&Value::Nil)
+    /// Looks at the next argument in place.
+    #[inline(always)]
+    fn peek<T>(&self, look: impl FnOnce(&Value) -> T) -> T {
+        let Some(index) = self.position.checked_sub(1) else { return look(self.first) };
+        let plain = ManuallyDrop::new(match self.next.get(index) {
+            Some(&Slot::Number(number)) => Value::Number(number),
+            Some(&Slot::Boolean(flag)) => Value::Boolean(flag),
+            _ => Value::Nil,
+        });
+        look(match self.next.get(index) {
+            Some(Slot::Other(value)) => value,
+            Some(_) => &plain,
+            None => self.rest.get(index - self.next.len()).unwrap_or(&plain),
+        })
     }
 
-    #[inline]
     pub fn take(&mut self) -> Value {
+        let value = self.peek(Value::clone);
         self.position += 1;
-        let index = self.position - 1;
-        let slot = if index < 4 { self.head.get_mut(index) } else { self.rest.get_mut(index - 4) };
-        slot.map(std::mem::take).unwrap_or_default()
+        value
     }
 
     /// About the argument that was taken last.
@@ -46,10 +59,10 @@ impl Reader {
         ))
     }
 
-    /// Looks at the next argument in place, and passes it if it is of this kind.
-    #[inline]
+    /// Passes the next argument if it is of this kind.
+    #[inline(always)]
     fn convert<T>(&mut self, kind: &str, convert: impl FnOnce(&Value) -> Option<T>) -> Outcome<T> {
-        let converted = convert(self.peek()).ok_or_else(|| self.expected(kind))?;
+        let converted = self.peek(convert).ok_or_else(|| self.expected(kind))?;
         self.position += 1;
         Ok(converted)
     }
@@ -145,7 +158,8 @@ impl Argument for MultiValue {
     const TYPE: &'static str = "any";
 
     fn read(_: Call, reader: &mut Reader) -> Outcome<Self> {
-        let mut all: Self = (reader.position..4 + reader.rest.len()).map(|_| reader.take()).collect();
+        let mut all: Self =
+            (reader.position..1 + reader.next.len() + reader.rest.len()).map(|_| reader.take()).collect();
         while all.back().is_some_and(Value::is_nil) {
             all.pop_back();
         }
@@ -163,7 +177,7 @@ impl<T: Argument> Argument for Option<T> {
 
     #[inline]
     fn read(call: Call, reader: &mut Reader) -> Outcome<Self> {
-        if reader.peek().is_nil() {
+        if reader.peek(Value::is_nil) {
             reader.position += T::suffixes().len();
             return Ok(None);
         }
@@ -203,7 +217,7 @@ macro_rules! spread_arguments {
 }
 
 spread_arguments! {
-    impl for DVec3: 3, Reader::coordinates;
+    impl for DVec3: 3, |reader, count| reader.coordinates(count);
     impl for Vec3: 3, |reader, count| Ok(reader.coordinates(count)?.as_vec3());
     impl for glam::Quat: 4, |reader, count| Ok(Self::from_array(reader.numbers(count)?.map(|number| number as f32)));
     impl<D> for Vector<D>: D::DIMENSIONS, |reader, count| Ok(Self(D::lower_vector(reader.coordinates(count)?.as_vec3())));

@@ -49,11 +49,26 @@ pub fn type_name(body_type: BodyType) -> &'static str {
 
 record!(Motion { position: Array, rotation: Turn, velocity: Array, angular_velocity: Turn, sleeping: bool });
 
-/// What `demi.*` has too. `Id` decides which entities it serves.
-pub fn shared<D: Scripted, Id: Argument + Into<Entity>>() -> Module {
+/// An id that serves only for some entities. Any with a dynamic body is among them.
+pub trait Subject: Argument + Into<Entity> {
+    fn admit(scene: &Scene, id: Entity) -> Outcome;
+}
+
+impl Subject for Entity {
+    fn admit(_: &Scene, _: Entity) -> Outcome {
+        Ok(())
+    }
+}
+
+/// What `demi.*` has too.
+pub fn shared<D: Scripted, Id: Subject>() -> Module {
     let mut module = D::module("cairn.body");
-    module.add("get_velocity(id)", "The velocity of its centre of mass.", |scene, id: Id| {
-        Ok(Vector::<D>(state::<D>(scene, id.into())?.velocity))
+    module.add("get_velocity(id)", "The velocity of its centre of mass.", |scene, id| {
+        scene.space::<D>();
+        match scene.body::<D>(id) {
+            Some(body) if body.body_type() == BodyType::Dynamic => Ok(Vector::<D>(body.velocity())),
+            _ => Id::admit(scene, id).and_then(|()| Ok(Vector(state::<D>(scene, id)?.velocity))),
+        }
     });
     module.add("set_velocity(id, _)", "Sets that.", |scene, (id, Vector(velocity)): (Id, Vector<D>)| {
         Ok(scene.set_velocity::<D>(id.into(), velocity)?)
@@ -66,17 +81,17 @@ pub fn shared<D: Scripted, Id: Argument + Into<Entity>>() -> Module {
     module.add(
         "apply_force(id, _, wake?)",
         "Pushes it throughout the next step. If `wake` is false, a sleeper ignores this.",
-        |scene, (id, force, wake): (Id, Vector<D>, _)| push::<D>(scene, id.into(), Push::force(force.0), wake),
+        |scene, (id, force, wake): (_, Vector<D>, _)| push::<D>(scene, id, Push::force(force.0), wake),
     );
     module.add(
         "apply_torque(id, torque, wake?)",
         "Turns it throughout the next step.",
-        |scene, (id, torque, wake): (Id, Spin<D>, _)| push::<D>(scene, id.into(), Push::torque(torque.0), wake),
+        |scene, (id, torque, wake): (_, Spin<D>, _)| push::<D>(scene, id, Push::torque(torque.0), wake),
     );
     module.add(
         "apply_impulse(id, _, wake?)",
         "Changes its velocity at once, by the impulse over its mass.",
-        |scene, (id, impulse, wake): (Id, Vector<D>, _)| push::<D>(scene, id.into(), Push::impulse(impulse.0), wake),
+        |scene, (id, impulse, wake): (_, Vector<D>, _)| push::<D>(scene, id, Push::impulse(impulse.0), wake),
     );
     module.add("set_awake(id, awake)", "Wakes it, or puts it to sleep.", |scene, (id, awake): (Id, bool)| {
         Ok(if awake { scene.wake::<D>(id.into()) } else { scene.sleep::<D>(id.into()) }?)

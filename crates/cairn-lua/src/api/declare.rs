@@ -2,6 +2,7 @@
 
 use super::arguments::{Arguments, Reader};
 use super::replies::{Records, Reply, Values};
+use super::slot::Slot;
 use crate::host::Host;
 use cairn_scene::Scene;
 use mlua::{Function, Lua, MultiValue, Value};
@@ -58,6 +59,7 @@ pub struct Declaration {
     pub summary: &'static str,
     pub parameters: fn(&'static str) -> Vec<String>,
     pub results: fn(&mut Records) -> Vec<String>,
+    takes_one: bool,
     count: usize,
     refuse: fn(&Lua, &mut Values) -> mlua::Result<()>,
     work: u64,
@@ -102,6 +104,7 @@ impl Module {
             summary,
             parameters: A::describe,
             results: R::describe,
+            takes_one: signature.ends_with("(id)"),
             count: R::COUNT,
             refuse: R::refuse,
             work: CALL_WORK + self.work,
@@ -127,28 +130,39 @@ impl Declaration {
         (self.parameters)(self.signature[self.name().len()..].trim_matches(['(', ')']))
     }
 
-    /// mlua moves the members of a tuple without allocating, so the first few arguments and results travel that way.
     pub fn into_function(self, lua: &Lua, host: Rc<Host>, is_terse: bool) -> mlua::Result<Function> {
-        type Given = (Value, Value, Value, Value, MultiValue);
-        let count = self.count;
-        let invoke = move |lua: &Lua, (a, b, c, d, rest): Given| {
-            host.budget.charge(self.work);
-            let mut values = Values::new(self.count);
-            match (self.body)(Call { lua, host: &host }, &mut Reader::new([a, b, c, d], rest), &mut values) {
-                Ok(()) => Ok(values),
-                Err(refusal) => self.refusal(lua, refusal, is_terse),
-            }
-        };
-        match count {
-            1 => lua.create_function(move |lua, given| {
-                invoke(lua, given).map(|Values { head: [a, ..], rest, .. }| (a, rest))
-            }),
-            2 => lua.create_function(move |lua, given| {
-                invoke(lua, given).map(|Values { head: [a, b, _], rest, .. }| (a, b, rest))
-            }),
-            _ => lua.create_function(move |lua, given| {
-                invoke(lua, given).map(|Values { head: [a, b, c], rest, .. }| (a, b, c, rest))
-            }),
+        // mlua moves the members of a tuple without allocating, so the first few arguments and results travel that way.
+        macro_rules! returning {
+            ($($result:ident)+) => {{
+                let results = |Values { head: [$($result,)+ ..], rest, .. }| ($($result,)+ rest);
+                if self.takes_one {
+                    lua.create_function(move |lua, first: Value| {
+                        let (mut values, rest) = (Values::new(self.count), MultiValue::new());
+                        let reader = &mut Reader::new(&first, &[], &rest);
+                        self.invoke(Call { lua, host: &host }, reader, &mut values, is_terse).map(|()| results(values))
+                    })
+                } else {
+                    lua.create_function(move |lua, (first, b, c, d, rest): (Value, Slot, Slot, Slot, MultiValue)| {
+                        let (mut values, next) = (Values::new(self.count), [b, c, d]);
+                        let reader = &mut Reader::new(&first, &next, &rest);
+                        self.invoke(Call { lua, host: &host }, reader, &mut values, is_terse).map(|()| results(values))
+                    })
+                }
+            }};
+        }
+        match self.count {
+            1 => returning!(a),
+            2 => returning!(a b),
+            _ => returning!(a b c),
+        }
+    }
+
+    #[inline(always)]
+    fn invoke(&self, call: Call, reader: &mut Reader, values: &mut Values, is_terse: bool) -> mlua::Result<()> {
+        call.host.budget.charge(self.work);
+        match (self.body)(call, reader, values) {
+            Ok(()) => Ok(()),
+            Err(refusal) => self.refusal(call.lua, refusal, is_terse).map(|refused| *values = refused),
         }
     }
 

@@ -17,6 +17,7 @@ mod query;
 mod replies;
 mod scene;
 mod services;
+mod slot;
 mod step_contacts;
 mod transform;
 #[cfg(feature = "3d")]

@@ -2,6 +2,7 @@
 
 use super::arguments::{Point, Rotation, Spin, Vector};
 use super::declare::Call;
+use super::slot::Slot;
 use super::{Scripted, with_id};
 use cairn_scene::Entity;
 use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Value};
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// A function's results. The first of them, up to three and up to the declared count, are in `head`.
 pub struct Values {
-    pub head: [Value; 3],
+    pub head: [Slot; 3],
     pub rest: MultiValue,
     in_head: usize,
     written: usize,
@@ -24,11 +25,11 @@ impl Values {
     }
 
     #[inline]
-    pub fn push(&mut self, value: Value) {
+    pub fn push(&mut self, value: impl Into<Slot>) {
         if self.written < self.in_head {
-            self.head[self.written] = value
+            self.head[self.written] = value.into()
         } else {
-            self.rest.push_back(value)
+            self.rest.push_back(value.into().into())
         }
         self.written += 1;
     }
@@ -232,7 +233,7 @@ macro_rules! spread_replies {
             #[inline]
             fn write(self, _: Call, values: &mut Values) -> mlua::Result<()> {
                 let convert: fn(Self) -> Array = $convert;
-                convert(self).numbers().iter().for_each(|&number| values.push(Value::Number(number)));
+                convert(self).numbers().iter().for_each(|&number| values.push(Slot::Number(number)));
                 Ok(())
             }
         }

@@ -1,11 +1,12 @@
 //! `demi.physics.rigidbody2d` and `demi.physics.rigidbody3d`.
 
 use crate::api::arguments::{Argument, Point, Reader};
+use crate::api::body::Subject;
 use crate::api::declare::{Call, Module, Outcome, decline};
 use crate::api::geometry::from_euler;
 use crate::api::replies::{Array, Field, Records, record};
 use crate::api::{Scripted, body};
-use cairn_scene::{Entity, Rigidbody};
+use cairn_scene::{Entity, Rigidbody, Scene};
 use mlua::Value;
 use std::marker::PhantomData;
 
@@ -18,8 +19,13 @@ impl<D: Scripted> Argument for Rigid<D> {
     #[inline]
     fn read(call: Call, reader: &mut Reader) -> Outcome<Self> {
         let entity = Entity::read(call, reader)?;
-        let has_one = call.host.scene().get::<Rigidbody<D>>(entity).is_some();
-        if has_one { Ok(Self(entity, PhantomData)) } else { Err(decline("")) }
+        Self::admit(&call.host.scene(), entity).map(|()| Self(entity, PhantomData))
+    }
+}
+
+impl<D: Scripted> Subject for Rigid<D> {
+    fn admit(scene: &Scene, id: Entity) -> Outcome {
+        scene.get::<Rigidbody<D>>(id).map(drop).ok_or_else(|| decline("the entity has no rigidbody"))
     }
 }
 
@@ -108,7 +114,7 @@ pub fn solid<D: Scripted>() -> Module {
     );
     module.add("state(id)", "What it is and how it moves now.", |scene, Rigid::<D>(id, _)| {
         let state = body::state::<D>(scene, id)?;
-        let rigidbody = scene.get::<Rigidbody<D>>(id).ok_or_else(|| decline(""))?;
+        let rigidbody = scene.get::<Rigidbody<D>>(id).ok_or_else(|| decline("the entity has no rigidbody"))?;
         let derived = || scene.body::<D>(id).map_or(0.0, |body| body.mass());
         Ok(RigidbodyState {
             body_type: body::type_name(rigidbody.body_type),
