@@ -53,7 +53,8 @@ pub fn shortcut_text(context: &Context, action: &Action) -> String {
 }
 
 pub fn item(ui: &mut Ui, actions: &mut Vec<Action>, label: &str, enabled: bool, action: Action) {
-    if ui.add_enabled(enabled, Button::new(label).shortcut_text(shortcut_text(ui.ctx(), &action))).clicked() {
+    let keys = Some(shortcut_text(ui.ctx(), &action)).filter(|keys| !keys.is_empty());
+    if ui.add_enabled(enabled, keys.into_iter().fold(Button::new(label), Button::shortcut_text)).clicked() {
         actions.push(action);
     }
 }

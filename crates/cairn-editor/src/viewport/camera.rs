@@ -9,6 +9,8 @@ use glam::{DQuat, DVec3};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 const FIELD_OF_VIEW: f64 = 0.7;
+/// A picture that is narrower than this shows more height, so that what was framed stays in it.
+const LEAST_ASPECT: f64 = 1.3;
 const RADIANS_PER_POINT: f64 = 0.006;
 
 pub struct Camera {
@@ -37,12 +39,13 @@ impl Camera {
     }
 
     pub fn lens(&self, rect: Rect, scene: &Scene) -> Lens {
-        let (up, distance) = (self.up(scene), 0.5 * self.span / (0.5 * FIELD_OF_VIEW).tan());
+        let span = self.span * (LEAST_ASPECT / f64::from(rect.aspect_ratio())).max(1.0);
+        let (up, distance) = (self.up(scene), 0.5 * span / (0.5 * FIELD_OF_VIEW).tan());
         let (rotation, projection) = if self.is_flat {
             // With Y down it looks from behind, so that X still runs to the right.
             (
                 DQuat::from_rotation_x(if up.y < 0.0 { PI } else { 0.0 }),
-                Projection::Orthographic { height: self.span as f32 },
+                Projection::Orthographic { height: span as f32 },
             )
         } else {
             let rotation = DQuat::from_rotation_arc(DVec3::Y, up)
@@ -96,7 +99,7 @@ impl Camera {
             .or_else(|| if self.is_flat { action::<D2>(scene) } else { action::<D3>(scene) });
         if let Some([low, high]) = whole {
             let (size, unit) = (high - low, f64::from(scene.settings().units_per_meter));
-            let span = if self.is_flat { 1.25 * size.y.max(size.x / 1.3) } else { 0.85 * size.length() };
+            let span = if self.is_flat { 1.25 * size.y.max(size.x / LEAST_ASPECT) } else { 0.85 * size.length() };
             (self.focus, self.span) =
                 (low.midpoint(high), if entities.is_empty() { span.max(6.0 * unit) } else { (2.0 * span).max(unit) });
         }

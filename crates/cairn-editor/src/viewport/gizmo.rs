@@ -7,7 +7,7 @@ use crate::theme;
 use cairn_scene::{Entity, Error, Pose, Scene, Transform};
 use eframe::egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, Shape, Stroke, Vec2};
 use glam::{DQuat, DVec3};
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 /// These are in points of the window.
 const LENGTH: f64 = 84.0;
@@ -175,7 +175,10 @@ fn subjects(workspace: &Workspace) -> Vec<(Entity, Transform, Pose)> {
 
 /// To a multiple of `step`, as a short decimal where that is one.
 fn rounded(value: f64, step: f64) -> f64 {
-    (value / step).round() / step.recip()
+    let steps = (value / step).round();
+    // Ten is exact and a tenth is not, so divide by the one rather than multiply by the other.
+    let per_unit = step.recip().round();
+    if (per_unit * step - 1.0).abs() < 1e-9 { steps / per_unit } else { steps * step }
 }
 
 impl Drag {
@@ -191,7 +194,7 @@ impl Drag {
                     position += self.shift(lens, pointer).unwrap_or_default().map(|along| rounded(along, step))
                 }
                 Tool::Turn => {
-                    let turn = self.turn(lens, pointer, if snaps { PI / 12.0 } else { PI / 360.0 }).unwrap_or_default();
+                    let turn = self.turn(lens, pointer, if snaps { 15.0 } else { 0.5 }).unwrap_or_default();
                     position = self.stand.origin + turn * (position - self.stand.origin);
                     transform.rotation = parent.rotation_to_local(turn * pose.rotation).normalize().as_quat();
                 }
@@ -219,12 +222,13 @@ impl Drag {
         Some(axis.map_or(shift, |axis| shift.project_onto_normalized(axis)))
     }
 
+    /// `step` is in degrees.
     fn turn(&self, lens: &Lens, pointer: Pos2, step: f64) -> Option<DQuat> {
         let (axis, centre) = (self.stand.axis(self.handle?), lens.project(self.stand.origin)?);
         // The window's Y runs down, so its angles are clockwise, as are those about an axis that points away.
         let angle =
             f64::from((pointer - centre).angle() - (self.from - centre).angle()) * axis.dot(lens.forward()).signum();
-        Some(DQuat::from_axis_angle(axis, rounded(angle, step)))
+        Some(DQuat::from_axis_angle(axis, rounded(angle.to_degrees(), step).to_radians()))
     }
 
     fn stretch(&self, lens: &Lens, pointer: Pos2, step: f64) -> Option<DVec3> {

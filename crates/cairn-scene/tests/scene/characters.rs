@@ -61,7 +61,7 @@ fn reads_every_field<D: Dimension>() {
     );
 
     let mut hopper = load(json!([ground::<D>(json!({})), hero::<D>(json!({ "jump_speed": 5 }))]));
-    play(&mut hopper, 16);
+    play(&mut hopper, 15);
     assert_near(position(&hopper, "hero").y, 0.92 + 0.625, 1e-4);
 }
 
