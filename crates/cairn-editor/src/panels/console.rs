@@ -92,10 +92,7 @@ fn plot(ui: &mut Ui, workspace: &Workspace) {
     let mean = |stage: usize| recent().map(|times| times[stage]).sum::<f32>() / recent().count().max(1) as f32;
     let (bodies, awake) = (flat.body_count() + solid.body_count(), flat.awake_count() + solid.awake_count());
     ui.add_space(4.0);
-    ui.label(format!(
-        "Step: {:.3} ms, {bodies} bodies, {awake} awake",
-        (0..Stage::ALL.len()).map(mean).sum::<f32>() + 0.0
-    ));
+    ui.label(format!("Step: {:.3} ms, {awake} of {bodies} awake", (0..Stage::ALL.len()).map(mean).sum::<f32>() + 0.0));
 
     let (rect, _) =
         ui.allocate_exact_size(ui.available_size().max(egui::vec2(150.0, 30.0)) - egui::vec2(0.0, 4.0), Sense::hover());

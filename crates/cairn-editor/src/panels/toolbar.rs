@@ -52,7 +52,7 @@ fn timeline(ui: &mut Ui, workspace: &mut Workspace) {
     let (mut frame, reach, bytes) = workspace
         .run
         .as_ref()
-        .map_or((0, 0..=0, 0), |run| (run.timeline.cursor(), run.timeline.reach(), run.timeline.bytes()));
+        .map_or((0, 0..=1, 0), |run| (run.timeline.cursor(), run.timeline.reach(), run.timeline.bytes()));
     ui.monospace(format!("step {step:<6}{:7.2} s", step as f32 * timestep));
     ui.spacing_mut().slider_width = (ui.available_width() - 10.0).max(20.0);
     let slider =

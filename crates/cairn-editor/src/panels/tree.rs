@@ -50,7 +50,7 @@ impl Tree {
         self.list(workspace, ui);
 
         ui.spacing_mut().item_spacing.y = 0.0;
-        let label = format!("Scene ({} entities)", workspace.scene().entity_count());
+        let label = format!("Scene ({})", workspace.scene().entity_count());
         let top = row(
             ui,
             egui::Id::new("scene row"),

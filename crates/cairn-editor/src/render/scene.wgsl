@@ -87,7 +87,7 @@ fn shade_face(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @loc
     let sky = mix(vec3(0.16, 0.15, 0.16), vec3(0.36, 0.40, 0.48), 0.5 + 0.5 * dot(normal, view.up.xyz));
     let light = sky + 0.10 * max(dot(normal, toward_eye), 0.0) + vec3(0.72, 0.67, 0.58) * lit * max(dot(normal, view.sun.xyz), 0.0);
     // What is see-through is also glossy: a slope of water shows by how much sky it mirrors.
-    let gloss = select(0.0, 1.0, fragment.colour.a < 1.0);
+    let gloss = select(0.0, 1.0, fragment.colour.a < 0.99);
     let glint = (0.06 + 0.5 * gloss) * lit * pow(max(dot(normal, normalize(view.sun.xyz + toward_eye)), 0.0), 40.0 + 80.0 * gloss);
     let mirrored = gloss * vec3(0.45, 0.55, 0.62) * pow(1.0 - abs(dot(normal, toward_eye)), 3.0);
     let colour = sqrt(fragment.colour.rgb * fragment.colour.rgb * light + glint + mirrored);

@@ -84,7 +84,7 @@ fn a_row_that_is_dropped_on_another_becomes_its_child_and_stays_in_place() {
     assert!(!window.has("crate"));
     window.click(&["shelf", "Edit", "Duplicate"]);
     assert_eq!(window.scene().children(window.entity("shelf_2")), [window.entity("crate_2")]);
-    window.drag(row(&window, "crate_2"), row(&window, "Scene (4 entities)"));
+    window.drag(row(&window, "crate_2"), row(&window, "Scene (4)"));
     assert_eq!(window.scene().parent(window.entity("crate_2")), None);
 }
 

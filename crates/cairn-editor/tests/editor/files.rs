@@ -54,7 +54,7 @@ fn opening_looking_and_saving_loses_nothing() {
             "Collider2D": [{ "shape": "polygon", "points": [[0, 1], [0.1, 0.1], [0, 0], [1, 0]], "user_data": u64::MAX }] } },
         { "id": "unfinished", "components": { "Rigidbody3D": {} } }] });
     let (mut window, path) = opened(folder.path(), &file);
-    window.click(&["é", "unfinished", "Scene (2 entities)", "▶ Play", "⏹ Stop", "File", "Save"]);
+    window.click(&["é", "unfinished", "Scene (2)", "▶ Play", "⏹ Stop", "File", "Save"]);
     assert!(window.says("Saved") && window.has("Problems (1)"));
     assert_eq!(read(&path), file);
 }

@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 in_2d_and_3d!(
     shapes_meet_only_if_each_is_in_the_mask_of_the_other,
     a_filter_change_applies_from_the_next_step,
+    two_bodies_pass_through_each_other_until_told_otherwise,
     a_hook_keeps_chosen_pairs_apart,
     a_hook_can_change_its_answer,
     pre_solve_sees_the_contact_and_can_disable_it,
@@ -145,4 +146,24 @@ fn a_refused_contact_lets_a_bullet_through<D: Space>() {
             }
         }
     }
+}
+
+fn two_bodies_pass_through_each_other_until_told_otherwise<D: Space>() {
+    let mut scene = Scene::<D>::with_floor();
+    let shelf = scene.add(fixed(D::block(4.0, 0.2, 4.0), 0.0, 1.9));
+    let [ghost, other] = [-1.0, 1.0].map(|x| scene.add(dynamic(Shape::ball(0.5), x, 2.5)));
+    scene.run_until_asleep();
+    scene.set_passing(shelf, ghost, true).unwrap();
+    scene.run(90);
+    assert_near!(scene.position(ghost).y, 0.5, 0.005);
+    assert_near!(scene.position(other).y, 2.5, 0.005);
+
+    scene.set_passing(ghost, shelf, false).unwrap();
+    scene.set_velocity(ghost, D::vector(0.0, 50.0, 0.0)).unwrap();
+    scene.watch(30, |scene| assert!(scene.position(ghost).y < 1.35));
+
+    scene.set_passing(ghost, other, true).unwrap();
+    scene.remove_body(other).unwrap();
+    assert_eq!(scene.passed_by(ghost), []);
+    assert_eq!(refused_field(scene.set_passing(ghost, ghost, true)), "b");
 }

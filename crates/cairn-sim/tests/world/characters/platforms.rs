@@ -55,7 +55,7 @@ fn rides_a_conveyor_and_a_loose_raft<D: Space>() {
     let mut scene = Scene::<D>::new();
     scene.add(BodyDef::fixed().shape(D::floor().surface_velocity(D::vector(2.0, 0.0, 0.0))));
     let mut game = Game::new(scene, Build::Capsule.def(Vec3::ZERO));
-    game.run(61);
+    game.run(60);
     assert_near!(game.feet().x, 2.0, 1e-3);
 
     let mut scene = Scene::<D>::with_floor();
