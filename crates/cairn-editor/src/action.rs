@@ -52,6 +52,9 @@ impl Editor {
             Action::ChooseFile(purpose) => self.files.choose(purpose, document),
             Action::ShowGallery => self.gallery.is_open = true,
             Action::Save => self.save(context),
+            Action::Undo | Action::Redo if workspace.run.is_some() => {
+                return Err(Error::Refused("There is no undo during play. Stop drops all of its changes.".into()));
+            }
             Action::Undo | Action::Redo => document.travel(action == Action::Undo),
             Action::Duplicate | Action::Delete if selection.is_empty() => {}
             Action::Duplicate => *selection = document.edit("Duplicate", |scene| duplicate(scene, selection))?,
@@ -85,7 +88,7 @@ impl Editor {
     }
 }
 
-/// The components that name a removed entity go with it, as joints do in the world.
+/// The components that name a removed entity go with it, as joints do in the world. So does an entity that had no other.
 fn delete(scene: &mut Scene, doomed: &[Entity]) -> Result<(), Error> {
     doomed.iter().for_each(|&entity| _ = scene.despawn(entity));
     for entity in scene.entities() {
@@ -99,6 +102,11 @@ fn delete(scene: &mut Scene, doomed: &[Entity]) -> Result<(), Error> {
             };
             if schema::references(&name).any(is_gone) {
                 scene.remove_component(entity, &name)?;
+                if scene.component_names(entity) == [Transform::NAME]
+                    && scene.children(entity).into_iter().next().is_none()
+                {
+                    scene.despawn(entity)?;
+                }
             }
         }
     }

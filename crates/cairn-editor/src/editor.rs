@@ -66,7 +66,7 @@ impl Editor {
 
     /// With a new scene, and the gallery open in front of it.
     pub fn with_gallery() -> Self {
-        let mut editor = Self::new(starter(3));
+        let mut editor = Self::new(starter(3, Default::default()));
         editor.gallery.is_open = true;
         editor
     }
@@ -123,6 +123,10 @@ impl Editor {
         let context = ui.ctx().clone();
         if self.title.is_none() {
             theme::apply(&context);
+        }
+        if context.input(|input| input.viewport().close_requested()) {
+            // What was being typed then applies, and counts as unsaved work.
+            context.memory_mut(|memory| memory.stop_text_input());
         }
         let workspace = &mut self.workspace;
         if !self.files.is_busy() && !self.gallery.is_open {

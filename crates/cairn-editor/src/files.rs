@@ -5,7 +5,7 @@ use crate::document::{Document, starter};
 use crate::log::Source;
 use crate::viewport::Camera;
 use crate::{Editor, gallery};
-use cairn_scene::{Error, Scene};
+use cairn_scene::{Error, LuaScript, PhysicsSettings, Scene, Tracked};
 use eframe::egui::{self, Align2, Modal, ScrollArea, ViewportCommand};
 use egui_file_dialog::{DialogState, FileDialog};
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 pub enum Departure {
     /// With its number of dimensions.
     New(usize),
+    NewInPixels,
     Open(PathBuf),
     Gallery(&'static str),
     Quit,
@@ -45,6 +46,26 @@ fn folder_of(path: &Path) -> PathBuf {
 
 fn is_folder_of(scene: &Scene, folder: &Path) -> bool {
     scene.folder().is_some_and(|own| own.canonicalize().ok() == folder.canonicalize().ok())
+}
+
+/// A script must lie in its scene's folder or below it.
+fn keeps_its_scripts(scene: &Scene, folder: &Path) -> Result<(), String> {
+    let (Some(own), Ok(folder)) = (scene.folder(), folder.canonicalize()) else { return Ok(()) };
+    for script in scene.query::<&Tracked<LuaScript>>().iter() {
+        if own
+            .join(script.module.trim_start_matches("script://"))
+            .canonicalize()
+            .is_ok_and(|file| !file.starts_with(&folder))
+        {
+            return Err(format!(
+                "The scene could not run {} from there: scripts must lie in its folder or below.\n\
+                 Save it in {}, and then copy that folder.",
+                script.module,
+                own.display()
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Files {
@@ -85,7 +106,8 @@ impl Editor {
 
     fn depart(&mut self, departure: Departure, context: &egui::Context) {
         let document = match departure {
-            Departure::New(dimensions) => Ok(Document::new(starter(dimensions), None)),
+            Departure::New(dimensions) => Ok(Document::new(starter(dimensions, PhysicsSettings::default()), None)),
+            Departure::NewInPixels => Ok(Document::new(starter(2, PhysicsSettings::pixels()), None)),
             Departure::Open(path) => load(&path),
             Departure::Gallery(name) => gallery::open(name),
             Departure::Quit => {
@@ -121,6 +143,9 @@ impl Editor {
     fn write(&mut self, path: &Path, context: &egui::Context) -> Result<(), String> {
         let folder = folder_of(path);
         let moves = !is_folder_of(self.scene(), &folder);
+        if moves && self.workspace.document.path.is_some() {
+            keeps_its_scripts(self.scene().authored(), &folder)?;
+        }
         if moves {
             self.perform(Action::Stop, context);
         }
@@ -139,6 +164,10 @@ impl Editor {
         (document.path, document.bundle) = (Some(path.into()), None);
         document.history.note_saved();
         self.workspace.log.add(0, Source::Message, &format!("Saved {}", path.display()));
+        for name in self.inspector.drafts() {
+            let text = format!("{name} was saved with its last valid values, and not as the inspector shows it");
+            self.workspace.log.add(0, Source::Fault, &text);
+        }
         if moves && !settles {
             // Its paths were rewritten for the new folder.
             self.replace_document(load(path)?);

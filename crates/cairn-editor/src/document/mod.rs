@@ -81,10 +81,8 @@ impl Document {
 
     /// Undoes, or else redoes.
     pub fn travel(&mut self, back: bool) {
-        if !self.app.is_playing() {
-            self.history.travel(self.app.scene_mut(), back);
-            self.note_replaced();
-        }
+        self.history.travel(self.app.scene_mut(), back);
+        self.note_replaced();
     }
 
     pub fn note_replaced(&mut self) {

@@ -1,6 +1,6 @@
 //! What the Add menu makes.
 
-use cairn_scene::{Entity, Error, Scene};
+use cairn_scene::{Entity, Error, PhysicsSettings, Scene};
 use glam::DVec3;
 use serde_json::{Value, json};
 
@@ -106,10 +106,11 @@ pub fn free_id(scene: &Scene, wanted: &str) -> String {
 }
 
 /// A new scene: only the ground.
-pub fn starter(dimensions: usize) -> Scene {
-    let mut scene = Scene::new();
-    Template::Ground
-        .spawn(&mut scene, dimensions, DVec3::new(0.0, -0.5, 0.0))
+pub fn starter(dimensions: usize, settings: PhysicsSettings) -> Scene {
+    let (mut scene, below) = (Scene::new(), settings.up_2d.extend(0.0) * (-0.5 * settings.units_per_meter));
+    scene
+        .set_settings(settings)
+        .and_then(|()| Template::Ground.spawn(&mut scene, dimensions, below.as_dvec3() + 0.0))
         .and_then(|_| scene.sync())
         .expect("the template is sound");
     scene

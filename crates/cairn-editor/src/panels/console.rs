@@ -59,15 +59,20 @@ impl Console {
 }
 
 fn lines(ui: &mut Ui, lines: &VecDeque<Line>) {
-    ScrollArea::both().auto_shrink(false).stick_to_bottom(true).show_rows(ui, LINE_HEIGHT, lines.len(), |ui, range| {
-        for Line { step, source, text } in lines.range(range) {
-            let colour = if *source == Source::Fault { theme::FAULT } else { ui.visuals().text_color() };
-            ui.horizontal(|ui| {
-                ui.label(RichText::new(format!("{step:>6}")).monospace().weak());
-                ui.add(Label::new(RichText::new(text).monospace().color(colour)).extend().selectable(true));
-            });
-        }
-    });
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+        ui,
+        LINE_HEIGHT,
+        lines.len(),
+        |ui, range| {
+            for Line { step, source, text } in lines.range(range) {
+                let colour = if *source == Source::Fault { theme::FAULT } else { ui.visuals().text_color() };
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(format!("{step:>6}")).monospace().weak());
+                    ui.add(Label::new(RichText::new(text).monospace().color(colour)).truncate().selectable(true));
+                });
+            }
+        },
+    );
 }
 
 /// A click selects the entity.

@@ -65,6 +65,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) {
         ui.menu_button("File", |ui| {
             item(ui, actions, "New 3D scene", true, Action::Leave(Departure::New(3)));
             item(ui, actions, "New 2D scene", true, Action::Leave(Departure::New(2)));
+            item(ui, actions, "New 2D scene in pixels", true, Action::Leave(Departure::NewInPixels));
             item(ui, actions, "Open…", true, Action::ChooseFile(Purpose::Open));
             item(ui, actions, "Gallery…", true, Action::ShowGallery);
             ui.separator();

@@ -44,7 +44,12 @@ impl Stand {
     /// Scale is along the entity's own axes, and the rest along the world's.
     fn of(workspace: &Workspace, lens: &Lens, tool: Tool) -> Option<Self> {
         let (entity, scene) = (*workspace.selection.last()?, workspace.scene());
-        let pose = scene.world_pose(entity)?;
+        // A joint is where its bodies are, whatever its own entity's transform says.
+        let names = scene.component_names(entity);
+        let is_only_joint = matches!(&names[..], [_, name] if name.starts_with("Joint"));
+        let pose = scene
+            .world_pose(entity)
+            .filter(|_| !is_only_joint || scene.children(entity).into_iter().next().is_some())?;
         let is_flat = lens.is_flat || scene.body::<cairn_sim::D2>(entity).is_some();
         let rotation = if tool == Tool::Scale { pose.rotation } else { DQuat::IDENTITY };
         Some(Self { origin: pose.position, rotation, dimensions: if is_flat { 2 } else { 3 } })

@@ -77,13 +77,14 @@ impl Viewport {
             painter.rect_stroke(response.rect, 0, (2.0, theme::PLAYING), StrokeKind::Inside);
         }
         let corner = response.rect.left_bottom() + vec2(10.0, -8.0);
-        painter.text(
-            corner,
-            Align2::LEFT_BOTTOM,
+        let hint = painter.layout_no_wrap(
             self.hint(workspace, own.is_some()),
             FontId::proportional(12.0),
-            Color32::from_white_alpha(150),
+            Color32::from_gray(215),
         );
+        let place = Align2::LEFT_BOTTOM.anchor_size(corner, hint.size());
+        painter.rect_filled(place.expand2(vec2(5.0, 2.0)), 3, Color32::from_black_alpha(110));
+        painter.galley(place.min, hint, Color32::WHITE);
     }
 
     /// Says whether a drag with the main button is the tool's, and not the camera's.

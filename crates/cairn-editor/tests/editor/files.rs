@@ -116,3 +116,22 @@ fn a_scene_from_the_gallery_is_saved_where_the_user_says() {
     assert!(cairn_lua::check(&saved).is_empty());
     assert_eq!(saved.state_hash(), Scene::load("../../scenes/platformer_2d.json").unwrap().state_hash());
 }
+
+#[test]
+fn closing_while_typing_asks_first() {
+    let mut window = yard(2);
+    window.click(&["crate"]);
+    window.type_over("mass", "7");
+    assert!(!closes(&mut window, &["Cancel"]));
+}
+
+#[test]
+fn a_scene_is_not_saved_away_from_its_scripts() {
+    let [home, elsewhere] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    fs::write(home.path().join("idle.lua"), "return {}").unwrap();
+    let file = json!({ "entities": [{ "id": "a", "components": { "LuaScript": { "module": "idle.lua" } } }] });
+    let (mut window, _) = opened(home.path(), &file);
+    window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+    save_as(&mut window, &elsewhere.path().join("copy.json"));
+    assert!(window.says("could not run idle.lua") && !elsewhere.path().join("copy.json").exists());
+}

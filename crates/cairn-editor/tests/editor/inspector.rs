@@ -151,3 +151,25 @@ fn the_games_own_component_is_edited_as_json() {
         );
     }
 }
+
+#[test]
+fn escape_drops_what_was_typed_and_a_large_id_keeps_its_digits() {
+    let mut window = yard(2);
+    window.click(&["crate"]);
+    window.type_over("mass", "7");
+    window.press(Modifiers::NONE, Key::Escape);
+    window.enter("user_data", "9007199254740993");
+    assert_eq!(window.field("crate", "Rigidbody2D", "mass"), 0);
+    assert_eq!(window.field("crate", "Collider2D", "user_data"), 9_007_199_254_740_993_u64);
+}
+
+#[test]
+fn a_scene_can_be_in_pixels() {
+    let mut empty = Window::with(json!([]));
+    empty.click(&["Set preset"]);
+    let mut window = yard(2);
+    window.click(&["File", "New 2D scene in pixels", "Add", "Box", "▶ Play"]);
+    window.wait(120);
+    assert_eq!([&empty, &window].map(|window| window.scene().settings().gravity_2d.y), [980.0; 2]);
+    assert!((window.position("box").y + 32.0).abs() < 0.5);
+}

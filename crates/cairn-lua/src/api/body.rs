@@ -35,8 +35,17 @@ fn push<D: Scripted>(scene: &mut Scene, id: Entity, push: Push<D>, wakes: Option
     Ok(scene.push(id, if wakes == Some(false) { push.without_waking() } else { push })?)
 }
 
+/// Setting what already holds wakes nothing.
 fn edit<D: Scripted>(scene: &mut Scene, id: Entity, change: impl FnOnce(&mut Rigidbody<D>)) -> Outcome {
-    Ok(scene.edit(id, change)?)
+    let before = *scene.get::<Rigidbody<D>>(id).ok_or_else(no_body::<D>)?;
+    let mut after = before;
+    change(&mut after);
+    if after == before { Ok(()) } else { Ok(scene.insert(id, after)?) }
+}
+
+pub fn movable<D: Scripted>(scene: &mut Scene, id: Entity) -> Outcome<Entity> {
+    let is_static = body::<D>(scene, id).is_ok_and(|body| body.body_type() == BodyType::Static);
+    if is_static { Err(decline("a static body has no velocity")) } else { Ok(id) }
 }
 
 pub fn type_name(body_type: BodyType) -> &'static str {
@@ -71,12 +80,14 @@ pub fn shared<D: Scripted, Id: Subject>() -> Module {
         }
     });
     module.add("set_velocity(id, _)", "Sets that.", |scene, (id, Vector(velocity)): (Id, Vector<D>)| {
-        Ok(scene.set_velocity::<D>(id.into(), velocity)?)
+        movable::<D>(scene, id.into()).and_then(|id| Ok(scene.set_velocity::<D>(id, velocity)?))
     });
     module.add(
         "set_angular_velocity(id, spin)",
         "Sets its spin, in rad/s.",
-        |scene, (id, Spin(spin)): (Id, Spin<D>)| Ok(scene.set_angular_velocity::<D>(id.into(), spin)?),
+        |scene, (id, Spin(spin)): (Id, Spin<D>)| {
+            movable::<D>(scene, id.into()).and_then(|id| Ok(scene.set_angular_velocity::<D>(id, spin)?))
+        },
     );
     module.add(
         "apply_force(id, _, wake?)",

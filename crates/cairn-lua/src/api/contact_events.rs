@@ -3,9 +3,9 @@
 use super::declare::Call;
 use super::found::{Layer, Part};
 use super::replies::{Array, Field, Records, record};
-use super::{Scripted, with_id};
+use super::with_id;
 use crate::host::Host;
-use cairn_scene::{Contact, Entity, Rigidbody, Scene};
+use cairn_scene::{Contact, Entity};
 use cairn_sim::Phase;
 use mlua::Lua;
 
@@ -132,22 +132,6 @@ fn payload(call: Call, contact: &Contact<Entity>) -> mlua::Result<mlua::Value> {
     }
 }
 
-/// An entity that is gone counts as having the default.
-fn reports_contacts(scene: &Scene, contact: &Contact<Entity>) -> bool {
-    fn reports<D: Scripted>(scene: &Scene, entity: Entity) -> bool {
-        scene.get::<Rigidbody<D>>(entity).map_or_else(|| !scene.contains(entity), |body| body.report_contacts)
-    }
-    type Test = fn(&Scene, Entity) -> bool;
-    let by_dimension: &[(usize, Test)] = &[
-        #[cfg(feature = "2d")]
-        (2, reports::<cairn_sim::D2>),
-        #[cfg(feature = "3d")]
-        (3, reports::<cairn_sim::D3>),
-    ];
-    let mut own = by_dimension.iter().filter(|entry| entry.0 == contact.dimensions);
-    own.any(|(_, reports)| reports(scene, contact.a) || reports(scene, contact.b))
-}
-
 impl Host {
     fn is_heard(&self, event: &str) -> bool {
         self.subscriptions.borrow().has_listeners(event)
@@ -203,7 +187,8 @@ impl Host {
     fn deliver_contact(&self, call: Call, contact: &Contact<Entity>) {
         let names = &NAMES[contact.dimensions - 2];
         let name = names.phases[usize::from(contact.sensor)][phase_index(contact.phase)];
-        let is_reported = self.is_heard(names.contact) && reports_contacts(&self.scene(), contact);
+        let is_reported = self.is_heard(names.contact)
+            && [contact.a, contact.b].into_iter().any(|side| self.scene().reports_contacts(side));
         if is_reported || self.is_heard(name) {
             for side in [*contact, contact.reversed()] {
                 for name in [name, names.contact].into_iter().take(1 + usize::from(is_reported)) {

@@ -129,3 +129,12 @@ fn a_character_walks_for_one_step_and_jumps_only_from_the_ground() {
         json!({ "id": "hero", "components": { "Transform": { "position": [0, 2, 0] }, "CharacterController3D": {} } });
     check(json!([floor(3), hero]), test);
 }
+
+#[test]
+fn a_static_body_takes_no_velocity_and_an_idle_switch_wakes_nothing() {
+    let test = "local body = require('demi.physics.rigidbody2d')
+        same(list(body.set_velocity('wall', 1, 0), body.set_velocity_x('wall', 1), body.set_angular_velocity('wall', 1)), 'false false false')
+        same(list(body.set_awake('box', false), body.set_enabled('box', true), require('cairn.body2d').is_sleeping('box')), 'true true true')";
+    let wall = block("wall", &[5.0, 5.0], json!({}), json!({ "body_type": "static" }));
+    check(json!([wall, floater("box", &[0.0, 5.0])]), test);
+}

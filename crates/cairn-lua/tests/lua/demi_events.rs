@@ -104,3 +104,13 @@ fn pausing_stops_the_simulation_and_its_events_but_not_the_hooks() {
         assert(list(stays, body.get_velocity('box')) ~= before)";
     landing(2, test);
 }
+
+#[test]
+fn a_body_that_reports_no_contacts_reports_none_when_it_is_removed() {
+    let test = "body.set_report_contacts('box', false)
+        events.subscribe(`{prefix}_contact`, error)
+        wait(25)
+        require('cairn.entity').remove('box')
+        wait(2)";
+    [2, 3].into_iter().for_each(|dimensions| landing(dimensions, test));
+}

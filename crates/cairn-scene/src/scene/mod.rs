@@ -11,6 +11,7 @@ mod transfer;
 
 pub use queries::{RayTarget, SceneHit};
 
+use crate::file::{Instance, TiledMap};
 use crate::own::Registered;
 use crate::store::{Identity, Store};
 use crate::{Error, Tracked};
@@ -31,8 +32,8 @@ pub struct Scene {
     pub(crate) store: Store,
     pub(crate) physics: Physics<Store>,
     pub(crate) by_id: FxHashMap<Arc<str>, Entity>,
-    /// The ids of removed entities that an event may yet name, each after the step count at its removal.
-    pub(crate) departed: FxHashMap<Entity, (u64, Arc<str>)>,
+    /// The removed entities that an event may yet name.
+    pub(crate) departed: FxHashMap<Entity, Departed>,
     pub(crate) spawned: u64,
     pub(crate) revision: u64,
     /// The scene as it was when it began to play.
@@ -40,6 +41,14 @@ pub struct Scene {
     pub(crate) registered: Vec<Registered>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) origin: crate::file::Origin,
+}
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Departed {
+    /// The step count at its removal.
+    step: u64,
+    id: Arc<str>,
+    reported_contacts: bool,
 }
 
 impl Scene {
@@ -92,7 +101,8 @@ impl Scene {
             doomed.extend(self.children(entity));
             if let Some(id) = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.take()) {
                 self.by_id.remove(&id);
-                self.departed.insert(entity, (self.physics.step_count(), id));
+                let (step, reported_contacts) = (self.physics.step_count(), self.reports_contacts(entity));
+                self.departed.insert(entity, Departed { step, id, reported_contacts });
             }
             self.physics.forget(entity);
             self.store.world.despawn(entity).map_err(|_| Error::Removed(entity))?;
@@ -114,21 +124,29 @@ impl Scene {
     pub fn id(&self, entity: Entity) -> Option<impl Deref<Target = str> + use<>> {
         match self.store.get::<Identity>(entity) {
             Some(identity) => identity.id.clone(),
-            None => self.departed.get(&entity).map(|(_, id)| id.clone()),
+            None => self.departed.get(&entity).map(|departed| departed.id.clone()),
         }
     }
 
-    /// Gives an entity an id that is not empty, and that no other has.
+    /// Gives an entity an id that is not empty, and that no other has. What its instance or map has made follows.
     pub fn set_id(&mut self, entity: Entity, id: &str) -> Result<(), Error> {
         self.require(entity)?;
-        if self.find(id).is_some_and(|holder| holder != entity) {
-            return Err(Error::DuplicateId(id.into()));
-        }
         self.blame(entity, require(!id.is_empty(), "id", || "must not be empty".into()))?;
-        let id = Arc::<str>::from(id);
-        let former = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.replace(id.clone()));
-        former.into_iter().for_each(|former| _ = self.by_id.remove(&former));
-        self.by_id.insert(id, entity);
+        let mut renamed = FxHashMap::from_iter([(entity, Arc::<str>::from(id))]);
+        let is_link = self.get::<Instance>(entity).is_some() || self.get::<TiledMap>(entity).is_some();
+        if let Some(prefix) = self.id(entity).filter(|_| is_link).map(|former| format!("{}/", &*former)) {
+            let made = self.by_id.iter().filter_map(|(own, &made)| Some((made, own.strip_prefix(&prefix)?)));
+            renamed.extend(made.map(|(made, rest)| (made, format!("{id}/{rest}").into())));
+        }
+        let is_taken = |id: &&Arc<str>| self.find(id).is_some_and(|holder| !renamed.contains_key(&holder));
+        if let Some(taken) = renamed.values().filter(is_taken).min() {
+            return Err(Error::DuplicateId(taken.to_string()));
+        }
+        for (&entity, id) in &renamed {
+            let former = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.replace(id.clone()));
+            former.into_iter().for_each(|former| _ = self.by_id.remove(&former));
+        }
+        self.by_id.extend(renamed.into_iter().map(|(entity, id)| (id, entity)));
         self.revision += 1;
         Ok(())
     }

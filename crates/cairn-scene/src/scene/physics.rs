@@ -129,11 +129,28 @@ impl Scene {
     fn forget_departed(&mut self) {
         if self.physics.steps_due() == 0 {
             let now = self.physics.step_count();
-            self.departed.retain(|_, (removed, _)| *removed >= now);
+            self.departed.retain(|_, departed| departed.step >= now);
         }
     }
 
     pub(crate) fn refusal(&self, problem: Problem<Entity>) -> Error {
         self.invalid(problem.entity, problem.fault)
+    }
+}
+
+impl Scene {
+    /// Whether an entity has a rigidbody that sets `report_contacts`, or had one when it was removed.
+    pub fn reports_contacts(&self, entity: Entity) -> bool {
+        struct Asking<'a>(&'a Scene, Entity, bool);
+        impl cairn_components::DimensionVisitor for Asking<'_> {
+            fn visit<D: Dimension>(&mut self) {
+                self.2 |= self.0.get::<crate::Rigidbody<D>>(self.1).is_some_and(|body| body.report_contacts);
+            }
+        }
+        if self.contains(entity) {
+            cairn_components::for_each_dimension(Asking(self, entity, false)).2
+        } else {
+            self.departed.get(&entity).is_none_or(|departed| departed.reported_contacts)
+        }
     }
 }

@@ -69,7 +69,7 @@ pub(crate) struct ReadScene<'a> {
     archetypes: Vec<(SavedArchetype<'a>, Vec<Option<Filling>>)>,
     free: Vec<Entity>,
     physics: Physics<Store>,
-    departed: FxHashMap<Entity, (u64, Arc<str>)>,
+    departed: FxHashMap<Entity, crate::scene::Departed>,
     spawned: u64,
 }
 

@@ -207,3 +207,13 @@ fn a_confined_scene_reads_nothing_outside_its_folder() {
     }
     scene.instantiate("parts/../parts/cart.json", "z", None).unwrap();
 }
+
+#[test]
+fn a_renamed_instance_keeps_to_its_file() {
+    let folder = game();
+    let mut scene = folder.load("game/level.json");
+    assert!(scene.set_id(find(&scene, "a"), "b").is_err());
+    scene.set_id(find(&scene, "a"), "first").unwrap();
+    assert_eq!(ids(&scene)[2..6], ["first", "first/body", "first/wheel", "first/horn"]);
+    assert!(!scene.to_json().unwrap().contains("overrides"));
+}

@@ -67,6 +67,11 @@ impl Inspector {
         });
     }
 
+    /// The components whose values as shown were refused.
+    pub fn drafts(&self) -> impl Iterator<Item = &str> {
+        self.sections.iter().filter(|section| section.is_draft()).map(|section| section.name.as_str())
+    }
+
     fn read(&mut self, workspace: &Workspace, ui: &Ui) {
         let (version, step) = (workspace.document.version, workspace.scene().step_count());
         match self.read {

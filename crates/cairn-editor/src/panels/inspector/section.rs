@@ -155,6 +155,10 @@ impl Section {
     }
 
     fn apply(&mut self, subject: Option<Entity>, field: Option<(Option<usize>, &str)>, workspace: &mut Workspace) {
+        if subject.is_none() && !self.value["preset"].is_null() {
+            // It stands for all the others.
+            self.value = serde_json::json!({ "preset": self.value["preset"], "layers": self.value["layers"] });
+        }
         let (name, value) = (&self.name, &self.value);
         let change = |scene: &mut Scene| match (subject, field) {
             (None, _) => scene.set_settings_value(value),

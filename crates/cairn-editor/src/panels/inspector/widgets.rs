@@ -128,6 +128,11 @@ fn inline(ui: &mut Ui, name: &str, schema: Schema, value: &mut Value, around: &m
         _ if schema["items"]["enum"].is_array() => pickers::several(ui, name, value, &names(&schema["items"]["enum"])),
         (.., Value::Bool(flag)) => named(ui.checkbox(flag, ""), || name.into()).changed(),
         (.., Value::String(own)) => text(ui, name, own, false),
+        // An `f64` would round these.
+        (_, Some("integer"), Value::Number(own)) if schema["maximum"].as_f64().is_none_or(|most| most > 1e15) => {
+            let mut typed = own.to_string();
+            text(ui, name, &mut typed, false) && typed.trim().parse().map(|typed| *own = typed).is_ok()
+        }
         (.., Value::Number(_)) => number(ui, name, None, schema, value, ui.available_width().min(90.0)),
         (.., Value::Array(items)) => {
             let shortest = schema["minItems"].as_u64().unwrap_or(0) as usize;
@@ -164,8 +169,14 @@ pub fn drag_value(
             .to_string(),
     };
     let before = *number;
+    // `DragValue` parses what Escape has cancelled, one frame later.
+    let (escape, now) = (egui::Id::new("last escape"), ui.ctx().cumulative_frame_nr());
+    if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(escape, now));
+    }
+    let is_cancelled = ui.data(|data| data.get_temp::<u64>(escape)).is_some_and(|then| now <= then + 1);
     // Clicking in and out of a field gives back its short form, which is no edit.
-    let parse = |text: &str| text.trim().parse().ok().filter(|_| text != digits(before));
+    let parse = |text: &str| text.trim().parse().ok().filter(|_| !is_cancelled && text != digits(before));
     let mut response = ui.add_sized(
         [width, ui.spacing().interact_size.y],
         DragValue::new(number)

@@ -77,6 +77,7 @@ pub fn flat<D: Scripted>() -> Module {
     module.borrow(&mut own, "move_and_slide", "move_and_slide(id, motion)");
     for (axis, signature) in ["set_velocity_x(id, x)", "set_velocity_y(id, y)"].into_iter().enumerate() {
         module.add(signature, "Keeps the other axis.", move |scene, (Rigid::<D>(id, _), speed)| {
+            body::movable::<D>(scene, id)?;
             let mut velocity = D::lift_vector(body::state::<D>(scene, id)?.velocity);
             velocity[axis] = speed;
             Ok(scene.set_velocity::<D>(id, D::lower_vector(velocity))?)
