@@ -1,6 +1,6 @@
 //! Times a crowd of capsules that wander over a mesh of hills, stairs and pillars, in Cairn and in Rapier.
 //!
-//! `cargo run --release --manifest-path bench/Cargo.toml --bin characters -- [CHARACTERS]`
+//! `cargo run --release --manifest-path bench/Cargo.toml --features controllers --bin characters -- [CHARACTERS]`
 
 use cairn::prelude::*;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};

@@ -1,6 +1,6 @@
 //! Times cars that weave over a mesh of hills, in Cairn and in Rapier.
 //!
-//! `cargo run --release --manifest-path bench/Cargo.toml --bin vehicles -- [CARS]`
+//! `cargo run --release --manifest-path bench/Cargo.toml --features controllers --bin vehicles -- [CARS]`
 
 use cairn::prelude::*;
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
