@@ -68,3 +68,11 @@ impl<D: Dim> Clone for Scratch<D> {
         Self::default()
     }
 }
+
+/// Gives back the memory of a burst, once a list is far shorter again.
+pub(crate) fn trim<T>(list: &mut Vec<T>) {
+    const SMALL: usize = 1 << 15;
+    if list.capacity() > 8 * list.len() && list.capacity() * size_of::<T>() > 4 * SMALL {
+        list.shrink_to((2 * list.len()).max(SMALL / size_of::<T>()));
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::narrow_phase::{self, Hint, Probe};
 use crate::query::Posed;
-use crate::storage::{Collider, Key, Kind};
+use crate::storage::{Collider, Key, Kind, Store};
 use crate::tuning::FAR;
 use crate::{Body, BodyDef, BodyId, Dim, Error, Shape};
 
@@ -31,8 +31,8 @@ pub fn separation<D: Dim>(
 fn place<D: Dim>((shape, (position, rotation)): Posed<D>) -> Result<Collider<D>, Error> {
     let id = BodyId { serial: 1, key: Key(0) };
     let def = BodyDef { position, rotation, ..BodyDef::fixed() }.shape(shape.clone());
-    let body = Body::new(&def, id, id.key, 1.0)?;
-    let (mut collider, pose) = (Collider::new(&def, 0, &body, 1.0)?, body.state.pose);
+    let body = Body::new(&def, id, id.key, &[], 1.0)?;
+    let (mut collider, pose) = (Collider::new(&def, 0, &body, &Store::default(), 1.0)?, body.state.pose);
     if collider.kind == Kind::Mesh {
         return Err(Error::invalid("shape", "must be convex"));
     }

@@ -3,6 +3,7 @@
 mod def;
 mod locks;
 mod mass;
+mod options;
 mod push;
 
 pub use def::BodyDef;
@@ -15,13 +16,15 @@ use crate::error::finite;
 use crate::lanes::record;
 use crate::math::{Linear, Position, Rotation, Symmetric, Twist, Vector, spin_of, spin_vector};
 use crate::shape::unit_rotation;
-use crate::storage::{Key, NONE};
+use crate::storage::{Common, Key, NONE};
 use crate::{Dim, Error, IntoPoint};
 use glam::{Mat3, Quat};
 use mass::Mass;
+use options::Options;
 
 /// Names a body of one world and of its clones. Ids are ordered by age, the oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[repr(C, packed(4))]
 pub struct BodyId {
     /// Counts the bodies of a world from 1, and is 0 in a removed body.
     pub(crate) serial: u64,
@@ -75,107 +78,71 @@ record! {
     }
 }
 
-/// What a definition said, as far as the body does not hold it in another form.
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-#[serde(bound = "")]
-struct Options<D: Dim> {
-    body_type: BodyType,
-    enabled: bool,
-    continuous: bool,
-    locks: Locks,
-    substeps: u32,
-    mass: f32,
-    gravity_scale: f32,
-    damping: [f32; 2],
-    /// The buoyancy, the drag and the angular drag.
-    water: [f32; 3],
-    friction: Option<f32>,
-    restitution: Option<f32>,
-    center_of_mass: Option<D::Vector>,
-    inertia: Option<D::Inertia>,
-}
-
 /// A body in a world. It changes through the methods of [`World`](crate::World).
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(educe::Educe, serde::Serialize, serde::Deserialize)]
+#[educe(Clone(bound(false)))]
 #[serde(bound = "")]
 #[repr(C)]
 pub struct Body<D: Dim> {
     pub(crate) state: BodyState<D>,
+    pub(crate) dynamics: Dynamics<D>,
+    pub(crate) first_collider: u32,
+    pub(crate) shape_count: u32,
     /// In the body's frame.
     pub(crate) local_center: Linear<D>,
-    user_data: u64,
-    pub(crate) first_collider: u32,
-    pub(crate) dynamics: Dynamics<D>,
+    pub(crate) last_collider: u32,
     pub(crate) sleeping: bool,
     /// The locks that the solver must apply. A lock on all rotation is a zero in the response instead.
     pub(crate) locks: Locks,
-    mass: f32,
+    body_type: BodyType,
+    enabled: bool,
     pub(crate) id: BodyId,
     /// Where it is kept. That differs from the key in its id once it has changed to or from static.
     pub(crate) key: Key,
-    inertia: Symmetric<f32, D::Spins>,
-    options: Options<D>,
-    pub(crate) last_collider: u32,
-    pub(crate) shape_count: u32,
+    user_data: u64,
+    options: Common<Options<D>>,
 }
 
 impl<D: Dim> Body<D> {
-    /// Without its colliders. `unit` is in units per metre.
-    pub(crate) fn new(def: &BodyDef<D>, id: BodyId, key: Key, unit: f32) -> Result<Self, Error> {
+    /// Without its colliders, and not yet among the `others` of its store. `unit` is in units per metre.
+    pub(crate) fn new(def: &BodyDef<D>, id: BodyId, key: Key, others: &[Self], unit: f32) -> Result<Self, Error> {
         def.check()?;
-        let BodyDef {
-            body_type,
-            enabled,
-            continuous,
-            locks,
-            substeps,
-            mass,
-            gravity_scale,
-            friction,
-            restitution,
-            center_of_mass,
-            inertia,
-            linear_damping,
-            angular_damping,
-            ..
-        } = *def;
-        let sleepiness = if def.allow_sleep { f32::from(body_type == BodyType::Dynamic) } else { -1.0 };
+        let (mut options, is_dynamic) = (Options::of(def), def.body_type == BodyType::Dynamic);
+        let sleepiness = if def.allow_sleep { f32::from(is_dynamic) } else { -1.0 };
+        let (mut dynamics, mut locks, mut local_center) =
+            (Dynamics { sleepiness, ..Dynamics::default() }, Locks::empty(), Vector::zero());
+        if is_dynamic {
+            let (mass, Twist { linear, angular, .. }) = (Mass::of(def, unit)?, def.locks.freedom::<D>());
+            (dynamics.response, local_center) = (mass.response(), Vector::lower(mass.center.as_vec3()));
+            (options.weight, options.moments) = (mass.mass as f32, dynamics.response.inverse_inertia.inverse_or_zero());
+            if angular.sum() == 0.0 {
+                dynamics.response.inverse_inertia = Symmetric::zero();
+            }
+            if linear.least() == 0.0 || (angular.least() == 0.0 && angular.sum() > 0.0) {
+                locks = def.locks;
+            }
+            dynamics.wander = Vector::filled(if D::AXES == 3 && angular.least() > 0.0 { mass.wander() } else { 0.0 });
+            (dynamics.gravity_scale, [dynamics.linear_damping, dynamics.angular_damping]) =
+                (def.gravity_scale, options.damping);
+        }
+        let known = Common::find(others, key.index() as u32, |other| &other.options, |other| *other == options);
         let mut body = Self {
             state: BodyState::default(),
-            local_center: Vector::zero(),
-            user_data: def.user_data,
+            dynamics,
             first_collider: NONE,
-            last_collider: NONE,
             shape_count: 0,
-            dynamics: Dynamics { sleepiness, ..Dynamics::default() },
+            local_center,
+            last_collider: NONE,
             sleeping: false,
-            locks: Locks::empty(),
-            mass: 0.0,
+            locks,
+            body_type: def.body_type,
+            enabled: def.enabled,
             id,
             key,
-            inertia: Symmetric::zero(),
-            options: Options {
-                body_type,
-                enabled,
-                continuous,
-                locks,
-                substeps,
-                mass,
-                gravity_scale,
-                friction,
-                restitution,
-                center_of_mass,
-                inertia,
-                damping: [0.0; 2],
-                water: [def.buoyancy, def.water_drag, def.water_angular_drag],
-            },
+            user_data: def.user_data,
+            options: known.unwrap_or_else(|| Common::new(options)),
         };
-        if body_type == BodyType::Dynamic {
-            body.take_mass(&Mass::of(def, unit)?);
-        }
-        body.set_gravity_scale(gravity_scale);
-        body.set_damping(linear_damping, angular_damping);
-        if body_type != BodyType::Static {
+        if def.body_type != BodyType::Static {
             let velocity = Twist::new(
                 Vector::lower(D::lift_vector(def.velocity)),
                 spin_of::<D>(D::lift_spin(def.angular_velocity)),
@@ -186,61 +153,18 @@ impl<D: Dim> Body<D> {
         Ok(body)
     }
 
-    fn take_mass(&mut self, mass: &Mass) {
-        (self.mass, self.local_center) = (mass.mass as f32, Vector::lower(mass.center.as_vec3()));
-        self.dynamics.response = mass.response();
-        self.inertia = self.dynamics.response.inverse_inertia.inverse_or_zero();
-        let Twist { linear, angular, .. } = self.freedom();
-        if angular.sum() == 0.0 {
-            self.dynamics.response.inverse_inertia = Symmetric::zero();
-        }
-        if linear.least() == 0.0 || (angular.least() == 0.0 && angular.sum() > 0.0) {
-            self.locks = self.options.locks;
-        }
-        self.dynamics.wander = Vector::filled(if D::AXES == 3 && angular.least() > 0.0 { mass.wander() } else { 0.0 });
-    }
-
     /// Without its shapes.
     pub(crate) fn definition(&self) -> BodyDef<D> {
-        let Options {
-            body_type,
-            enabled,
-            continuous,
-            locks,
-            substeps,
-            mass,
-            gravity_scale,
-            friction,
-            restitution,
-            center_of_mass,
-            inertia,
-            damping: [linear_damping, angular_damping],
-            water: [buoyancy, water_drag, water_angular_drag],
-        } = self.options;
         BodyDef {
-            body_type,
+            body_type: self.body_type,
             position: self.position(),
             rotation: self.rotation(),
             velocity: self.velocity(),
             angular_velocity: self.angular_velocity(),
-            mass,
-            center_of_mass,
-            inertia,
-            gravity_scale,
-            linear_damping,
-            angular_damping,
-            friction,
-            restitution,
-            locks,
-            buoyancy,
-            water_drag,
-            water_angular_drag,
             allow_sleep: self.dynamics.sleepiness >= 0.0,
-            continuous,
-            enabled,
-            substeps,
+            enabled: self.enabled,
             user_data: self.user_data,
-            shapes: Vec::new(),
+            ..self.options.definition()
         }
     }
 
@@ -250,7 +174,7 @@ impl<D: Dim> Body<D> {
         let shift = rotation.apply(self.local_center - old.local_center);
         self.state.pose =
             Pose { position: if shift.abs().sum() > 0.0 { position.moved(shift) } else { position }, rotation };
-        if moving_alike && self.options.body_type != BodyType::Static {
+        if moving_alike && self.body_type != BodyType::Static {
             self.state.velocity.linear = old.state.velocity.at(shift).product(self.freedom().linear).snapped();
         }
     }
@@ -275,17 +199,21 @@ impl<D: Dim> Body<D> {
     }
 
     fn is_dynamic(&self) -> bool {
-        self.options.body_type == BodyType::Dynamic
+        self.body_type == BodyType::Dynamic
     }
 
     /// Says whether that is a change.
     pub(crate) fn set_gravity_scale(&mut self, scale: f32) -> bool {
         self.dynamics.gravity_scale = if self.is_dynamic() { scale } else { 0.0 };
-        std::mem::replace(&mut self.options.gravity_scale, scale) != scale
+        let changes = self.options.gravity_scale != scale;
+        if changes {
+            self.options.edit().gravity_scale = scale;
+        }
+        changes
     }
 
     pub(crate) fn set_damping(&mut self, linear: f32, angular: f32) {
-        self.options.damping = [linear, angular];
+        self.options.edit().damping = [linear, angular];
         if self.is_dynamic() {
             (self.dynamics.linear_damping, self.dynamics.angular_damping) = (linear, angular);
         }
@@ -323,7 +251,7 @@ impl<D: Dim> Body<D> {
 
     /// What moves it.
     pub fn body_type(&self) -> BodyType {
-        self.options.body_type
+        self.body_type
     }
 
     /// Where its origin is.
@@ -361,12 +289,13 @@ impl<D: Dim> Body<D> {
 
     /// In kilograms. 0 unless it is dynamic.
     pub fn mass(&self) -> f32 {
-        self.mass
+        self.options.weight
     }
 
     /// About its centre of mass, in its own frame. Zero unless it is dynamic.
     pub fn inertia(&self) -> D::Inertia {
-        let entry = |i: usize| if D::AXES == 2 { self.inertia[[0, 0]] } else { self.inertia[[i / 3, i % 3]] };
+        let entry =
+            |i: usize| if D::AXES == 2 { self.options.moments[[0, 0]] } else { self.options.moments[[i / 3, i % 3]] };
         D::lower_inertia(Mat3::from_cols_array(&std::array::from_fn(entry)))
     }
 
@@ -430,7 +359,7 @@ impl<D: Dim> Body<D> {
 
     /// Whether it takes part in the world.
     pub fn is_enabled(&self) -> bool {
-        self.options.enabled
+        self.enabled
     }
 
     /// Whether it sleeps. A static body never does.
@@ -448,7 +377,7 @@ impl<D: Dim> Body<D> {
 impl<D: Dim> std::fmt::Debug for Body<D> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let mut fields = f.debug_struct("Body");
-        fields.field("id", &self.id).field("body_type", &self.options.body_type).field("position", &self.position());
+        fields.field("id", &self.id).field("body_type", &self.body_type).field("position", &self.position());
         fields.field("rotation", &self.rotation()).field("velocity", &self.velocity()).finish_non_exhaustive()
     }
 }

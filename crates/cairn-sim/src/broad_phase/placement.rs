@@ -2,7 +2,7 @@
 
 use crate::body::BodyState;
 use crate::exec::Shared;
-use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
+use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, padded, scatter};
 use crate::math::{Bounds, Linear, Rotation, Vector};
 use crate::storage::{Collider, Motion, Placement, Solid, Store, Track};
 use crate::tuning::{MARGIN, MAX_SPARE, SPARE_SHARE, STEPS_AHEAD};
@@ -48,6 +48,13 @@ impl<'a, D: Dim> Placer<'a, D> {
         Self { bodies, colliders, tracks: Shared::new(&mut store.tracks), timestep, unit }
     }
 
+    /// Asks for what [`Self::place`] reads of a collider.
+    #[inline(always)]
+    pub fn prefetch(self, collider: u32) {
+        self.colliders.prefetch_head(collider as usize, std::mem::offset_of!(Collider<D>, next));
+        self.tracks.prefetch(collider as usize);
+    }
+
     pub fn place<L: Lanes>(self, colliders: &[u32], placed: &mut Placed<D>) {
         L::enter(
             #[inline(always)]
@@ -61,7 +68,7 @@ impl<'a, D: Dim> Placer<'a, D> {
 
     #[inline(always)]
     fn place_batch<L: Lanes>(self, batch: &[u32], placed: &mut Placed<D>) {
-        let ids = lanes_of::<L, _>(|lane| batch[lane.min(batch.len() - 1)] as usize);
+        let ids = padded::<L, _>(batch).map(|id| id as usize);
         let colliders = lanes_of::<L, _>(|lane| &self.colliders[ids[lane]]);
         let BodyState { pose, velocity, .. } = gather::<L, _>(|lane| &self.bodies[colliders[lane].body.index()].state);
         let Solid { form, placement: before } = gather::<L, _>(|lane| &colliders[lane].solid);

@@ -6,10 +6,9 @@
 use super::{Contacts, Pair, Patch, PatchLink, Stored, Watch};
 use crate::Dim;
 use crate::exec::{Crew, Shared};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch, gather, lanes_of, prefetch, scatter, set_bits};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, dispatch, gather, lanes_of, padded, prefetch, scatter_to, set_bits};
 use crate::narrow_phase::{Batch, Buffers, Detail, Hint, Merger, Outcome, Outcomes, Probe};
 use crate::scratch::ByLanes;
-use crate::sort::{bucket_ranges, counting_sort};
 use crate::storage::{Adjacency, Collider, Key, Kind, NONE, Stores, Track, Traits};
 use crate::tuning::MARGIN;
 
@@ -41,9 +40,9 @@ pub(super) struct Renewal {
 /// One worker's buffers.
 #[derive(Default)]
 pub(crate) struct Workspace<D: Dim> {
-    /// The places in the watch list that need a test, after their class, and then sorted by it.
-    stale: Vec<(usize, u32)>,
-    sorted: Vec<u32>,
+    /// By the pair's kinds: the places in the watch list that need a test. Those that had no contact are kept apart,
+    /// since most of their batches can then stop early.
+    stale: Vec<[Vec<u32>; 2]>,
     narrow_phase: ByLanes,
     pub(super) tests: Tests<D>,
 }
@@ -93,9 +92,9 @@ impl<D: Dim> Contacts<D> {
         let (count, simd) = (self.watched.len(), crew.simd);
         changes.resize_with(changes.len().max(count.div_ceil(CHUNK)), Changes::default);
         // Whole blocks, padded with the last pair.
-        let (padded, Some(&last)) = (count.next_multiple_of(MAX_WIDTH), self.watched_colliders.last()) else { return };
-        self.budgets.resize(padded, 0.0);
-        self.watched_colliders.resize(padded, last);
+        let (whole, Some(&last)) = (count.next_multiple_of(MAX_WIDTH), self.watched_colliders.last()) else { return };
+        self.budgets.resize(whole, 0.0);
+        self.watched_colliders.resize(whole, last);
         let updater = Updater {
             colliders: stores.colliders(),
             tracks: stores.tracks(),
@@ -122,38 +121,37 @@ impl<D: Dim> Contacts<D> {
 
 impl<D: Dim> Updater<'_, D> {
     fn update_chunk<L: Lanes>(&self, first: usize, workspace: &mut Workspace<D>, changes: &mut Changes<D>) {
-        let Workspace { stale, sorted, narrow_phase, tests } = workspace;
+        let Workspace { stale, narrow_phase, tests } = workspace;
         // Room for a busy chunk from the start, so that a steady world does not grow them one day.
-        [&mut changes.parted, &mut changes.lost, sorted].into_iter().for_each(|list| list.reserve(CHUNK));
-        stale.reserve(CHUNK);
-        changes.found.reserve(CHUNK / 8);
+        [&mut changes.parted, &mut changes.lost].into_iter().for_each(|list| list.reserve(CHUNK / 8));
+        changes.found.reserve(CHUNK / 16);
         tests.renewals.reserve(CHUNK);
+        stale.resize_with(KINDS * KINDS, Default::default);
 
-        self.spend_budgets::<L>(first, stale, changes);
-        let mut ends = [0; 2 * KINDS * KINDS];
-        sorted.resize(stale.len(), 0);
-        counting_sort(stale.iter().copied(), &mut ends, sorted);
+        let classes = self.spend_budgets::<L>(first, stale, changes);
         let buffers = narrow_phase.get::<Buffers<D, L>>();
         buffers.unit = self.unit;
-        let ends: [u32; KINDS * KINDS] = std::array::from_fn(|class| ends[2 * class + 1]);
-        for (class, range) in bucket_ranges(&ends).enumerate().filter(|(_, range)| !range.is_empty()) {
-            let (kinds, places) = ([Kind::ALL[class / KINDS], Kind::ALL[class % KINDS]], &sorted[range]);
+        for class in set_bits(classes) {
+            let (kinds, [places, in_contact]) =
+                ([Kind::ALL[class / KINDS], Kind::ALL[class % KINDS]], &mut stale[class]);
+            places.append(in_contact);
             if kinds[0] == Kind::Mesh {
                 self.test_against_meshes(kinds, places, buffers, tests, changes);
             } else {
                 self.test_convex(kinds, places, buffers, tests, changes);
             }
+            places.clear();
+            [places, in_contact].into_iter().for_each(|list| list.reserve(CHUNK));
         }
         self.renew_patches::<L>(tests, changes);
         changes.tests = tests.outcomes.len();
-        stale.clear();
-        sorted.clear();
         tests.outcomes.clear();
         tests.renewals.clear();
     }
 
-    fn spend_budgets<L: Lanes>(&self, first: usize, classified: &mut Vec<(usize, u32)>, changes: &mut Changes<D>) {
-        let end = self.watched.len().min(first + CHUNK);
+    /// Returns a bit for each class that has pairs to test.
+    fn spend_budgets<L: Lanes>(&self, first: usize, lists: &mut [[Vec<u32>; 2]], changes: &mut Changes<D>) -> u64 {
+        let (end, mut classes) = (self.watched.len().min(first + CHUNK), 0);
         // Bits first and lists after, since a loop over each batch's few bits would be mispredicted each time.
         for first in (first..end).step_by(64) {
             let count = 64.min(end - first);
@@ -175,11 +173,12 @@ impl<D: Dim> Updater<'_, D> {
                     changes.sensing.push(pair);
                     continue;
                 }
-                // Pairs that had no contact go together, since most of their batches can then stop early.
-                classified.push((2 * (a as usize * KINDS + b as usize) + usize::from(patch != NONE), place as u32));
-                self.colliders_at(place as u32).into_iter().for_each(|collider| prefetch(&collider.solid));
+                let class = a as usize * KINDS + b as usize;
+                lists[class][usize::from(patch != NONE)].push(place as u32);
+                classes |= 1 << class;
             }
         }
+        classes
     }
 
     /// One bit for each pair from `place` on that is out of budget, and one for each whose boxes have parted.
@@ -222,7 +221,14 @@ impl<D: Dim> Updater<'_, D> {
         tests: &mut Tests<D>,
         changes: &mut Changes<D>,
     ) {
-        let (first, probes) = (tests.outcomes.len(), places.iter().map(|&place| self.probe(place)));
+        let (first, mut ahead) = (tests.outcomes.len(), places.iter().skip(MAX_WIDTH));
+        let probes = places.iter().map(|&place| {
+            // For the next batch, while this one is tested.
+            if let Some(&place) = ahead.next() {
+                self.colliders_at(place).into_iter().for_each(|collider| prefetch(&collider.solid));
+            }
+            self.probe(place)
+        });
         Batch::test_all(kinds, probes, buffers, &mut tests.outcomes);
         for ((&place, outcome), index) in places.iter().zip(&mut tests.outcomes[first..]).zip(first as u32..) {
             let mut hint =
@@ -249,19 +255,23 @@ impl<D: Dim> Updater<'_, D> {
             #[inline(always)]
             || {
                 for batch in tests.renewals.chunks(L::WIDTH) {
-                    let lanes = lanes_of::<L, _>(|lane| batch[lane.min(batch.len() - 1)]);
+                    let lanes = padded::<L, _>(batch);
                     let manifold = gather::<L, _>(|lane| &tests.outcomes[lanes[lane].outcome as usize].manifold);
                     let old = gather::<L, _>(|lane| match lanes[lane].patch {
                         NONE => &fresh,
                         patch => &self.patches[patch as usize].0,
                     });
-                    let renewed = scatter::<L, Patch<D>>(&Patch::new(&manifold, &old, self.unit));
-                    for (renewal, patch) in batch.iter().zip(&renewed) {
-                        match renewal.patch {
-                            NONE => changes.found.push((renewal.pair, *patch)),
-                            id => self.patches.claim(id as usize).0 = *patch,
-                        }
+                    let (renewed, mut next) = (Patch::new(&manifold, &old, self.unit), changes.found.len());
+                    let new = batch.iter().filter(|renewal| renewal.patch == NONE);
+                    changes.found.extend(new.map(|renewal| (renewal.pair, fresh)));
+                    let (found, mut places) = (Shared::new(&mut changes.found), [0; MAX_WIDTH]);
+                    for lane in 0..L::WIDTH {
+                        (places[lane], next) = (next, next + usize::from(lanes[lane].patch == NONE));
                     }
+                    scatter_to::<L, Patch<D>>(batch.len(), &renewed, |lane| match lanes[lane].patch {
+                        NONE => &mut found.claim(places[lane]).1,
+                        id => &mut self.patches.claim(id as usize).0,
+                    });
                 }
             },
         );

@@ -6,6 +6,7 @@ mod handlers;
 pub use contact::{Contact, ContactPoint, ShapeRef};
 pub use handlers::{HandlerId, Handlers, Topic};
 
+use crate::scratch::trim;
 use crate::{BodyId, Dim, JointBroken};
 use std::ops::Deref;
 
@@ -163,6 +164,7 @@ impl<D: Dim> Events<D> {
 
     /// Forgets what has been published.
     pub(crate) fn clear(&mut self) {
+        trim(&mut self.contacts);
         self.contacts.clear();
         self.hits.clear();
         self.sleep.clear();
@@ -182,6 +184,7 @@ impl<D: Dim> Events<D> {
         }
         contacts.reserve(ROOM);
         contacts.extend(order.drain(..).map(|(_, index)| ContactEvent { step, ..pending[index as usize] }));
+        trim(pending);
         pending.clear();
         pending.reserve(ROOM);
         order.reserve(ROOM);

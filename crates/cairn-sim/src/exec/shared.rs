@@ -1,6 +1,6 @@
 //! Lets the tasks of a stage write to one array.
 
-use crate::lanes::{Lanes, MAX_WIDTH, Record, gather_raw, lanes_of, prefetch, scatter_raw};
+use crate::lanes::{Lanes, MAX_WIDTH, Record, gather_raw, prefetch, prefetch_bytes, scatter_raw, scatter_to};
 use std::marker::PhantomData;
 use std::ops::{Index, Range};
 
@@ -56,6 +56,12 @@ impl<'a, T> Shared<'a, T> {
         prefetch(self.first.wrapping_add(index));
     }
 
+    /// The same for its first `bytes`.
+    #[inline(always)]
+    pub fn prefetch_head(self, index: usize, bytes: usize) {
+        prefetch_bytes(self.first.wrapping_add(index).cast(), bytes);
+    }
+
     pub fn len(self) -> usize {
         self.len
     }
@@ -69,10 +75,7 @@ impl<'a, T> Shared<'a, T> {
         field: impl Fn(&mut T) -> &mut R,
         wide: &R::Wide<L>,
     ) {
-        let mut spare = R::default();
-        let spare = &raw mut spare;
-        // SAFETY: each pointer comes from a reference to a field of an element that the task owns.
-        unsafe { scatter_raw::<L, R>(wide, |lane| if lane < count { field(self.claim(index(lane))) } else { spare }) }
+        scatter_to::<L, R>(count, wide, |lane| field(self.claim(index(lane))));
     }
 }
 
@@ -86,32 +89,33 @@ impl<T> Index<usize> for Shared<'_, T> {
     }
 }
 
-/// One index per lane, with their bound, so that one comparison checks them all.
+/// One element's place per lane, with their bound, so that one comparison checks them all.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Slots {
-    indices: [u32; MAX_WIDTH],
+pub(crate) struct Slots<R> {
+    /// In bytes. One that overflows is only smaller, and still an element's, since the size is a power of two.
+    offsets: [u32; MAX_WIDTH],
     highest: u32,
+    _of: PhantomData<R>,
 }
 
-impl Slots {
+impl<R> Slots<R> {
     #[inline(always)]
-    pub fn new<L: Lanes>(index: impl Fn(usize) -> u32) -> Self {
-        let indices = lanes_of::<L, _>(index);
-        Self { indices, highest: indices.into_iter().fold(0, u32::max) }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> u32 {
-        self.indices[lane]
+    pub fn new(indices: [u32; MAX_WIDTH]) -> Self {
+        const { assert!(size_of::<R>().is_power_of_two()) };
+        let (mut offsets, mut highest) = (indices, 0);
+        for offset in &mut offsets {
+            (highest, *offset) = (highest.max(*offset), offset.wrapping_mul(size_of::<R>() as u32));
+        }
+        Self { offsets, highest, _of: PhantomData }
     }
 }
 
 impl<R: Record> Shared<'_, R> {
     #[inline(always)]
-    pub fn gather<L: Lanes>(self, slots: &Slots) -> R::Wide<L> {
+    pub fn gather<L: Lanes>(self, slots: &Slots<R>) -> R::Wide<L> {
         assert!((slots.highest as usize) < self.len);
-        // SAFETY: the indices are checked, and no other task writes these elements.
-        unsafe { gather_raw::<L, R>(|lane| self.first.add(slots.indices[lane] as usize)) }
+        // SAFETY: the places are checked, and no other task writes these elements.
+        unsafe { gather_raw::<L, R>(|lane| self.first.byte_add(slots.offsets[lane] as usize)) }
     }
 
     /// Writes the lanes to consecutive elements.
@@ -123,9 +127,9 @@ impl<R: Record> Shared<'_, R> {
     }
 
     #[inline(always)]
-    pub fn scatter<L: Lanes>(self, slots: &Slots, wide: &R::Wide<L>) {
+    pub fn scatter<L: Lanes>(self, slots: &Slots<R>, wide: &R::Wide<L>) {
         assert!((slots.highest as usize) < self.len);
-        // SAFETY: the indices are checked, and the task owns these elements.
-        unsafe { scatter_raw::<L, R>(wide, |lane| self.first.add(slots.indices[lane] as usize)) }
+        // SAFETY: the places are checked, and the task owns these elements.
+        unsafe { scatter_raw::<L, R>(wide, |lane| self.first.byte_add(slots.offsets[lane] as usize)) }
     }
 }

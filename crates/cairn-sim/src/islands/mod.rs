@@ -67,7 +67,32 @@ pub(crate) enum Cost {
     Low,
     High,
     /// A joint that needs the other layout of rows. These are solved after all colours of the rest.
-    Rig,
+    Rig(RigGrade),
+}
+
+/// The most that a rig has of the parts that a row can skip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum RigGrade {
+    OneCoordinate,
+    Locks,
+    Limits,
+    Drives,
+}
+
+impl Cost {
+    const RIG_GRADES: usize = 4;
+
+    pub fn is_rig(self) -> bool {
+        matches!(self, Self::Rig(_))
+    }
+
+    fn grade(self) -> usize {
+        match self {
+            Self::Low => 0,
+            Self::High => 1,
+            Self::Rig(grade) => grade as usize,
+        }
+    }
 }
 
 impl From<bool> for Cost {

@@ -2,7 +2,8 @@
 
 use super::{Cost, Group, OVERFLOW, TieKind};
 use crate::lanes::MAX_WIDTH;
-use crate::sort::{bucket_ranges, counting_sort};
+use crate::sort::bucket_ranges;
+use crate::storage::Key;
 use crate::tuning::TILE_BODIES;
 use std::ops::Range;
 
@@ -14,18 +15,22 @@ pub(crate) const FIRST_SLOT: u32 = MAX_WIDTH as u32;
 const MAX_REGIONS: usize = 16;
 const COLORS: usize = OVERFLOW + 1;
 
+/// A tie's id and slots, with its place in the order.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scheduled {
-    pub id: u32,
-    pub slots: [u32; 2],
+    bucket: u32,
+    id: u32,
+    slots: [u32; 2],
 }
 
 /// Kept until the tile changes.
 #[derive(educe::Educe, Default)]
 #[educe(Clone)]
 pub(crate) struct Schedule {
-    pub ties: Vec<Scheduled>,
-    /// Where each colour ends in `ties`, and then each colour of rigs if there are any. Empty when out of date.
+    /// These go on for a row's width past the last tie.
+    pub ids: Vec<u32>,
+    pub slots: [Vec<u32>; 2],
+    /// Where each colour ends, and then each colour of rigs if there are any. Empty when out of date.
     ends: Vec<u32>,
 }
 
@@ -34,7 +39,7 @@ impl Schedule {
         self.ends.clear();
     }
 
-    /// Each colour with its part of `ties`: the rigs, or the rest.
+    /// Each colour with its places: the rigs, or the rest.
     pub fn colors(&self, rigs: bool) -> impl Iterator<Item = (usize, Range<usize>)> {
         bucket_ranges(&self.ends).skip(usize::from(rigs) * COLORS).take(COLORS).enumerate()
     }
@@ -42,28 +47,58 @@ impl Schedule {
 
 impl Group {
     /// `places` is by moving body.
-    pub fn update_schedules(&mut self, places: &[u32], unsorted: &mut Vec<(u32, Scheduled)>) {
+    pub fn update_schedules(&mut self, places: &[u32], unsorted: &mut Vec<Scheduled>) {
         let regions = (self.bodies.len() / TILE_BODIES).clamp(1, MAX_REGIONS);
         let regions_per_slot = ((regions as u64) << 32) / (self.bodies.len() as u64 + u64::from(FIRST_SLOT));
         for (kind, schedule) in self.schedules.iter_mut().enumerate().filter(|(_, s)| s.ends.is_empty()) {
             let ties = &self.ties[kind];
-            let rigs = kind == TieKind::Joint as usize && ties.iter().any(|tie| tie.cost == Cost::Rig);
+            let rigs = kind == TieKind::Joint as usize && ties.iter().any(|tie| tie.cost.is_rig());
+            let (layouts, grades) = if rigs { (2, Cost::RIG_GRADES) } else { (1, 2) };
+            let (mut starts, per_color) = ([0; 2 * Cost::RIG_GRADES * COLORS * MAX_REGIONS], grades * regions);
+            let starts = &mut starts[..layouts * COLORS * per_color];
+            let mut overflows = false;
             unsorted.clear();
             unsorted.extend(ties.iter().map(|tie| {
-                let slots = tie.bodies.map(|body| places.get(body.0 as usize).map_or(GROUND_SLOT, |p| p + FIRST_SLOT));
-                let region = ((u64::from(slots[0].max(slots[1])) * regions_per_slot) >> 32) as u32;
-                let color = u32::from(tie.color) + u32::from(tie.cost == Cost::Rig) * COLORS as u32;
-                let bucket = 2 * (color * regions as u32 + region) + u32::from(tie.cost == Cost::High);
-                (bucket, Scheduled { id: tie.id, slots })
+                let slots = tie.bodies.map(|body| slot_of(places, body));
+                let region = ((u64::from(slots[0].max(slots[1])) * regions_per_slot) >> 32) as usize;
+                let color = usize::from(tie.color) + usize::from(tie.cost.is_rig()) * COLORS;
+                let is_last = usize::from(tie.color) == OVERFLOW;
+                let bucket = color * per_color + if is_last { 0 } else { region * grades + tie.cost.grade() };
+                starts[bucket] += 1;
+                overflows |= is_last;
+                Scheduled { bucket: bucket as u32, id: tie.id, slots }
             }));
-            let ends = &mut [0; 4 * COLORS * MAX_REGIONS][..2 * (1 + usize::from(rigs)) * COLORS * regions];
-            schedule.ties.resize(ties.len(), Scheduled::default());
-            counting_sort(unsorted.iter().map(|&(bucket, tie)| (bucket as usize, tie)), ends, &mut schedule.ties);
-            schedule.ends.extend(ends.chunks(2 * regions).map(|color| color[2 * regions - 1]));
-            // Here the order matters, so it must not depend on the tile.
-            for ends in schedule.ends.chunks(COLORS) {
-                schedule.ties[ends[OVERFLOW - 1] as usize..ends[OVERFLOW] as usize].sort_unstable_by_key(|tie| tie.id);
+            if overflows {
+                // In that colour the order matters, so it must not depend on the tile.
+                let is_last = |tie: &Scheduled| tie.bucket as usize / per_color % COLORS == OVERFLOW;
+                let mut count = 0;
+                for place in 0..unsorted.len() {
+                    if is_last(&unsorted[place]) {
+                        unsorted.swap(count, place);
+                        count += 1;
+                    }
+                }
+                unsorted[..count].sort_unstable_by_key(|tie| tie.id);
             }
+            starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+            let Schedule { ids, slots: [first, second], ends } = schedule;
+            let [ids, first, second] = [ids, first, second].map(|column| {
+                column.resize(ties.len() + MAX_WIDTH, 0);
+                &mut column[..ties.len()]
+            });
+            for tie in &*unsorted {
+                let place = starts[tie.bucket as usize] as usize;
+                starts[tie.bucket as usize] += 1;
+                (ids[place], [first[place], second[place]]) = (tie.id, tie.slots);
+            }
+            ends.extend(starts.chunks(per_color).map(|color| color[per_color - 1]));
         }
     }
+}
+
+/// Without a branch, which would be mispredicted for each static body.
+#[inline(always)]
+fn slot_of(places: &[u32], body: Key) -> u32 {
+    let place = places[std::hint::select_unpredictable(body.is_static(), 0, body.0 as usize)];
+    std::hint::select_unpredictable(body.is_static(), GROUND_SLOT, place.wrapping_add(FIRST_SLOT))
 }

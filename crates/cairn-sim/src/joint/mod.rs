@@ -19,7 +19,7 @@ pub use kind::{Freedom, JointKind};
 pub use motor::{Goal, Motor, Spring};
 pub use state::{JointBroken, JointState};
 
-use crate::islands::Cost;
+use crate::islands::{Cost, RigGrade};
 use crate::lanes::{Lanes, record};
 use crate::math::{Angular, Linear, Rotation, Vector};
 use crate::storage::Key;
@@ -146,8 +146,8 @@ impl<D: Dim> Joint<D> {
         self.hinge.offset = rig.mounts.frames[0].inverse().after(&rig.mounts.frames[1]);
         self.hinge.limits = def.limits.filter(|_| cost == Cost::High).unwrap_or([-FAR, FAR]);
         match (&mut self.rig, cost) {
-            (Some(boxed), Cost::Rig) => **boxed = rig,
-            (slot, _) => *slot = (cost == Cost::Rig).then(|| Box::new(rig)),
+            (Some(boxed), Cost::Rig(_)) => **boxed = rig,
+            (slot, _) => *slot = cost.is_rig().then(|| Box::new(rig)),
         }
     }
 
@@ -219,17 +219,23 @@ impl<D: Dim> Joint<D> {
 
 /// The cheapest layout that can hold a joint.
 fn cost_of<D: Dim>(def: &JointDef<D>, rig: &Rig<D>, bodies: [&Body<D>; 2]) -> Cost {
+    let rigged = Cost::Rig(match def {
+        _ if (1..D::FREEDOMS).all(|i| rig.locks.locked[i] + rig.locks.free[i] == 0.0) => RigGrade::OneCoordinate,
+        _ if rig.drives.strengths.as_flattened().iter().any(|&strength| strength > 0.0) => RigGrade::Drives,
+        _ if def.limits.is_some() || rig.limits.cone[0] > 0.0 => RigGrade::Limits,
+        _ => RigGrade::Locks,
+    });
     let pin = if D::AXES == 2 { JointKind::Revolute } else { JointKind::Spherical };
     if def.kind != pin || def.motor.is_some() || def.angular_motor.is_some() || def.friction > 0.0 {
-        return Cost::Rig;
+        return rigged;
     }
     if rig.mounts.agility != [1.0; 2] {
-        return Cost::Rig;
+        return rigged;
     }
     let long_arm = |side: usize| rig.leverage(side, bodies[side]) > MOST_LIMITED_LEVERAGE;
     match def.limits {
         None => Cost::Low,
-        Some(_) if def.limit_spring.is_some() || long_arm(0) || long_arm(1) => Cost::Rig,
+        Some(_) if def.limit_spring.is_some() || long_arm(0) || long_arm(1) => rigged,
         Some(_) => Cost::High,
     }
 }

@@ -14,7 +14,9 @@ mod wide;
 pub use level::Simd;
 pub(crate) use level::dispatch;
 pub(crate) use lists::Lists;
-pub(crate) use record::{Record, as_floats, as_floats_mut, gather, gather_quads, record, scatter, scatter_raw};
+pub(crate) use record::{
+    Record, as_floats, as_floats_mut, gather, gather_quads, record, scatter, scatter_raw, scatter_to,
+};
 pub(crate) use record::{gather_raw, lanes_of};
 #[allow(unused_imports, reason = "a target without vectors has none")]
 pub(crate) use wide::*;
@@ -163,14 +165,29 @@ pub(crate) fn lanes_where(mask: impl Mask, count: usize) -> impl Iterator<Item =
 /// Asks for a value to be brought into cache, for a gather that is soon to come.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: *const T) {
+    prefetch_bytes(value.cast(), if align_of::<T>() < 64 { size_of::<T>() } else { size_of::<T>() - 63 });
+}
+
+/// The same for the lines that hold `count` bytes.
+#[inline(always)]
+pub(crate) fn prefetch_bytes(first: *const u8, count: usize) {
     #[cfg(target_arch = "x86_64")]
-    for line in 0..size_of::<T>().div_ceil(64) + usize::from(align_of::<T>() < 64) {
+    for line in 0..(count - 1).div_ceil(64) + 1 {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let byte = value.cast::<i8>().wrapping_add((64 * line).min(size_of::<T>() - 1));
         // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(byte) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add((64 * line).min(count - 1)).cast()) };
     }
-    let _ = value;
+    let _ = (first, count);
+}
+
+/// One value per lane, from a batch that may be short. The rest repeat its last.
+#[inline(always)]
+pub(crate) fn padded<L: Lanes, T: Copy>(batch: &[T]) -> [T; MAX_WIDTH] {
+    if batch.len() >= L::WIDTH {
+        lanes_of::<L, _>(|lane| batch[lane])
+    } else {
+        lanes_of::<L, _>(|lane| batch[lane.min(batch.len() - 1)])
+    }
 }
 
 /// A loop that is written out, so that its index is a constant and short vectors stay in registers.

@@ -126,6 +126,24 @@ pub(crate) fn gather_quads<'a, L: Lanes>(source: impl Fn(usize) -> &'a Quad) -> 
     )
 }
 
+/// Writes each of the first `count` lanes to its `target`.
+#[inline(always)]
+pub(crate) fn scatter_to<'a, L: Lanes, R: Record>(
+    count: usize,
+    wide: &R::Wide<L>,
+    target: impl Fn(usize) -> &'a mut R,
+) {
+    let mut spare = MaybeUninit::<R>::uninit();
+    let mut targets = [spare.as_mut_ptr(); MAX_WIDTH];
+    if count >= L::WIDTH {
+        targets = lanes_of::<L, _>(|lane| std::ptr::from_mut(target(lane)));
+    } else {
+        (0..count).for_each(|lane| targets[lane] = target(lane));
+    }
+    // SAFETY: each pointer comes from a reference, or is to the spare.
+    unsafe { scatter_raw::<L, R>(wide, |lane| targets[lane]) }
+}
+
 /// Each lane's record. The entries past the width are zero.
 #[inline(always)]
 pub(crate) fn scatter<L: Lanes, R: Record>(wide: &R::Wide<L>) -> [R; MAX_WIDTH] {

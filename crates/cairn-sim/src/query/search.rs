@@ -91,7 +91,9 @@ impl<'a, D: Dim> Search<'a, D> {
         };
         for store in stores {
             let visit = &mut |index| offer(&store.colliders[index as usize]);
-            store.tree.search::<D, _, COLLIDER_HEAD>(self.simd, gauge, self.limit.get(), &store.colliders, visit);
+            for tree in store.tree.parts() {
+                tree.search::<D, _, COLLIDER_HEAD>(self.simd, gauge, self.limit.get(), &store.colliders, visit);
+            }
         }
     }
 

@@ -96,6 +96,27 @@ impl<D: Dim> Geometry<D> {
     }
 }
 
+/// A hull or mesh equals only its own clones.
+impl<D: Dim> PartialEq for Geometry<D> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let measures = |geometry: &Self| match *geometry {
+            Self::Box { half_extents } => (half_extents, [0.0; 3], 0),
+            Self::RoundedBox { half_extents, radius } => (half_extents, [radius; 3], 0),
+            Self::Ball { radius } => (D::Vector::default(), [radius; 3], 0),
+            Self::Capsule { radius, half_height } | Self::Cylinder { radius, half_height } => {
+                (D::Vector::default(), [radius, radius, half_height], 0)
+            }
+            Self::TaperedCapsule { top_radius, bottom_radius, half_height } => {
+                (D::Vector::default(), [top_radius, bottom_radius, half_height], 0)
+            }
+            Self::Hull(ref hull) => (D::Vector::default(), [0.0; 3], Arc::as_ptr(hull).addr()),
+            Self::Mesh(ref mesh) => (D::Vector::default(), [0.0; 3], Arc::as_ptr(mesh).addr()),
+        };
+        std::mem::discriminant(self) == std::mem::discriminant(other) && measures(self) == measures(other)
+    }
+}
+
 impl<D: Dim> From<Hull<D>> for Geometry<D> {
     fn from(hull: Hull<D>) -> Self {
         Self::Hull(Arc::new(hull))

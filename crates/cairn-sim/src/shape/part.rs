@@ -21,7 +21,7 @@ pub enum OneWay<D: Dim> {
 /// One part of a body.
 ///
 /// A shape is plain data. Its numbers are checked when it is added to a world, or by [`check`](Self::check).
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 pub struct Shape<D: Dim> {
     /// Its form.

@@ -6,9 +6,9 @@ use super::softness::Tempo;
 use crate::body::{BodyState, Pose, Response, held, in_world};
 use crate::exec::Shared;
 use crate::islands::FIRST_SLOT;
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, as_floats, as_floats_mut, gather, lanes_of};
+use crate::lanes::{Lanes, MAX_WIDTH, Mask, as_floats, as_floats_mut, gather, lanes_of, lanes_where, padded};
 use crate::math::{Angular, Rotation, Twist, Vector};
-use crate::{Dim, Locks};
+use crate::{Body, Dim, Locks};
 use std::ops::Range;
 
 /// After the ground and the bodies, each worker has this many slots for what must not be written back.
@@ -83,6 +83,12 @@ impl<'a, D: Dim> Bodies<'a, D> {
         FIRST_SLOT + (self.blocks().end * MAX_WIDTH + worker * SPARE_SLOTS + SPARE_SLOTS / 2) as u32
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, solver: &Solver<D>, blocks: Range<usize>) {
+        let head = std::mem::offset_of!(Body<D>, local_center);
+        self.ids(blocks).iter().for_each(|&body| solver.moving.bodies.prefetch_head(body as usize, head));
+    }
+
     /// Reads the bodies, and adds the first substep's gravity.
     #[inline(always)]
     pub fn load<L: Lanes>(&self, solver: &Solver<D>, tempo: &Tempo, blocks: Range<usize>) {
@@ -90,7 +96,12 @@ impl<'a, D: Dim> Bodies<'a, D> {
         let slots = self.slots(blocks.clone());
         self.moved.claim_range(slots.clone()).fill(Twist::default());
         for (batch, slot) in self.ids(blocks).chunks(L::WIDTH).zip(slots.step_by(L::WIDTH)) {
-            let bodies = lanes_of::<L, _>(|lane| &solver.moving.bodies[batch[lane.min(batch.len() - 1)] as usize]);
+            let ahead = (slot - FIRST_SLOT as usize) / MAX_WIDTH + 2;
+            if slot.is_multiple_of(MAX_WIDTH) && ahead < self.blocks().end {
+                self.prefetch(solver, ahead..ahead + 1);
+            }
+            let ids = padded::<L, _>(batch);
+            let bodies = lanes_of::<L, _>(|lane| &solver.moving.bodies[ids[lane] as usize]);
             let BodyState { velocity, pose, .. } = gather::<L, _>(|lane| &bodies[lane].state);
             let dynamics = gather::<L, _>(|lane| &bodies[lane].dynamics);
             let mut response = dynamics.response;
@@ -175,12 +186,12 @@ impl<'a, D: Dim> Bodies<'a, D> {
         let gravity = Vector::splat(Vector::lower(D::lift_vector(settings.gravity)));
         let (timestep, max_speed) = (settings.fixed_timestep, L::splat(settings.max_speed));
         for (batch, slot) in self.ids(blocks.clone()).chunks(L::WIDTH).zip(self.slots(blocks).step_by(L::WIDTH)) {
-            let lanes = lanes_of::<L, _>(|lane| lane.min(batch.len() - 1));
-            let ids = lanes_of::<L, _>(|lane| batch[lanes[lane]] as usize);
+            let ids = padded::<L, _>(batch).map(|id| id as usize);
             let BodyState { pose: start, rest_time, velocity: before } = gather::<L, _>(|lane| &all[ids[lane]].state);
             let dynamics = gather::<L, _>(|lane| &all[ids[lane]].dynamics);
-            let mut velocity = gather::<L, _>(|lane| &self.velocity[slot + lanes[lane]]);
-            let moved = gather::<L, _>(|lane| &self.moved[slot + lanes[lane]]);
+            // The lanes past the batch are not written, and may hold anything.
+            let [velocities, moves] = [self.velocity, self.moved].map(|all| &*all.claim_range(slot..slot + L::WIDTH));
+            let (mut velocity, moved) = (gather::<L, _>(|lane| &velocities[lane]), gather::<L, _>(|lane| &moves[lane]));
 
             let (shift, turn) = (moved.linear.capped(max_speed.times(timestep)).snapped(), moved.angular.snapped());
             let rotation = Rotation::by(turn).after(&start.rotation).normalized();
@@ -215,7 +226,7 @@ impl<'a, D: Dim> Bodies<'a, D> {
             let steady = now.at_most(then.times(1.0 + 0.4 * timestep).greater(L::splat(still * still)));
             let (later, enough) = (rest_time + L::splat(timestep), L::splat(settings.sleep_time));
             let rest_time = L::select(steady | later.below(enough), later, rest_time).zero_unless(resting);
-            drowsy |= enough.at_most(rest_time).any();
+            drowsy |= lanes_where(enough.at_most(rest_time), batch.len()).next().is_some();
             let state = BodyState { velocity: Twist::new(linear, angular), pose, rest_time };
             all.scatter_field::<L, _>(batch.len(), |lane| ids[lane], |body| &mut body.state, &state);
         }

@@ -3,11 +3,11 @@
 use super::Solver;
 use super::bodies::Bodies;
 use super::hinge::HingeRow;
-use super::rows::{Ends, Twists};
+use super::rows::{Ends, Ties, Twists};
 use super::softness::Tempo;
 use crate::Dim;
 use crate::body::Pose;
-use crate::islands::{Cost, Scheduled};
+use crate::islands::Cost;
 use crate::joint::PinState;
 use crate::lanes::{Lanes, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Rotation, Symmetric, Vector, cross, spin_cross};
@@ -98,8 +98,8 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
 
     /// Reads the joints, and applies the impulses that they ended the last step with.
     #[inline(always)]
-    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
-        let joints = lanes_of::<L, _>(|lane| &solver.joints[ties[lane.min(ties.len() - 1)].id as usize]);
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &Ties, spare: u32) {
+        let joints = lanes_of::<L, _>(|lane| &solver.joints[ties.ids[lane] as usize]);
         let pose = |lane: usize, side: usize| solver.pose(joints[lane].bodies[side]);
         let (a, b) = (gather::<L, _>(|lane| pose(lane, 0)), gather::<L, _>(|lane| pose(lane, 1)));
         let pin = gather::<L, _>(|lane| &joints[lane].pin);
@@ -172,18 +172,13 @@ impl<D: Dim, L: Lanes> JointRow<D, L> {
     }
 
     #[inline(always)]
-    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &[Scheduled]) {
-        let id = |lane: usize| ties[lane].id as usize;
+    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &Ties) {
+        let id = |lane: usize| ties.ids[lane] as usize;
         let force = (self.impulse * L::splat(tempo.substep_rate)).snapped();
         let state = PinState { force, load: (self.total * L::splat(1.0 / tempo.step)).snapped() };
-        solver.joints.scatter_field::<L, _>(ties.len(), id, |joint| &mut joint.pin.state, &state);
+        solver.joints.scatter_field::<L, _>(ties.len, id, |joint| &mut joint.pin.state, &state);
         if self.is_hinged() {
-            solver.joints.scatter_field::<L, _>(
-                ties.len(),
-                id,
-                |joint| &mut joint.hinge.state,
-                &self.hinge.state(tempo),
-            );
+            solver.joints.scatter_field::<L, _>(ties.len, id, |joint| &mut joint.hinge.state, &self.hinge.state(tempo));
         }
     }
 }

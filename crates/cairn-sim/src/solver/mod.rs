@@ -39,7 +39,7 @@ pub(crate) struct Workspace<D: Dim> {
     bodies: bodies::Buffers<D>,
     rows: ByLanes,
     wheels: wheels::Wheels<D>,
-    unsorted: Vec<(u32, Scheduled)>,
+    unsorted: Vec<Scheduled>,
 }
 
 /// What one worker found, in no set order.

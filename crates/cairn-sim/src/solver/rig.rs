@@ -6,11 +6,10 @@
 use super::Solver;
 use super::block::{Block, Matrix};
 use super::bodies::Bodies;
-use super::rows::{Ends, Twists};
+use super::rows::{Ends, Ties, Twists};
 use super::softness::{Softness, Tempo};
 use crate::Dim;
 use crate::body::Pose;
-use crate::islands::Scheduled;
 use crate::joint::gauge::{Coordinates, Gauge, Jacobian, Mounts, Progress, Reading, Wrench, speed_of};
 use crate::joint::rig::{Drives, Held, LEAST_SWING, Limits, Locks, group_of};
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, lanes_of, prefetch, set_bits, unroll};
@@ -120,8 +119,8 @@ impl<D: Dim, L: Lanes> Held<D, L> {
 impl<D: Dim, L: Lanes> RigRow<D, L> {
     /// Reads the joints, and applies the impulses that they ended the last step with.
     #[inline(always)]
-    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
-        self.ids = lanes_of::<L, _>(|lane| ties[lane.min(ties.len() - 1)].id);
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &Ties, spare: u32) {
+        self.ids = ties.ids;
         let joints = lanes_of::<L, _>(|lane| &solver.joints[self.ids[lane] as usize]);
         let rigs = lanes_of::<L, _>(|lane| joints[lane].rig());
         // All at once, so that the gathers below do not wait for memory one by one.

@@ -3,8 +3,8 @@
 use super::bodies::Bodies;
 use crate::body::Response;
 use crate::exec::{Crew, Shared, Slots};
-use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule, Scheduled};
-use crate::lanes::{Lanes, MAX_WIDTH, Mask, lanes_of};
+use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule};
+use crate::lanes::{Lanes, MAX_WIDTH, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Twist, Vector};
 use crate::{Dim, Locks};
 use std::ops::Range;
@@ -12,12 +12,35 @@ use std::ops::Range;
 /// The most rows that [`Rows::in_groups`] hands out together.
 pub(super) const GROUP: usize = 8;
 
+/// The ties of a row. The lanes past `len` repeat the first id and have the ground at both ends, so they do nothing.
+pub(super) struct Ties {
+    pub ids: [u32; MAX_WIDTH],
+    slots: [[u32; MAX_WIDTH]; 2],
+    pub len: usize,
+}
+
+impl Ties {
+    #[inline(always)]
+    fn new(schedule: &Schedule, span: &Range<u32>) -> Self {
+        let (first, len) = (span.start as usize, span.end - span.start);
+        let column = |column: &[u32], padding: u32| {
+            let mut lanes: [u32; MAX_WIDTH] = column[first..][..MAX_WIDTH].try_into().expect("it is that long");
+            for (lane, value) in (0..).zip(&mut lanes) {
+                *value = if lane < len { *value } else { padding };
+            }
+            lanes
+        };
+        let slots = [column(&schedule.slots[0], GROUND_SLOT), column(&schedule.slots[1], GROUND_SLOT)];
+        Self { ids: column(&schedule.ids, schedule.ids[first]), slots, len: len as usize }
+    }
+}
+
 /// The two bodies of each constraint of a row.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(super) struct Ends<D: Dim, L: Lanes> {
-    read: [Slots; 2],
-    write: [Slots; 2],
+    read: [Slots<Twist<D>>; 2],
+    write: [Slots<Twist<D>>; 2],
     /// Whether any lane has locks. They are kept as bits, so that the other rows carry little.
     pub locked: bool,
     locks: [[Locks; MAX_WIDTH]; 2],
@@ -28,20 +51,19 @@ pub(super) struct Ends<D: Dim, L: Lanes> {
 pub(super) type Twists<D, L> = [Twist<D, L>; 2];
 
 impl<D: Dim, L: Lanes> Ends<D, L> {
-    /// The lanes past the last tie get the ground at both ends, so they do nothing.
     #[inline(always)]
-    pub fn set(&mut self, bodies: &Bodies<D>, ties: &[Scheduled], spare_slot: u32) {
-        for side in 0..2 {
-            let read = Slots::new::<L>(|lane| ties.get(lane).map_or(GROUND_SLOT, |tie| tie.slots[side]));
-            self.response[side] = bodies.response.gather::<L>(&read);
-            let dynamic = self.response[side].inverse_mass.positive().bits();
-            self.write[side] =
-                Slots::new::<L>(|lane| if dynamic >> lane & 1 == 1 { read.get(lane) } else { spare_slot });
-            self.read[side] = read;
-        }
+    pub fn set(&mut self, bodies: &Bodies<D>, ties: &Ties, spare_slot: u32) {
+        unroll!(for side in [0, 1] {
+            let (read, mut write) = (ties.slots[side], ties.slots[side]);
+            self.response[side] = gather::<L, _>(|lane| &bodies.response[read[lane] as usize]);
+            for (slot, inverse_mass) in write.iter_mut().zip(self.response[side].inverse_mass.to_array()) {
+                *slot = if inverse_mass > 0.0 { *slot } else { spare_slot };
+            }
+            (self.read[side], self.write[side]) = (Slots::new(read), Slots::new(write));
+        });
         self.locked = false;
         if let Some(locks) = bodies.locks {
-            self.locks = self.read.map(|read| lanes_of::<L, _>(|lane| locks[read.get(lane) as usize]));
+            self.locks = ties.slots.map(|slots| lanes_of::<L, _>(|lane| locks[slots[lane] as usize]));
             self.locked =
                 self.locks.as_flattened().iter().any(|locks| locks.intersects(Locks::X | Locks::Y | Locks::Z));
         }
@@ -131,13 +153,7 @@ impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
             self.colors.push((first..self.spans.len(), color != OVERFLOW));
         }
         self.rows.resize_with(self.rows.len().max(self.spans.len()), Row::default);
-        Rows {
-            rows: Shared::new(&mut self.rows),
-            spans: &self.spans,
-            colors: &self.colors,
-            ties: &schedule.ties,
-            sources,
-        }
+        Rows { rows: Shared::new(&mut self.rows), spans: &self.spans, colors: &self.colors, schedule, sources }
     }
 }
 
@@ -146,7 +162,7 @@ pub(super) struct Rows<'a, Row, Source> {
     rows: Shared<'a, Row>,
     spans: &'a [Range<u32>],
     colors: &'a [(Range<usize>, bool)],
-    ties: &'a [Scheduled],
+    schedule: &'a Schedule,
     /// What the ties' ids index.
     sources: Shared<'a, Source>,
 }
@@ -156,7 +172,7 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
     const GRAIN: usize = 12;
 
     /// Runs `kernel` on each row, with its ties and the worker's number, a colour at a time.
-    pub fn in_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &[Scheduled], usize) + Sync) {
+    pub fn in_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
         if crew.size() == 1 {
             return self.run::<L>(crew, 0..self.spans.len(), usize::MAX, &kernel);
         }
@@ -184,7 +200,7 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
     }
 
     /// For a `kernel` that writes no velocity.
-    pub fn in_any_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &[Scheduled], usize) + Sync) {
+    pub fn in_any_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
         self.run::<L>(crew, 0..self.spans.len(), Self::GRAIN, &kernel);
     }
 
@@ -193,18 +209,18 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
         crew: Crew,
         rows: Range<usize>,
         grain: usize,
-        kernel: &(impl Fn(&mut Row, &[Scheduled], usize) + Sync),
+        kernel: &(impl Fn(&mut Row, &Ties, usize) + Sync),
     ) {
         crew.split(rows, grain, &|rows, worker| {
             L::enter(
                 #[inline(always)]
                 || {
                     for (row, span) in self.rows.claim_range(rows.clone()).iter_mut().zip(&self.spans[rows]) {
-                        let (start, end) = (span.start as usize, span.end as usize);
-                        for tie in self.ties.get(start + 2 * L::WIDTH..start + 3 * L::WIDTH).unwrap_or(&[]) {
-                            self.sources.prefetch(tie.id as usize);
+                        let ahead = span.start as usize + 2 * L::WIDTH;
+                        for &id in self.schedule.ids.get(ahead..ahead + L::WIDTH).unwrap_or(&[]) {
+                            self.sources.prefetch(id as usize);
                         }
-                        kernel(row, &self.ties[start..end], worker);
+                        kernel(row, &Ties::new(self.schedule, span), worker);
                     }
                 },
             );

@@ -13,7 +13,7 @@ use crate::exec::{Crew, Shared};
 use crate::islands::{Group, TieKind};
 use crate::joint::Joint;
 use crate::lanes::Lanes;
-use crate::storage::{Traits, chain};
+use crate::storage::Traits;
 use crate::sweep::Obstacles;
 use crate::tuning::BOUNCE_PASSES;
 use std::ops::Range;
@@ -101,6 +101,8 @@ pub(super) fn solve<D: Dim, L: Lanes>(
 /// The fewest blocks of bodies worth a task, for passes that do little and much with each.
 const CHEAP_GRAIN: usize = 32;
 const COSTLY_GRAIN: usize = 8;
+/// So few blocks that the processor takes all the requests for their memory.
+const FINISH_GRAIN: usize = 2;
 
 impl<D: Dim, L: Lanes> Tile<'_, D, L> {
     fn for_bodies(&self, crew: Crew, grain: usize, kernel: impl Fn(Range<usize>, usize) + Sync) {
@@ -220,7 +222,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         self.rigs.in_any_order::<L>(
             crew,
             #[inline(always)]
-            |row, ties, _| row.finish(solver, self.tempo, ties.len()),
+            |row, ties, _| row.finish(solver, self.tempo, ties.len),
         );
     }
 
@@ -234,27 +236,42 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
         );
         crew.split(bodies.blocks(), COSTLY_GRAIN, &|blocks, worker| {
             // A few at a time, so that the bodies are still in cache for their shapes.
-            for first in blocks.clone().step_by(COSTLY_GRAIN) {
-                let blocks = first..blocks.end.min(first + COSTLY_GRAIN);
+            for first in blocks.clone().step_by(FINISH_GRAIN) {
+                let (part, report) = (first..blocks.end.min(first + FINISH_GRAIN), solver.reports.claim(worker));
+                self.list_shapes(bodies.ids(part.clone()), &mut report.colliders);
+                if part.end < blocks.end {
+                    bodies.prefetch(solver, part.end..blocks.end.min(part.end + FINISH_GRAIN));
+                }
                 if L::enter(
                     #[inline(always)]
-                    || bodies.store::<L>(solver, blocks.clone()),
+                    || bodies.store::<L>(solver, part.clone()),
                 ) {
                     raise(&drowsy);
                 }
-                self.move_shapes(bodies.ids(blocks), solver.reports.claim(worker));
+                self.move_shapes(report);
             }
         });
-        drowsy.into_inner()
+        drowsy.into_inner() && solver.settings.allow_sleep
     }
 
-    fn move_shapes(&self, bodies: &[u32], Report { placed, hits, colliders, sweeper, .. }: &mut Report<D>) {
+    /// Also asks for their memory, which arrives while their bodies are stored.
+    fn list_shapes(&self, bodies: &[u32], colliders: &mut Vec<u32>) {
         let moving = self.solver.moving;
         colliders.clear();
-        for &body in bodies {
-            let next = |collider: u32| moving.colliders[collider as usize].next;
-            chain(moving.bodies[body as usize].first_collider, next).for_each(|collider| colliders.push(collider));
+        for body in bodies.iter().map(|&body| &moving.bodies[body as usize]) {
+            let mut collider = body.first_collider;
+            for shape in 0..body.shape_count {
+                if shape > 0 {
+                    collider = moving.colliders[collider as usize].next;
+                }
+                moving.prefetch(collider);
+                colliders.push(collider);
+            }
         }
+    }
+
+    fn move_shapes(&self, Report { placed, hits, colliders, sweeper, .. }: &mut Report<D>) {
+        let moving = self.solver.moving;
         sweeper.unit = self.tempo.unit;
         let first = placed.dashes.len();
         moving.place::<L>(colliders, placed);

@@ -24,8 +24,8 @@ impl<D: Dim> Store<D> {
                 let collider = &self.colliders[next as usize];
                 let named =
                     (collider.key, collider.name.body, collider.name.index) == (Key::new(is_static, next), id, shape);
-                let kind = Kind::of(&collider.shape.geometry);
-                let typed = collider.kind == kind && collider.traits.contains(Traits::GROUND) == ground;
+                let kinds = [&collider.geometry, &collider.shape.geometry].map(Kind::of);
+                let typed = kinds == [collider.kind; 2] && collider.traits.contains(Traits::GROUND) == ground;
                 ensure!(named && typed && collider.shape.check().is_ok(), "shape {shape} of {id:?} is wrong");
                 if is_waypoint(shape) {
                     ensure!(self.waypoints.get(&(index as usize, shape)) == Some(&next), "{id:?} lacks a waypoint");

@@ -1,6 +1,6 @@
 //! A shape on a body, as the step sees it.
 
-use super::{Key, NONE};
+use super::{Common, Key, NONE, Store};
 use crate::body::Pose;
 use crate::lanes::{Lanes, record};
 use crate::math::{Angular, Bounds, Linear, Position, Rotation, Vector};
@@ -197,7 +197,7 @@ impl Traits {
     }
 }
 
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 #[repr(C)]
 pub(crate) struct Collider<D: Dim> {
@@ -210,18 +210,36 @@ pub(crate) struct Collider<D: Dim> {
     pub traits: Traits,
     pub key: Key,
     pub restitution: f32,
-    pub shape: Shape<D>,
+    /// The shape's, where a test finds it sooner.
+    pub geometry: Geometry<D>,
+    pub shape: Common<Shape<D>>,
     pub name: ShapeRef,
 }
 
+impl<D: Dim> Clone for Collider<D> {
+    fn clone(&self) -> Self {
+        Self { geometry: self.geometry.clone(), shape: self.shape.clone(), ..*self }
+    }
+
+    /// Between snapshots most colliders keep their shape, whose counts of references are then left alone.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        if !std::ptr::eq(&*self.shape, &*source.shape) {
+            (self.geometry, self.shape) = (source.geometry.clone(), source.shape.clone());
+        }
+        Self { solid: self.solid, mount: self.mount, body: self.body, next: self.next, kind: self.kind, .. } = *source;
+        Self { traits: self.traits, key: self.key, restitution: self.restitution, name: self.name, .. } = *source;
+    }
+}
+
 impl<D: Dim> Collider<D> {
-    /// The body's shape with this index, not yet stored or placed. `unit` is in units per metre.
-    pub fn new(def: &BodyDef<D>, index: usize, body: &Body<D>, unit: f32) -> Result<Self, Error> {
-        let (shape, center_of_mass) = (def.shapes[index].clone(), body.local_center);
+    /// The body's shape with this index, not yet in its `store` or placed. `unit` is in units per metre.
+    pub fn new(def: &BodyDef<D>, index: usize, body: &Body<D>, store: &Store<D>, unit: f32) -> Result<Self, Error> {
+        let (shape, center_of_mass) = (&def.shapes[index], body.local_center);
         let name =
             ShapeRef { body: body.id, index: index as u32, body_user_data: def.user_data, user_data: shape.user_data };
-        let (friction, restitution) = def.material_of(&shape);
-        let traits = Traits::of(&shape, def, restitution);
+        let (friction, restitution) = def.material_of(shape);
+        let traits = Traits::of(shape, def, restitution);
         let extent = shape.geometry.extent();
         let kind = Kind::of(&shape.geometry);
         let rotation = Rotation::<D>::new(unit_rotation("rotation", D::lift_rotation(shape.rotation))?);
@@ -247,12 +265,27 @@ impl<D: Dim> Collider<D> {
             inner_radius: extent.inner_radius,
         };
         let solid = Solid { form, placement: Placement::default() };
-        Ok(Self { solid, mount, body: body.key, next: NONE, kind, traits, key: Key(NONE), restitution, shape, name })
+        let known =
+            Common::find(&store.colliders, store.colliders.next_index(), |other| &other.shape, |other| other == shape);
+        let (geometry, shape) = (shape.geometry.clone(), known.unwrap_or_else(|| Common::new(shape.clone())));
+        Ok(Self {
+            solid,
+            mount,
+            body: body.key,
+            next: NONE,
+            kind,
+            traits,
+            key: Key(NONE),
+            restitution,
+            geometry,
+            shape,
+            name,
+        })
     }
 
     #[inline(always)]
     pub fn detail(&self) -> Detail<'_> {
-        match &self.shape.geometry {
+        match &self.geometry {
             Geometry::Hull(hull) => Detail::Hull(&hull.data),
             Geometry::TaperedCapsule { top_radius, bottom_radius, .. } => Detail::Taper(top_radius - bottom_radius),
             _ => Detail::None,
@@ -262,7 +295,7 @@ impl<D: Dim> Collider<D> {
     /// The kind is [`Kind::Mesh`].
     #[inline(always)]
     pub fn mesh(&self) -> &Mesh<D> {
-        let Geometry::Mesh(mesh) = &self.shape.geometry else { unreachable!("the kind follows the geometry") };
+        let Geometry::Mesh(mesh) = &self.geometry else { unreachable!("the kind follows the geometry") };
         mesh
     }
 

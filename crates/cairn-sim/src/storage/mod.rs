@@ -3,11 +3,13 @@
 mod adjacency;
 mod check;
 mod collider;
+mod common;
 mod shapes;
 mod slab;
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use collider::{Collider, Form, Kind, Motion, Placement, Solid, Track, Traits};
+pub(crate) use common::Common;
 pub(crate) use slab::{Slab, put};
 
 use crate::broad_phase::Tree;
@@ -116,7 +118,7 @@ impl<D: Dim> Stores<D> {
     #[inline]
     pub fn find(&self, id: BodyId) -> Option<&Body<D>> {
         let at = |key: Key| self.of(key).bodies.get(key.index()).filter(|body| body.id == id);
-        at(id.key).or_else(|| at(*self.relocated.get(&id.serial)?))
+        at(id.key).or_else(|| at(*self.relocated.get(&{ id.serial })?))
     }
 
     #[inline]

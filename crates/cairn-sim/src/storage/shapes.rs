@@ -1,6 +1,6 @@
 //! Each body's list of colliders.
 
-use super::{Collider, Key, NONE, Store, Track, Traits, chain, put};
+use super::{Collider, Common, Key, Kind, NONE, Store, Track, Traits, chain, put};
 use crate::broad_phase::Aabb;
 use crate::{Dim, Shape};
 
@@ -64,20 +64,23 @@ impl<D: Dim> Store<D> {
             self.colliders.release(slot);
             slot = self.colliders[slot as usize].next;
         }
-        self.tree.refresh();
+        self.tree.touch_up();
     }
 
     fn admit(&mut self, slot: u32, collider: &Collider<D>) {
-        self.sensors += usize::from(collider.shape.sensor);
+        self.sensors += usize::from(collider.traits.contains(Traits::SENSOR));
         self.continuous += usize::from(collider.traits.contains(Traits::CONTINUOUS));
         put(&mut self.tracks, slot, Track { bounds: Aabb::EMPTY.bounds(), ..Track::default() });
     }
 
     fn retire(&mut self, slot: u32) {
         let collider = &mut self.colliders[slot as usize];
-        // Lets go of shared geometry.
-        let shape = std::mem::replace(&mut collider.shape, Shape::ball(1.0));
-        self.sensors -= usize::from(shape.sensor);
+        if matches!(collider.kind, Kind::Hull | Kind::Mesh) {
+            // Lets go of it.
+            collider.shape = Common::new(Shape::ball(1.0));
+            collider.geometry = collider.shape.geometry.clone();
+        }
+        self.sensors -= usize::from(collider.traits.contains(Traits::SENSOR));
         self.continuous -= usize::from(collider.traits.contains(Traits::CONTINUOUS));
         if self.bodies[collider.body.index()].is_enabled() {
             self.tree.remove(slot);

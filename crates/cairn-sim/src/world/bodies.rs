@@ -35,7 +35,7 @@ impl<D: Dim> World<D> {
         }
         self.detach(key).into_iter().for_each(|touch| self.events.push(Phase::Exit, touch.contact));
         self.vacate(key);
-        self.stores.relocated.remove(&id.serial);
+        self.stores.relocated.remove(&{ id.serial });
         self.targets.remove(&id);
         self.forget_passing(id);
         Ok(())
@@ -103,7 +103,13 @@ impl<D: Dim> World<D> {
         }
         shape.check()?;
         let (key, enabled) = (body.key, body.is_enabled());
-        let mut collider = Collider::new(&body.definition().shape(shape), 0, body, self.settings.units_per_meter)?;
+        let mut collider = Collider::new(
+            &body.definition().shape(shape),
+            0,
+            body,
+            self.stores.of(key),
+            self.settings.units_per_meter,
+        )?;
         collider.name.index = index;
         let old = self.stores.of(key).collider_at(key.index(), index);
 
@@ -138,9 +144,9 @@ impl<D: Dim> World<D> {
 
     /// Checks a definition and builds its parts, without changing the world.
     fn assemble(&self, def: BodyDef<D>, id: BodyId, key: Key) -> Result<(Body<D>, Vec<Collider<D>>), Error> {
-        let unit = self.settings.units_per_meter;
-        let mut body = Body::new(&def, id, key, unit)?;
-        let colliders = (0..def.shapes.len()).map(|index| Collider::new(&def, index, &body, unit));
+        let (store, unit) = (self.stores.of(key), self.settings.units_per_meter);
+        let mut body = Body::new(&def, id, key, &store.bodies, unit)?;
+        let colliders = (0..def.shapes.len()).map(|index| Collider::new(&def, index, &body, store, unit));
         let colliders = colliders.collect::<Result<Vec<_>, _>>()?;
         let reach = colliders.iter().filter_map(solid_reach).reduce(f32::greater);
         // A body without shapes still counts as turning.
@@ -266,7 +272,7 @@ impl<D: Dim> World<D> {
         for collider in placed.reboxed.drain(..) {
             store.tree.carry(collider, Aabb::new(&store.tracks[collider as usize].bounds));
         }
-        store.tree.refresh();
+        store.tree.touch_up();
         placed.dashes.clear();
     }
 

@@ -217,7 +217,7 @@ impl<D: Dim> World<D> {
     pub fn shapes(&self, id: BodyId) -> impl Iterator<Item = &Shape<D>> {
         self.body(id).into_iter().flat_map(|body| {
             let store = self.stores.of(body.key);
-            store.colliders_of(body.key.index()).map(|collider| &store.colliders[collider as usize].shape)
+            store.colliders_of(body.key.index()).map(|collider| &*store.colliders[collider as usize].shape)
         })
     }
 

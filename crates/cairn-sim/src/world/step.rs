@@ -10,6 +10,8 @@ use std::time::Instant;
 
 /// Each thread needs this many awake bodies and pairs to make up for waking it.
 const WORK_PER_THREAD: usize = 700;
+/// Of a chunk's room for new patches. Only the step in which many shapes arrive needs more.
+const MOST_KEPT_PATCHES: usize = 128;
 
 impl<D: Dim> World<D> {
     pub(super) fn run_lone_step(&mut self, executor: &Executor, hooks: &Hooks<D>) {
@@ -135,6 +137,7 @@ impl<D: Dim> World<D> {
                 }
             }
             changes.found.clear();
+            changes.found.shrink_to(MOST_KEPT_PATCHES);
         }
         self.prepare_special_patches();
         self.scratch.changes = chunks;

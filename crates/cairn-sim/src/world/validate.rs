@@ -3,7 +3,7 @@
 use super::World;
 use crate::broad_phase::Aabb;
 use crate::error::ensure;
-use crate::islands::{Cost, OVERFLOW, TieKind};
+use crate::islands::{OVERFLOW, TieKind};
 use crate::lanes::as_floats;
 use crate::storage::{Key, NONE};
 use crate::{Body, BodyType, Dim};
@@ -44,7 +44,7 @@ impl<D: Dim> World<D> {
                 "joint {index} is misplaced"
             );
             let keys = [joint.def.body_a, joint.def.body_b].map(|id| self.body(id).map(|body| body.key));
-            let whole = keys == joint.bodies.map(Some) && joint.rig.is_some() == (joint.cost == Cost::Rig);
+            let whole = keys == joint.bodies.map(Some) && joint.rig.is_some() == joint.cost.is_rig();
             ensure!(if joints[index] { whole } else { !joint.tied }, "joint {index} lacks a body or its rig");
         }
         let watched = self.joints.iter().filter(|joint| joint.is_alive() && joint.watched).count();
@@ -62,7 +62,7 @@ impl<D: Dim> World<D> {
             (TieKind::Wheel, id) => wheel_ties.get(id) == Some(&true) && self.vehicles.ties[id] == tie.bodies,
             (TieKind::Patch, id) => {
                 let pair = || &self.contacts.pairs[self.contacts.links[id].pair as usize];
-                patches.get(id) == Some(&true) && tie.cost != Cost::Rig && pair().bodies == tie.bodies
+                patches.get(id) == Some(&true) && !tie.cost.is_rig() && pair().bodies == tie.bodies
             }
         })
     }

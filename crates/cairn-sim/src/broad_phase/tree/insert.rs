@@ -21,12 +21,11 @@ impl Tree {
         let mut index = self.root as usize;
         while self.nodes[index].height > 0 {
             let node = &self.nodes[index];
-            let growth = |lane: &usize| {
-                let bounds = node.boxes.get(*lane);
-                // A little of the size itself counts, which picks the smallest of the boxes that need not grow.
-                bounds.union(&entry.bounds).surface() - 0.999 * bounds.surface()
-            };
-            let best = (0..node.count as usize).min_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap_or(0);
+            let [before, after] = [&Aabb::EMPTY, &entry.bounds].map(|bounds| node.boxes.surfaces_with(bounds));
+            // A little of the size itself counts, which picks the smallest of the boxes that need not grow.
+            let growth: [f32; FANOUT] = std::array::from_fn(|lane| after[lane] - 0.999 * before[lane]);
+            let best =
+                (1..node.count as usize).fold(0, |best, lane| if growth[lane] < growth[best] { lane } else { best });
             let (grown, child) = (node.boxes.get(best).union(&entry.bounds), node.children[best]);
             self.nodes[index].boxes.set(3, best, &grown);
             index = child as usize;

@@ -7,25 +7,29 @@ mod build;
 mod insert;
 mod nearest;
 mod node;
+mod pairs;
 mod saved;
 #[cfg(test)]
 mod tests;
 mod walk;
 
 pub(crate) use nearest::{Along, Around, Gauge};
-pub(crate) use node::{Aabb, Boxes};
+pub(crate) use node::Aabb;
 
 use crate::storage::NONE;
-use node::{Entry, FANOUT, Node};
+use node::{Boxes, Entry, FANOUT, Node};
+use std::sync::OnceLock;
 
 /// Set in an item's home while the item waits in `arrivals`.
 const ARRIVING: u32 = 1 << 31;
 
 /// A rebuild costs about as much as this many searches from every leaf.
 const REBUILD_COST: f32 = 3.0;
+/// The searches that adding or removing an item is taken to cost, beyond the loose leaf that it may leave.
+const EDIT_WASTE: f32 = 0.25;
 
 #[derive(educe::Educe, Debug, Default)]
-#[educe(Clone)]
+#[educe(Clone(bound(false)))]
 pub(crate) struct Tree {
     axes: usize,
     nodes: Vec<Node>,
@@ -35,7 +39,12 @@ pub(crate) struct Tree {
     /// By item: `leaf * FANOUT + lane`.
     homes: Vec<u32>,
     count: usize,
+    /// Items wait here, since many are taken in far sooner together than one by one.
     arrivals: Vec<Entry>,
+    /// A tree of the arrivals, made for the first search that cannot wait for them.
+    annex: OnceLock<Box<Self>>,
+    /// Whether an annex was made since the last refresh.
+    is_watched: bool,
     /// The leaves that changed since the last [`Self::settle`].
     changed: Vec<u32>,
     /// The nodes whose box in their parent is out of date.
@@ -52,22 +61,36 @@ impl Tree {
 
     /// A tree that will not change, with item `i` in `boxes[i]`.
     pub fn from_boxes(axes: usize, boxes: &[[[f32; 3]; 2]]) -> Self {
-        let mut tree = Self::new(axes);
-        (0..).zip(boxes).for_each(|(item, &[low, high])| tree.set(item, Aabb { low, high }));
-        tree.refresh();
-        Self { nodes: tree.nodes, root: tree.root, ..Self::new(axes) }
+        Self::fixed(axes, boxes.len(), &|item| (item as u32, Aabb { low: boxes[item][0], high: boxes[item][1] }))
+    }
+
+    /// The trees that together hold every item, if no box has changed since the last [`Self::touch_up`].
+    #[inline(always)]
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let arrival = |index: usize| (self.arrivals[index].child, self.arrivals[index].bounds);
+        let annex = (!self.arrivals.is_empty())
+            .then(|| &**self.annex.get_or_init(|| Box::new(Self::fixed(self.axes, self.arrivals.len(), &arrival))));
+        std::iter::once(self).chain(annex)
+    }
+
+    fn drop_annex(&mut self) {
+        self.is_watched |= self.annex.take().is_some();
     }
 
     /// Adds or moves an item. Walks see the change after [`Self::refresh`].
     pub fn set(&mut self, item: u32, bounds: Aabb) {
         match self.homes.get(item as usize).copied().unwrap_or(NONE) {
             NONE => {
+                self.drop_annex();
                 self.homes.resize(self.homes.len().max(item as usize + 1), NONE);
                 self.homes[item as usize] = ARRIVING | self.arrivals.len() as u32;
                 self.arrivals.push(Entry { bounds, earlier: Aabb::EMPTY, child: item });
                 self.count += 1;
             }
-            home if home >= ARRIVING => self.arrivals[(home - ARRIVING) as usize].bounds = bounds,
+            home if home >= ARRIVING => {
+                self.drop_annex();
+                self.arrivals[(home - ARRIVING) as usize].bounds = bounds;
+            }
             home => {
                 let (leaf, lane) = node::split(home);
                 self.nodes[leaf].boxes.set(self.axes, lane, &bounds);
@@ -80,6 +103,7 @@ impl Tree {
         let home = std::mem::replace(&mut self.homes[item as usize], NONE);
         self.count -= 1;
         if home >= ARRIVING {
+            self.drop_annex();
             self.arrivals.swap_remove((home - ARRIVING) as usize);
             if let Some(moved) = self.arrivals.get((home - ARRIVING) as usize) {
                 self.homes[moved.child as usize] = home;
@@ -92,22 +116,28 @@ impl Tree {
             self.put(leaf, lane, &self.entry(leaf, last));
         }
         self.truncate(leaf, last);
-        self.waste += 1.0;
+        self.waste += EDIT_WASTE;
     }
 
     pub fn is_settled(&self) -> bool {
         self.changed.is_empty() && self.arrivals.is_empty()
     }
 
+    /// Makes the [`parts`](Self::parts) ready to be walked. New items wait, unless searches come between the edits.
+    pub fn touch_up(&mut self) {
+        if self.is_watched { self.refresh() } else { self.refit() }
+    }
+
     /// Takes in the changes, so that the tree can be walked.
     pub fn refresh(&mut self) {
+        (self.annex, self.is_watched) = (OnceLock::new(), false);
         let leaves = self.count.div_ceil(FANOUT) as f32;
         if self.arrivals.len() * 4 > self.count || self.waste > REBUILD_COST * leaves {
             return self.rebuild();
         }
         while let Some(arrival) = self.arrivals.pop() {
             self.insert(&arrival);
-            self.waste += 1.0;
+            self.waste += EDIT_WASTE;
         }
         self.refit();
     }
@@ -142,16 +172,6 @@ impl Tree {
 
     pub fn changed_leaves(&self) -> &[u32] {
         &self.changed
-    }
-
-    #[inline(always)]
-    pub fn boxes(&self, leaf: u32) -> &Boxes {
-        &self.nodes[leaf as usize].boxes
-    }
-
-    #[inline(always)]
-    pub fn earlier_boxes(&self, leaf: u32) -> &Boxes {
-        &self.earlier[leaf as usize]
     }
 
     #[inline(always)]

@@ -52,12 +52,6 @@ impl Aabb {
         (0..3).map(|axis| self.high[axis] - self.low[axis]).sum::<f32>().greater(1e-6)
     }
 
-    /// Half its surface, or in 2D its area. Unlike the girth, this makes stretching a large box dear.
-    pub(super) fn surface(&self) -> f32 {
-        let [x, y, z] = [0, 1, 2].map(|axis| (self.high[axis] - self.low[axis]).greater(0.0));
-        x * y + y * z + z * x
-    }
-
     /// Twice the centre.
     pub(super) fn middle(&self) -> [f32; 3] {
         std::array::from_fn(|axis| self.low[axis] + self.high[axis])
@@ -95,6 +89,30 @@ impl Boxes {
             (union.low[axis], union.high[axis]) = (fold(low, f32::lesser), fold(high, f32::greater));
         }
         union
+    }
+
+    /// Half of each box's surface, or in 2D its area, once it also holds `bounds`. Unlike the girth, this makes
+    /// stretching a large box dear.
+    #[inline(always)]
+    pub(super) fn surfaces_with(&self, bounds: &Aabb) -> [f32; FANOUT] {
+        std::array::from_fn(|lane| {
+            let side = |axis: usize| {
+                let [low, high] = &self.0[axis];
+                (high[lane].greater(bounds.high[axis]) - low[lane].lesser(bounds.low[axis])).greater(0.0)
+            };
+            side(0) * side(1) + side(1) * side(2) + side(2) * side(0)
+        })
+    }
+
+    /// One box in every lane.
+    #[inline(always)]
+    pub fn splat<D: Dim, L: Lanes>(&self, lane: usize) -> Bounds<D, L> {
+        let mut bounds = Bounds::<D, L>::around(Vector::zero(), Vector::zero());
+        for axis in 0..D::AXES {
+            bounds.low[axis] = L::splat(self.0[axis][0][lane % FANOUT]);
+            bounds.high[axis] = L::splat(self.0[axis][1][lane % FANOUT]);
+        }
+        bounds
     }
 
     /// The low (0) or high (1) side on one axis.
@@ -155,6 +173,13 @@ impl Node {
     pub fn new(height: u8) -> Self {
         let (boxes, children) = (Boxes::EMPTY, [NONE; FANOUT]);
         Self { boxes, children, parent: NONE, built_girth: 1.0, count: 0, height, changed: false, unfitted: false }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, child: u32, bounds: &Aabb) {
+        let lane = self.count as usize % FANOUT;
+        self.boxes.set(3, lane, bounds);
+        (self.children[lane], self.count) = (child, self.count + 1);
     }
 }
 

@@ -42,7 +42,11 @@ impl Tree {
     pub fn collect<D: Dim, L: Lanes>(&self, bounds: &Bounds<D>, items: &mut Vec<u32>) {
         L::enter(
             #[inline(always)]
-            || self.for_each_item::<D, L>(bounds, |item| items.push(item)),
+            || {
+                for part in self.parts() {
+                    part.for_each_item::<D, L>(bounds, |item| items.push(item));
+                }
+            },
         );
     }
 }

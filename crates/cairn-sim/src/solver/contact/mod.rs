@@ -7,13 +7,11 @@ mod bounce;
 
 use super::Solver;
 use super::bodies::Bodies;
-use super::rows::{Ends, Twists};
+use super::rows::{Ends, Ties, Twists};
 use super::softness::{Softness, Tempo};
 use crate::Dim;
-use crate::contacts::{APART, Patch, PatchState, Stored, Surface, spin_of_tilt, tilt_of_spin};
-use crate::exec::Shared;
-use crate::islands::Scheduled;
-use crate::lanes::{Lanes, Mask, gather, lanes_of, lanes_where, scatter};
+use crate::contacts::{APART, Patch, PatchState, Surface, spin_of_tilt, tilt_of_spin};
+use crate::lanes::{Lanes, Mask, gather, lanes_where, scatter};
 use crate::math::{Angular, Flat, Linear, PerPoint, PerTangent, Symmetric, Twist, Vector, cross, tangents};
 use crate::tuning::{FAR, PARTING_GAP, TOUCH_GAP};
 
@@ -75,6 +73,8 @@ struct Friction<D: Dim, L: Lanes> {
 
 #[derive(Clone, Copy, Default)]
 struct SurfaceRow<D: Dim, L: Lanes> {
+    /// 1 in the lanes that have one.
+    exists: L,
     restitution: L,
     /// Each point's sum of all substeps' impulses.
     pressures: PerPoint<D, L>,
@@ -105,6 +105,8 @@ pub(super) struct ContactRow<D: Dim, L: Lanes> {
     friction: Friction<D, L>,
     /// The sum of all substeps' impulses.
     pressure: L,
+    /// That of the last step, or [`APART`].
+    earlier_pressure: L,
     surface: SurfaceRow<D, L>,
     rebound: bounce::Rebound<D, L>,
 }
@@ -177,8 +179,10 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
     /// Reads the patches, and applies the impulses that they ended the last step with.
     #[inline(always)]
-    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &[Scheduled], spare: u32) {
-        let Patch { mut state, normal, arms, levers, friction, surfaced, radius } = load::<D, L>(solver.patches, ties);
+    pub fn prepare(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, ties: &Ties, spare: u32) {
+        let Patch { mut state, normal, arms, levers, friction, surfaced, radius } =
+            gather::<L, _>(|lane| &solver.patches[ties.ids[lane] as usize].0);
+        self.earlier_pressure = state.pressure;
         state.scale_impulses(tempo.shortening);
         self.ends.set(bodies, ties, spare);
         (self.normal, self.tangents) = (normal, tangents::<D, L>(normal));
@@ -244,11 +248,11 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         (self.friction.slide_impulse, self.friction.twist_impulse) = (state.slide_impulse, state.twist_impulse);
         if self.surfaced {
             let (none, has) = (Surface::default(), surfaced.positive().bits());
-            let surface = gather::<L, _>(|lane| match ties.get(lane) {
-                Some(tie) if has >> lane & 1 == 1 => &solver.surfaces[tie.id as usize],
-                _ => &none,
+            let surface = gather::<L, _>(|lane| {
+                if lane < ties.len && has >> lane & 1 == 1 { &solver.surfaces[ties.ids[lane] as usize] } else { &none }
             });
             self.surface = SurfaceRow {
+                exists: surfaced,
                 restitution: surface.restitution,
                 pressures: Vector::zero(),
                 rubbing: Vector::zero(),
@@ -452,7 +456,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
 
     /// Writes the gaps and impulses back, and notes the patches that began or ceased to touch.
     #[inline(always)]
-    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &[Scheduled], touches: &mut Vec<(u32, bool)>) {
+    pub fn finish(&self, solver: &Solver<D>, tempo: &Tempo, ties: &Ties, touches: &mut Vec<(u32, bool)>) {
         let (mut gaps, mut impulses) = (PerPoint::<D, L>::filled(L::splat(FAR)), PerPoint::<D, L>::zero());
         for_each_point!(self, i, {
             let Point { lever, gap, impulse, .. } = self.points[i];
@@ -460,8 +464,7 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             gaps[i] = L::select(gap.below(L::splat(FAR)), (gap + self.opened.at(lever)).snapped(), gap);
             impulses[i] = impulse.snapped();
         });
-        let before = load::<D, L>(solver.patches, ties);
-        let touched = L::zero().at_most(before.state.pressure);
+        let touched = L::zero().at_most(self.earlier_pressure);
         let near = gaps.least().below(L::select(
             touched,
             L::splat(PARTING_GAP * tempo.unit),
@@ -474,8 +477,8 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
         let mut state = PatchState { gaps, impulses, slide_impulse, twist_impulse, pressure };
         state.scale_impulses(1.0 / tempo.shortening);
         solver.patches.scatter_field::<L, _>(
-            ties.len(),
-            |lane| ties[lane].id as usize,
+            ties.len,
+            |lane| ties.ids[lane] as usize,
             |patch| &mut patch.0.state,
             &state,
         );
@@ -483,19 +486,12 @@ impl<D: Dim, L: Lanes> ContactRow<D, L> {
             let impulse =
                 spin_of_tilt::<D, L>(&self.tangents, self.surface.rolling_impulse) * L::splat(1.0 / tempo.shortening);
             let impulses = scatter::<L, Angular<D>>(&impulse.snapped());
-            for lane in lanes_where(before.surfaced.positive(), ties.len()) {
-                solver.surfaces.claim(ties[lane].id as usize).rolling_impulse = impulses[lane];
+            for lane in lanes_where(self.surface.exists.positive(), ties.len) {
+                solver.surfaces.claim(ties.ids[lane] as usize).rolling_impulse = impulses[lane];
             }
         }
-        for lane in lanes_where((touching & !touched) | (touched & !touching), ties.len()) {
-            touches.push((ties[lane].id, touching.bits() >> lane & 1 == 1));
+        for lane in lanes_where((touching & !touched) | (touched & !touching), ties.len) {
+            touches.push((ties.ids[lane], touching.bits() >> lane & 1 == 1));
         }
     }
-}
-
-/// The lanes past the last tie repeat it.
-#[inline(always)]
-fn load<D: Dim, L: Lanes>(patches: Shared<Stored<D>>, ties: &[Scheduled]) -> Patch<D, L> {
-    let ids = lanes_of::<L, _>(|lane| ties[lane.min(ties.len() - 1)].id as usize);
-    gather::<L, _>(|lane| &patches[ids[lane]].0)
 }

@@ -45,7 +45,7 @@ impl<D: Dim> World<D> {
 
     pub(crate) fn reshape_character(&mut self, id: BodyId, geometry: Geometry<D>) -> Result<bool, Error> {
         let (index, mover) = (self.character_index(id)?, Mover::new(self, id)?);
-        let shape = Shape { geometry, ..mover.collider.shape.clone() };
+        let shape = Shape { geometry, ..Shape::clone(&mover.collider.shape) };
         CharacterDef::new(shape.clone()).check()?;
         let Some(position) = mover.room_for(&self.characters.list[index], &shape)? else { return Ok(false) };
         self.teleport(id, D::lower_point(position), None)?;
