@@ -154,7 +154,9 @@ impl<D: Surfaces> Engine for Cairn<D> {
     }
 
     fn stage_times(&self) -> Vec<(String, Duration)> {
-        Stage::ALL.map(|stage| (format!("{stage:?}"), self.world.stats().time(stage))).into()
+        let stats = self.world.stats();
+        let stages = Stage::ALL.map(|stage| (format!("{stage:?}"), stats.time(stage)));
+        stages.into_iter().chain([("Serial".into(), stats.serial_time())]).collect()
     }
 
     fn probe(geometry: &workloads::Geometry) -> Self::Probe {

@@ -24,39 +24,54 @@ impl Error {
     pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
         Self::Invalid { field, reason: reason.into() }
     }
+
+    #[cold]
+    fn out_of_range(field: &'static str, most: f64, value: f64) -> Self {
+        Self::invalid(field, format!("must be a number within ±{most:e}, but has {value:e}"))
+    }
+
+    #[cold]
+    fn against(rule: &str, field: &'static str, value: f32) -> Self {
+        Self::invalid(field, format!("{rule}, but is {value}"))
+    }
 }
 
 /// The largest size of any number that a world takes in. Products of a few such numbers still fit an `f32`.
 pub(crate) const LARGEST: f64 = 1e9;
 
 /// Refuses NaN, infinity and numbers past [`LARGEST`].
+#[inline]
 pub(crate) fn finite<T: Into<f64>>(field: &'static str, values: impl IntoIterator<Item = T>) -> Result<(), Error> {
     within(LARGEST, field, values)
 }
 
+#[inline]
 pub(crate) fn within<T: Into<f64>>(
     most: f64,
     field: &'static str,
     values: impl IntoIterator<Item = T>,
 ) -> Result<(), Error> {
     match values.into_iter().map(Into::into).find(|value| value.is_nan() || value.abs() > most) {
-        Some(value) => Err(Error::invalid(field, format!("must be a number within ±{most:e}, but has {value:e}"))),
+        Some(value) => Err(Error::out_of_range(field, most, value)),
         None => Ok(()),
     }
 }
 
+#[inline]
 pub(crate) fn positive(field: &'static str, value: f32) -> Result<(), Error> {
     finite(field, [value])?;
     require(value > 0.0, field, "must be above 0", value)
 }
 
+#[inline]
 pub(crate) fn not_negative(field: &'static str, value: f32) -> Result<(), Error> {
     finite(field, [value])?;
     require(value >= 0.0, field, "must be 0 or more", value)
 }
 
+#[inline]
 pub(crate) fn require(holds: bool, field: &'static str, rule: &str, value: f32) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::invalid(field, format!("{rule}, but is {value}"))) }
+    if holds { Ok(()) } else { Err(Error::against(rule, field, value)) }
 }
 
 /// The unit vector, which must exist.

@@ -36,6 +36,8 @@ pub(crate) struct Scratch<D: Dim> {
     pub bodies: Vec<u32>,
     pub pairs: Vec<u32>,
     pub colliders: Vec<u32>,
+    /// Those of a body that is being added.
+    pub assembled: Vec<crate::storage::Collider<D>>,
     pub tiles: Vec<u32>,
     pub patches: Vec<u32>,
     pub reviewed: Vec<u32>,
@@ -54,7 +56,9 @@ pub(crate) struct Scratch<D: Dim> {
 
 impl<D: Dim> Scratch<D> {
     pub fn make_room_for(&mut self, workers: usize) {
-        let workers = workers.max(self.reports.len());
+        if workers <= self.reports.len() {
+            return;
+        }
         self.new_pairs.resize_with(workers, Default::default);
         self.contacts.resize_with(workers, Default::default);
         self.solvers.resize_with(workers, Default::default);

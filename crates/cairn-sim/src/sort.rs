@@ -10,8 +10,3 @@ pub(crate) fn counting_sort<T>(items: impl Iterator<Item = (usize, T)> + Clone, 
         ends[bucket] += 1;
     }
 }
-
-/// Each bucket's part of the sorted items.
-pub(crate) fn bucket_ranges(ends: &[u32]) -> impl Iterator<Item = std::ops::Range<usize>> {
-    std::iter::once(&0).chain(ends).zip(ends).map(|(&start, &end)| start as usize..end as usize)
-}

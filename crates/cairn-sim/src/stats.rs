@@ -33,12 +33,18 @@ pub struct Stats {
     /// How many of those were tested, counting each facet of a mesh.
     pub tests: usize,
     times: [Duration; Stage::ALL.len()],
+    pub(crate) shared_time: Duration,
 }
 
 impl Stats {
     /// Zero unless the step's [`Executor`](crate::Executor) was [`timed`](crate::Executor::timed).
     pub fn time(&self, stage: Stage) -> Duration {
         self.times[stage as usize]
+    }
+
+    /// The part of all stages' time in which the calling thread worked alone. It limits what more threads can gain.
+    pub fn serial_time(&self) -> Duration {
+        self.times.iter().sum::<Duration>().saturating_sub(self.shared_time)
     }
 
     /// Books the time since `since`, if there is a clock, and restarts it.

@@ -17,8 +17,8 @@ pub(crate) const TOUCH_GAP: f32 = 0.001;
 pub(crate) const PARTING_GAP: f32 = 0.01;
 
 /// A shape's box in the broad phase has this share of its reach to spare, up to [`MAX_SPARE`].
-pub(crate) const SPARE_SHARE: f32 = 0.15;
-pub(crate) const MAX_SPARE: f32 = 0.1;
+pub(crate) const SPARE_SHARE: f32 = 0.08;
+pub(crate) const MAX_SPARE: f32 = 0.05;
 /// That box also covers this many further steps at the present velocity.
 pub(crate) const STEPS_AHEAD: f32 = 1.0;
 

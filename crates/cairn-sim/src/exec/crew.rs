@@ -4,11 +4,13 @@
 //! and spin between stages. The calling thread can finish any stage alone, and never waits for a helper to arrive.
 
 use crate::Simd;
+use std::cell::Cell;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
 
 /// Takes a task's number and the number of the worker that runs it.
 type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -116,24 +118,31 @@ pub(crate) struct Crew<'a> {
     board: Option<&'a Board>,
     leader: usize,
     pub simd: Simd,
-    /// Only the leader may start a stage, so a task must not be able to capture the crew.
-    _not_sync: std::marker::PhantomData<*const ()>,
+    /// Adds up the time of the shared stages, if the step is timed. Only the leader may start a stage, and this also
+    /// keeps a task from capturing the crew.
+    shared_time: Option<&'a Cell<Duration>>,
 }
 
 impl Crew<'_> {
-    pub(super) fn gather(size: usize, simd: Simd, spawn: impl Fn(Helper), work: impl FnOnce(Crew)) {
+    pub(super) fn gather(size: usize, simd: Simd, timed: bool, spawn: impl Fn(Helper), work: impl FnOnce(Crew)) {
         if size == 1 {
             return work(Crew::solo(0, simd));
         }
         let board =
             Closer(Arc::new(Board { shares: (0..size).map(|_| Apart::default()).collect(), ..Board::default() }));
         (1..size).for_each(|worker| spawn(Helper { board: board.0.clone(), worker }));
-        work(Crew { board: Some(&board.0), ..Crew::solo(0, simd) });
+        let shared_time = Cell::default();
+        work(Crew { board: Some(&board.0), leader: 0, simd, shared_time: timed.then_some(&shared_time) });
     }
 
     /// A crew of one worker, for the stages inside a task.
     pub fn solo(worker: usize, simd: Simd) -> Self {
-        Self { board: None, leader: worker, simd, _not_sync: std::marker::PhantomData }
+        Self { board: None, leader: worker, simd, shared_time: None }
+    }
+
+    /// How much of the step so far was shared between threads. Zero unless it is timed.
+    pub fn shared_time(&self) -> Duration {
+        self.shared_time.map(Cell::get).unwrap_or_default()
     }
 
     pub fn size(&self) -> usize {
@@ -145,6 +154,7 @@ impl Crew<'_> {
         let Some(board) = self.board.filter(|_| tasks > 1) else {
             return (0..tasks).for_each(|task| job(task, self.leader));
         };
+        let clock = self.shared_time.map(|total| (total, Instant::now()));
         let (size, before) = (board.shares.len(), board.finished.0.load(Relaxed));
         for (worker, Apart(share)) in board.shares.iter().enumerate().rev() {
             let [start, end] = [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(size) as u64);
@@ -155,6 +165,7 @@ impl Crew<'_> {
         while board.finished.0.load(Acquire) - before < tasks - own {
             pause(&mut spins);
         }
+        clock.into_iter().for_each(|(total, start)| total.set(total.get() + start.elapsed()));
         assert!(!board.panicked.load(Relaxed), "a task of the step panicked");
     }
 

@@ -77,6 +77,6 @@ impl Executor {
     pub(crate) fn with_crew(&self, useful: usize, work: impl FnOnce(Crew)) {
         // Asking the global pool for its size would start its threads.
         let size = if useful > 1 { useful.min(self.threads()) } else { 1 };
-        Crew::gather(size, self.simd, |helper| self.pool.spawn(helper), work);
+        Crew::gather(size, self.simd, self.timed, |helper| self.pool.spawn(helper), work);
     }
 }

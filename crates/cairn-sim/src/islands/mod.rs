@@ -15,7 +15,7 @@ mod schedule;
 mod towers;
 
 pub(crate) use regroup::{Rest, Survey};
-pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduled};
+pub(crate) use schedule::{FIRST_SLOT, GROUND_SLOT, Schedule, Scheduler};
 pub(crate) use towers::Loading;
 
 use crate::storage::{Key, NONE, Slab, put};

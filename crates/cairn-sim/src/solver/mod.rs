@@ -22,7 +22,7 @@ pub(crate) use wheels::Rolling;
 use crate::broad_phase::{Placed, Placer};
 use crate::contacts::{Stored, Surface};
 use crate::exec::{Crew, Shared};
-use crate::islands::{Group, Scheduled};
+use crate::islands::{Group, Scheduler};
 use crate::joint::Joint;
 use crate::lanes::dispatch;
 use crate::math::Twist;
@@ -39,7 +39,7 @@ pub(crate) struct Workspace<D: Dim> {
     bodies: bodies::Buffers<D>,
     rows: ByLanes,
     wheels: wheels::Wheels<D>,
-    unsorted: Vec<Scheduled>,
+    scheduler: Scheduler,
 }
 
 /// What one worker found, in no set order.

@@ -147,7 +147,7 @@ impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
     ) -> Rows<'a, Row, Source> {
         self.spans.clear();
         self.colors.clear();
-        for (color, ties) in schedule.colors(RIGS).filter(|(_, ties)| !ties.is_empty()) {
+        for (color, ties) in schedule.colors(RIGS) {
             let (first, width) = (self.spans.len(), if color == OVERFLOW { 1 } else { width });
             self.spans.extend(ties.clone().step_by(width).map(|at| at as u32..ties.end.min(at + width) as u32));
             self.colors.push((first..self.spans.len(), color != OVERFLOW));

@@ -47,7 +47,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
     crew: Crew,
     workspace: &mut Workspace<D>,
 ) {
-    group.update_schedules(solver.places, &mut workspace.unsorted);
+    group.update_schedules(solver.places, crew, &mut workspace.scheduler);
     let Buffers::<D, L> { joints, rigs, contacts, carries } = workspace.rows.get();
     carries.resize_with(solver.reports.len(), Default::default);
     let tile = Tile {

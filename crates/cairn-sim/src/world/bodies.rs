@@ -17,10 +17,10 @@ impl<D: Dim> World<D> {
     pub(super) fn create_body(&mut self, def: BodyDef<D>) -> Result<BodyId, Error> {
         let key = self.free_key(def.body_type);
         let id = BodyId { serial: self.serial + 1, key };
-        let (body, colliders) = self.assemble(def, id, key)?;
+        let body = self.assemble(&def, id, key)?;
         self.serial += 1;
         self.occupy(body);
-        self.attach(key, colliders);
+        self.attach(key);
         Ok(id)
     }
 
@@ -53,7 +53,7 @@ impl<D: Dim> World<D> {
         let stays = (def.position, def.rotation) == (old.position(), old.rotation());
         let (keeps_velocity, keeps_spin) =
             (def.velocity == old.velocity(), def.angular_velocity == old.angular_velocity());
-        let (mut body, colliders) = self.assemble(def, id, key)?;
+        let mut body = self.assemble(&def, id, key)?;
         if stays {
             body.take_place_of(&old, keeps_velocity);
         }
@@ -79,7 +79,7 @@ impl<D: Dim> World<D> {
             self.vacate(old.key);
             self.stores.relocated.insert(id.serial, key);
         }
-        self.attach(key, colliders);
+        self.attach(key);
         self.rebase_joints(key);
         self.retie_joints(key);
         self.refit_vehicle(&old, stays);
@@ -142,17 +142,20 @@ impl<D: Dim> World<D> {
         Key::new(is_static, self.stores.of(Key::new(is_static, 0)).bodies.next_index())
     }
 
-    /// Checks a definition and builds its parts, without changing the world.
-    fn assemble(&self, def: BodyDef<D>, id: BodyId, key: Key) -> Result<(Body<D>, Vec<Collider<D>>), Error> {
-        let (store, unit) = (self.stores.of(key), self.settings.units_per_meter);
-        let mut body = Body::new(&def, id, key, &store.bodies, unit)?;
-        let colliders = (0..def.shapes.len()).map(|index| Collider::new(&def, index, &body, store, unit));
-        let colliders = colliders.collect::<Result<Vec<_>, _>>()?;
+    /// Checks a definition and builds its parts, without changing the world. The colliders wait for [`Self::attach`].
+    fn assemble(&mut self, def: &BodyDef<D>, id: BodyId, key: Key) -> Result<Body<D>, Error> {
+        let (store, unit, colliders) =
+            (self.stores.of(key), self.settings.units_per_meter, &mut self.scratch.assembled);
+        let mut body = Body::new(def, id, key, &store.bodies, unit)?;
+        colliders.clear();
+        for index in 0..def.shapes.len() {
+            colliders.push(Collider::new(def, index, &body, store, unit)?);
+        }
         let reach = colliders.iter().filter_map(solid_reach).reduce(f32::greater);
         // A body without shapes still counts as turning.
         body.dynamics.reach = reach.unwrap_or(unit);
         body.state.velocity = self.settings.limited(&body.state.velocity, body.dynamics.reach);
-        Ok((body, colliders))
+        Ok(body)
     }
 
     fn occupy(&mut self, body: Body<D>) {
@@ -174,9 +177,10 @@ impl<D: Dim> World<D> {
         self.clock.forget_pose(key);
     }
 
-    fn attach(&mut self, key: Key, colliders: Vec<Collider<D>>) {
+    fn attach(&mut self, key: Key) {
         let store = self.stores.edit(key.is_static());
-        colliders.into_iter().for_each(|collider| _ = store.append(collider));
+        self.scratch.assembled.drain(..).for_each(|collider| _ = store.append(collider));
+        crate::scratch::trim(&mut self.scratch.assembled);
         let body = &store.bodies[key.index()];
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
             self.locked_bodies += usize::from(body.has_locks_to_apply());

@@ -65,6 +65,7 @@ impl<D: Dim> World<D> {
             self.wake_rocked_bodies();
             self.report_events();
             self.stats.lap(Stage::Report, clock);
+            self.stats.shared_time = crew.shared_time();
         });
     }
 
