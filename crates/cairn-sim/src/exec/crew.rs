@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 /// Takes a task's number and the number of the worker that runs it.
 type Job<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
+/// Takes a part of a range and the number of the worker that runs it.
+type RangeJob<'a> = &'a (dyn Fn(Range<usize>, usize) + Sync);
+
 /// Keeps a value away from its neighbours' cache lines.
 #[derive(Default)]
 #[repr(align(128))]
@@ -94,7 +97,8 @@ impl Helper {
                 continue;
             }
             board.finished.0.fetch_add(own, Release);
-            let taken = board.drain_others(self.worker);
+            // A share of one task has been claimed by now, and a look would only take its cache line away.
+            let taken = if own > 1 { board.drain_others(self.worker) } else { 0 };
             if taken > 0 {
                 board.finished.0.fetch_add(taken, Release);
             }
@@ -155,9 +159,9 @@ impl Crew<'_> {
             return (0..tasks).for_each(|task| job(task, self.leader));
         };
         let clock = self.shared_time.map(|total| (total, Instant::now()));
-        let (size, before) = (board.shares.len(), board.finished.0.load(Relaxed));
+        let before = board.finished.0.load(Relaxed);
         for (worker, Apart(share)) in board.shares.iter().enumerate().rev() {
-            let [start, end] = [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(size) as u64);
+            let [start, end] = tasks_of(worker, board.shares.len(), tasks).map(|task| task as u64);
             share.job.store((&raw const job).cast_mut().cast(), Relaxed);
             share.tasks.store(start << 32 | end, Release);
         }
@@ -169,18 +173,39 @@ impl Crew<'_> {
         assert!(!board.panicked.load(Relaxed), "a task of the step panicked");
     }
 
-    /// Calls `job(part, worker)` on parts that cover `range`, none much shorter than `grain`.
-    pub fn split(&self, range: Range<usize>, grain: usize, job: &(dyn Fn(Range<usize>, usize) + Sync)) {
+    /// Calls `job(part, worker)` on parts that cover `range`, none much shorter than `grain`. For work of uneven cost.
+    pub fn split(&self, range: Range<usize>, grain: usize, job: RangeJob) {
         const TASKS_PER_WORKER: usize = 4;
         let (size, parts) = (self.size(), range.len() / grain);
-        if size == 1 || parts < 2 {
-            if !range.is_empty() {
-                job(range, self.leader);
-            }
-            return;
-        }
-        let tasks = if parts < size { parts } else { size * (parts / size).min(TASKS_PER_WORKER) };
-        let edge = |task: usize| range.start + range.len() * task / tasks;
-        self.run(tasks, &|task, worker| job(edge(task)..edge(task + 1), worker));
+        self.run_parts(range, if parts < size { parts } else { size * (parts / size).min(TASKS_PER_WORKER) }, job);
     }
+
+    /// The same with one part for each worker. For many short passes over the same data, which then stays in one cache:
+    /// to fetch it from another core takes longer than to wait for that core.
+    pub fn share(&self, range: Range<usize>, grain: usize, job: RangeJob) {
+        self.run_parts(range.clone(), self.size().min(range.len() / grain), job);
+    }
+
+    fn run_parts(&self, range: Range<usize>, parts: usize, job: RangeJob) {
+        if self.board.is_some() && parts > 1 {
+            self.run(parts, &move |part, worker| {
+                let edge = |part: usize| range.start + range.len() * part / parts;
+                job(edge(part)..edge(part + 1), worker);
+            });
+        } else if !range.is_empty() {
+            job(range, self.leader);
+        }
+    }
+}
+
+/// The first of `tasks` that is offered to one of `size` workers, and the first after its share.
+fn tasks_of(worker: usize, size: usize, tasks: usize) -> [usize; 2] {
+    [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(size))
+}
+
+/// What [`Crew::share`] offers to one of `size` workers.
+pub(crate) fn share_of(worker: usize, size: usize, range: Range<usize>, grain: usize) -> Range<usize> {
+    let parts = (range.len() / grain).clamp(1, size);
+    let [start, end] = tasks_of(worker, size, parts).map(|part| range.start + range.len() * part / parts);
+    start..end
 }

@@ -9,7 +9,7 @@ mod pool;
 mod pool;
 mod shared;
 
-pub(crate) use crew::Crew;
+pub(crate) use crew::{Crew, share_of};
 pub(crate) use shared::{Shared, Slots};
 
 use crate::{Error, Simd};

@@ -2,7 +2,7 @@
 
 use super::bodies::Bodies;
 use crate::body::Response;
-use crate::exec::{Crew, Shared, Slots};
+use crate::exec::{Crew, Shared, Slots, share_of};
 use crate::islands::{GROUND_SLOT, OVERFLOW, Schedule};
 use crate::lanes::{Lanes, MAX_WIDTH, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Twist, Vector};
@@ -171,14 +171,20 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
     /// Fewer rows than this are solved sooner than they are handed to another thread.
     const GRAIN: usize = 12;
 
+    /// Each colour's rows, with the fewest that a thread may have of them.
+    fn colors(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        self.colors
+            .iter()
+            .map(|(rows, independent)| (rows.clone(), if *independent { Self::GRAIN } else { usize::MAX }))
+    }
+
     /// Runs `kernel` on each row, with its ties and the worker's number, a colour at a time.
     pub fn in_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
+        let job = |rows, worker| self.run::<L>(rows, worker, &kernel);
         if crew.size() == 1 {
-            return self.run::<L>(crew, 0..self.spans.len(), usize::MAX, &kernel);
+            return crew.share(0..self.spans.len(), usize::MAX, &job);
         }
-        for (rows, independent) in self.colors {
-            self.run::<L>(crew, rows.clone(), if *independent { Self::GRAIN } else { usize::MAX }, &kernel);
-        }
+        self.colors().for_each(|(rows, grain)| crew.share(rows, grain, &job));
     }
 
     /// Runs `kernel` on a few rows of one colour at a time, with the worker's number.
@@ -195,35 +201,36 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
                     },
                 );
             };
-            crew.split(rows.clone(), grain, &job);
+            crew.share(rows.clone(), grain, &job);
         }
     }
 
-    /// For a `kernel` that writes no velocity.
+    /// For a `kernel` that writes no velocity. Each worker keeps the rows that it has in the other passes.
     pub fn in_any_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
-        self.run::<L>(crew, 0..self.spans.len(), Self::GRAIN, &kernel);
+        let size = crew.size();
+        if size == 1 || self.spans.len() < 2 * Self::GRAIN {
+            return self.in_order::<L>(crew, kernel);
+        }
+        crew.run(size, &|owner, worker| {
+            for (rows, grain) in self.colors() {
+                self.run::<L>(share_of(owner, size, rows, grain), worker, &kernel);
+            }
+        });
     }
 
-    fn run<L: Lanes>(
-        &self,
-        crew: Crew,
-        rows: Range<usize>,
-        grain: usize,
-        kernel: &(impl Fn(&mut Row, &Ties, usize) + Sync),
-    ) {
-        crew.split(rows, grain, &|rows, worker| {
-            L::enter(
-                #[inline(always)]
-                || {
-                    for (row, span) in self.rows.claim_range(rows.clone()).iter_mut().zip(&self.spans[rows]) {
-                        let ahead = span.start as usize + 2 * L::WIDTH;
-                        for &id in self.schedule.ids.get(ahead..ahead + L::WIDTH).unwrap_or(&[]) {
-                            self.sources.prefetch(id as usize);
-                        }
-                        kernel(row, &Ties::new(self.schedule, span), worker);
+    #[inline(never)]
+    fn run<L: Lanes>(&self, rows: Range<usize>, worker: usize, kernel: &impl Fn(&mut Row, &Ties, usize)) {
+        L::enter(
+            #[inline(always)]
+            || {
+                for (row, span) in self.rows.claim_range(rows.clone()).iter_mut().zip(&self.spans[rows]) {
+                    let ahead = span.start as usize + 2 * L::WIDTH;
+                    for &id in self.schedule.ids.get(ahead..ahead + L::WIDTH).unwrap_or(&[]) {
+                        self.sources.prefetch(id as usize);
                     }
-                },
-            );
-        });
+                    kernel(row, &Ties::new(self.schedule, span), worker);
+                }
+            },
+        );
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn solve<D: Dim, L: Lanes>(
         wheels.iter_mut().for_each(|wheels| wheels.solve(&tile.bodies, tempo, substep));
         tile.solve_constraints::<true>(crew);
         if strained && substep > 0 {
-            crew.split(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| {
+            crew.share(tile.bodies.blocks(), CHEAP_GRAIN, &|blocks, _| {
                 tile.bodies.compose_turns(solver, tempo, blocks)
             });
         }
@@ -106,7 +106,7 @@ const FINISH_GRAIN: usize = 2;
 
 impl<D: Dim, L: Lanes> Tile<'_, D, L> {
     fn for_bodies(&self, crew: Crew, grain: usize, kernel: impl Fn(Range<usize>, usize) + Sync) {
-        crew.split(self.bodies.blocks(), grain, &|blocks, worker| {
+        crew.share(self.bodies.blocks(), grain, &|blocks, worker| {
             L::enter(
                 #[inline(always)]
                 || kernel(blocks, worker),
@@ -184,7 +184,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
 
     fn bounce(&self, crew: Crew) {
         let Self { solver, tempo, bodies, .. } = self;
-        crew.split(bodies.blocks(), CHEAP_GRAIN, &|blocks, _| bodies.recall_start(solver, blocks));
+        crew.share(bodies.blocks(), CHEAP_GRAIN, &|blocks, _| bodies.recall_start(solver, blocks));
         let unsettled = AtomicBool::new(false);
         self.contacts.in_any_order::<L>(
             crew,
