@@ -18,6 +18,7 @@ use crate::{Error, Tracked};
 use cairn_components::{Fault, Physics, Transform, require};
 use hecs::{DynamicBundle, Entity};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -132,7 +133,7 @@ impl Scene {
     pub fn set_id(&mut self, entity: Entity, id: &str) -> Result<(), Error> {
         self.require(entity)?;
         self.blame(entity, require(!id.is_empty(), "id", || "must not be empty".into()))?;
-        let mut renamed = FxHashMap::from_iter([(entity, Arc::<str>::from(id))]);
+        let mut renamed = BTreeMap::from([(entity, Arc::<str>::from(id))]);
         let is_link = self.get::<Instance>(entity).is_some() || self.get::<TiledMap>(entity).is_some();
         if let Some(prefix) = self.id(entity).filter(|_| is_link).map(|former| format!("{}/", &*former)) {
             let made = self.by_id.iter().filter_map(|(own, &made)| Some((made, own.strip_prefix(&prefix)?)));

@@ -114,7 +114,7 @@ impl<D: Dim> Body<D> {
         if is_dynamic {
             let (mass, Twist { linear, angular, .. }) = (Mass::of(def, unit)?, def.locks.freedom::<D>());
             (dynamics.response, local_center) = (mass.response(), Vector::lower(mass.center.as_vec3()));
-            (options.weight, options.moments) = (mass.mass as f32, dynamics.response.inverse_inertia.inverse_or_zero());
+            (options.mass, options.moments) = (mass.mass as f32, dynamics.response.inverse_inertia.inverse_or_zero());
             if angular.sum() == 0.0 {
                 dynamics.response.inverse_inertia = Symmetric::zero();
             }
@@ -289,7 +289,7 @@ impl<D: Dim> Body<D> {
 
     /// In kilograms. 0 unless it is dynamic.
     pub fn mass(&self) -> f32 {
-        self.options.weight
+        self.options.mass
     }
 
     /// About its centre of mass, in its own frame. Zero unless it is dynamic.

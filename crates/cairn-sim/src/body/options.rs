@@ -7,7 +7,7 @@ use crate::{BodyDef, Dim, Locks};
 #[serde(bound = "")]
 pub(super) struct Options<D: Dim> {
     /// The mass and the inertia that it has, whether given or found.
-    pub weight: f32,
+    pub mass: f32,
     pub moments: Symmetric<f32, D::Spins>,
     pub locks: Locks,
     pub substeps: u32,
@@ -16,7 +16,7 @@ pub(super) struct Options<D: Dim> {
     /// The buoyancy, the drag and the angular drag.
     pub water: [f32; 3],
     continuous: bool,
-    mass: f32,
+    given_mass: f32,
     friction: Option<f32>,
     restitution: Option<f32>,
     center_of_mass: Option<D::Vector>,
@@ -24,14 +24,14 @@ pub(super) struct Options<D: Dim> {
 }
 
 impl<D: Dim> Options<D> {
-    /// As yet without weight.
+    /// As yet without mass or inertia.
     pub fn of(def: &BodyDef<D>) -> Self {
         let BodyDef {
             locks,
             substeps,
             gravity_scale,
             continuous,
-            mass,
+            mass: given_mass,
             friction,
             restitution,
             center_of_mass,
@@ -39,9 +39,9 @@ impl<D: Dim> Options<D> {
             ..
         } = *def;
         let damping = [def.linear_damping, def.angular_damping];
-        let (water, weight, moments) = ([def.buoyancy, def.water_drag, def.water_angular_drag], 0.0, Symmetric::zero());
+        let (water, mass, moments) = ([def.buoyancy, def.water_drag, def.water_angular_drag], 0.0, Symmetric::zero());
         Self {
-            weight,
+            mass,
             moments,
             locks,
             substeps,
@@ -49,7 +49,7 @@ impl<D: Dim> Options<D> {
             damping,
             water,
             continuous,
-            mass,
+            given_mass,
             friction,
             restitution,
             center_of_mass,
@@ -64,7 +64,7 @@ impl<D: Dim> Options<D> {
             substeps,
             gravity_scale,
             continuous,
-            mass,
+            given_mass: mass,
             friction,
             restitution,
             center_of_mass,
@@ -90,9 +90,10 @@ impl<D: Dim> Options<D> {
 
 impl<D: Dim> PartialEq for Options<D> {
     fn eq(&self, other: &Self) -> bool {
-        let given = |of: &Self| (of.continuous, of.mass, of.friction, of.restitution, of.center_of_mass, of.inertia);
+        let given =
+            |of: &Self| (of.continuous, of.given_mass, of.friction, of.restitution, of.center_of_mass, of.inertia);
         let rest = |of: &Self| (of.locks, of.substeps, of.gravity_scale, of.damping, of.water);
-        self.weight == other.weight
+        self.mass == other.mass
             && (0..D::SPINS).all(|i| (0..=i).all(|j| self.moments[[i, j]] == other.moments[[i, j]]))
             && rest(self) == rest(other)
             && given(self) == given(other)
