@@ -3,7 +3,8 @@
 use super::{Geometry, OneWay, Shape};
 use crate::dim::Dim;
 use crate::error::{Error, direction, finite, not_negative, require};
-use glam::{DQuat, Quat, Vec3};
+use glam::{BVec3A, DQuat, Quat, Vec3, Vec3A};
+use std::borrow::Borrow;
 
 /// The least half extent, radius or thickness of a solid, in metres.
 pub(super) const SMALLEST_SIZE: f32 = 1e-4;
@@ -24,6 +25,7 @@ impl<D: Dim> Shape<D> {
     }
 
     /// Checks the geometry and its place on the body, and gives its rotation as a unit quaternion.
+    #[inline(always)]
     pub(crate) fn check_form(&self) -> Result<Quat, Error> {
         match self.geometry {
             Geometry::Box { half_extents } => {
@@ -57,9 +59,18 @@ impl<D: Dim> Shape<D> {
             // These cannot be built from bad numbers.
             Geometry::Hull(_) | Geometry::Mesh(_) => {}
         }
-        coordinates("offset", &[D::lift_vector(self.offset)])?;
-        unit_rotation("rotation", D::lift_rotation(self.rotation))
+        coordinates("offset", [D::lift_vector(self.offset)])?;
+        unit_turn::<D>(self.rotation)
     }
+}
+
+/// [`unit_rotation`] of a field called `rotation`.
+#[inline(always)]
+pub(crate) fn unit_turn<D: Dim>(rotation: D::Rotation) -> Result<Quat, Error> {
+    if rotation == D::Rotation::default() {
+        return Ok(Quat::IDENTITY);
+    }
+    unit_rotation("rotation", D::lift_rotation(rotation))
 }
 
 pub(crate) fn check_material(friction: Option<f32>, restitution: Option<f32>) -> Result<(), Error> {
@@ -86,17 +97,33 @@ pub(super) fn only_in<D: Dim>(axes: usize, name: &str) -> Result<(), Error> {
     if D::AXES == axes { Ok(()) } else { Err(Error::invalid("shape", format!("can be a {name} only in {axes}D"))) }
 }
 
+#[inline]
 pub(super) fn length(field: &'static str, value: f32, least: f32) -> Result<(), Error> {
-    if (least..=LARGEST_SIZE).contains(&value) {
+    if (least..=LARGEST_SIZE).contains(&value) { Ok(()) } else { Err(bad_length(field, value, least)) }
+}
+
+#[cold]
+fn bad_length(field: &'static str, value: f32, least: f32) -> Error {
+    Error::invalid(field, format!("must be from {least} to {LARGEST_SIZE}, but has {value}"))
+}
+
+#[inline]
+pub(super) fn coordinates<P: Borrow<Vec3>>(
+    field: &'static str,
+    points: impl IntoIterator<Item = P> + Clone,
+) -> Result<(), Error> {
+    let mut fits = BVec3A::TRUE;
+    for point in points.clone() {
+        fits &= Vec3A::from(*point.borrow()).abs().cmple(Vec3A::splat(LARGEST_SIZE));
+    }
+    if fits.all() {
         return Ok(());
     }
-    Err(Error::invalid(field, format!("must be from {least} to {LARGEST_SIZE}, but has {value}")))
+    let mut values = points.into_iter().flat_map(|point| point.borrow().to_array());
+    values.try_for_each(|value| length(field, value, -LARGEST_SIZE))
 }
 
-pub(super) fn coordinates(field: &'static str, points: &[Vec3]) -> Result<(), Error> {
-    points.iter().flat_map(Vec3::to_array).try_for_each(|value| length(field, value, -LARGEST_SIZE))
-}
-
+#[inline]
 pub(super) fn at_most(field: &'static str, count: usize, most: usize) -> Result<(), Error> {
     if count <= most {
         return Ok(());

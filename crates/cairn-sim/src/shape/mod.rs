@@ -21,12 +21,12 @@ mod source;
 mod tilemap;
 mod triangles;
 
-pub(crate) use check::{check_material, unit_rotation};
+pub(crate) use check::{check_material, unit_rotation, unit_turn};
 pub(crate) use drawing::edges_of;
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
 pub use hull::Hull;
-pub(crate) use hull::{HullData, Plate};
+pub(crate) use hull::{HullData, Plate, build as build_hull};
 pub(crate) use mass::{even_spread, mass_properties};
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;

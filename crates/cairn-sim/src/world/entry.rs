@@ -9,6 +9,7 @@ use super::water_api::WaterEntry;
 use crate::character::CharacterEntry;
 use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
+use crate::shape::{HullData, build_hull};
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
 use crate::{Blast, DebugDrawing, DebugOptions, Explanation, Explosion, debug, explosion};
@@ -46,6 +47,7 @@ pub struct Entry<D: Dim> {
     pub(crate) explain: fn(&World<D>, [BodyId; 2]) -> Explanation,
     pub(crate) debug_draw: fn(&World<D>, &DebugOptions<D>, &mut DebugDrawing) -> Outcome,
     pub(crate) queries: QueryEntry<D>,
+    pub(crate) build_hull: fn(&[D::Vector]) -> Outcome<HullData>,
     pub(crate) separation: fn([Posed<D>; 2]) -> Outcome<Separation<D>>,
 }
 
@@ -79,6 +81,7 @@ impl<D: Dim> Entry<D> {
         explain: debug::explain,
         debug_draw: debug::draw,
         queries: QueryEntry::NEW,
+        build_hull: build_hull::<D>,
         separation: measure,
     };
 }

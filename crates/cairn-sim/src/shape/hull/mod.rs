@@ -1,5 +1,6 @@
 //! Convex hulls of points.
 
+mod cloud;
 mod outline;
 mod polygon;
 mod polyhedron;
@@ -10,11 +11,13 @@ mod shell;
 pub(crate) use shell::Plate;
 
 use super::Extent;
-use super::check::{SMALLEST_SIZE, at_most, coordinates, only_in};
+use super::check::{at_most, coordinates, only_in};
 use super::mass::Moments;
 use crate::dim::Dim;
 use crate::error::Error;
-use glam::{DVec3, Vec3};
+use crate::lanes::Lanes;
+use cloud::Cloud;
+use glam::{DMat3, DVec3, Vec3};
 use std::sync::OnceLock;
 
 const MOST_POINTS: usize = 1_000_000;
@@ -23,7 +26,7 @@ const MOST_POINTS: usize = 1_000_000;
 #[derive(Debug)]
 pub struct Hull<D: Dim> {
     pub(crate) data: HullData,
-    points: Vec<D::Vector>,
+    points: Box<[D::Vector]>,
 }
 
 /// A hull as the collision kernels read it.
@@ -57,8 +60,7 @@ impl<D: Dim> Hull<D> {
     /// within ±1,000 km, or there are more than 1,000,000 points.
     pub fn new(points: &[D::Vector]) -> Result<Self, Error> {
         at_most("points", points.len(), MOST_POINTS)?;
-        let lifted: Vec<Vec3> = points.iter().map(|&point| D::lift_vector(point)).collect();
-        Ok(Self { data: build(D::AXES, &lifted)?, points: points.to_vec() })
+        Ok(Self { data: (D::entry().build_hull)(points)?, points: points.into() })
     }
 
     /// A 2D segment: a hull with no mass, and a thickness of 0.02 mm plus the rounding of its length.
@@ -67,7 +69,7 @@ impl<D: Dim> Hull<D> {
     /// In 3D, or if the ends are less than 0.1 mm apart or a coordinate is not within ±1,000 km.
     pub fn segment(start: D::Vector, end: D::Vector) -> Result<Self, Error> {
         only_in::<D>(2, "segment")?;
-        Ok(Self { data: segment::build([start, end].map(D::lift_vector))?, points: vec![start, end] })
+        Ok(Self { data: segment::build([start, end].map(D::lift_vector))?, points: [start, end].into() })
     }
 
     /// The points as they were given, from which the same hull can be made again. A segment has its two ends.
@@ -92,56 +94,15 @@ impl<D: Dim> Hull<D> {
     }
 }
 
-#[inline(never)]
-fn build(axes: usize, points: &[Vec3]) -> Result<HullData, Error> {
-    coordinates("points", points)?;
-    if points.len() <= axes {
-        let reason = format!("must have at least {} points, but has {}", axes + 1, points.len());
+pub(crate) fn build<D: Dim>(points: &[D::Vector]) -> Result<HullData, Error> {
+    let lifted = points.iter().map(|&point| D::lift_vector(point));
+    coordinates("points", lifted.clone())?;
+    if points.len() <= D::AXES {
+        let reason = format!("must have at least {} points, but has {}", D::AXES + 1, points.len());
         return Err(Error::invalid("points", reason));
     }
-    // One order, and one zero, make the hull's bits the same however the points were listed.
-    let mut points: Vec<DVec3> = points.iter().map(|point| point.as_dvec3() + DVec3::ZERO).collect();
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)));
-    points.dedup();
-
-    let flat = || Error::invalid("points", format!("must not all lie on one {}", ["line", "plane"][axes - 2]));
-    let cloud = Cloud::new(axes, points).ok_or_else(flat)?;
-    if axes == 2 { polygon::build(&cloud) } else { polyhedron::build(&cloud) }.ok_or_else(flat)
-}
-
-/// Distinct points that are known to enclose an area or a volume.
-struct Cloud {
-    points: Vec<DVec3>,
-    /// Points far apart: a triangle, and in 3D a fourth off its plane.
-    simplex: [usize; 4],
-    /// The size of the largest bump that is taken for rounding.
-    tolerance: f64,
-}
-
-impl Cloud {
-    fn new(axes: usize, points: Vec<DVec3>) -> Option<Self> {
-        let furthest_from = |origin: DVec3| greatest(points.iter().map(|point| point.distance(origin)));
-        let (first, _) = furthest_from(points[0]);
-        let (_, size) = furthest_from(points[first]);
-        let (_, magnitude) = furthest_from(DVec3::ZERO);
-        // Points have usually been turned about their middle and then moved, and rounded at each operation.
-        let rounding = f64::from(f32::EPSILON) * (8.0 * size + 3.0 * magnitude);
-
-        // Each corner is the point furthest from the span of those before, so the last distance is about the width.
-        let mut offsets: Vec<DVec3> = points.iter().map(|&point| point - points[first]).collect();
-        let (mut simplex, mut width) = ([first; 4], size);
-        for corner in &mut simplex[1..=axes] {
-            (*corner, width) = greatest(offsets.iter().map(|offset| offset.length()));
-            if width < f64::from(SMALLEST_SIZE) || width < 2.0 * rounding {
-                return None;
-            }
-            let direction = offsets[*corner] / width;
-            offsets.iter_mut().for_each(|offset| *offset = offset.reject_from_normalized(direction));
-        }
-        // Smoothing must not wear away a hull that is barely thicker than its rounding.
-        let tolerance = if rounding < width / 32.0 { rounding } else { width / 32.0 };
-        Some(Self { points, simplex, tolerance })
-    }
+    let hull = Cloud::with(D::AXES, lifted, if D::AXES == 2 { polygon::build } else { polyhedron::build });
+    hull.ok_or_else(|| Error::invalid("points", format!("must not all lie on one {}", ["line", "plane"][D::AXES - 2])))
 }
 
 impl HullData {
@@ -156,23 +117,71 @@ impl HullData {
         self.moments.mass as f32
     }
 
-    /// A hull with its measures, and as yet no corners or faces.
-    fn measured(moments: Moments, corners: &[DVec3], planes: impl Iterator<Item = (DVec3, DVec3)>) -> Self {
+    /// A hull with as yet no corners or sides.
+    #[inline(always)]
+    fn new(moments: Moments) -> Self {
         let center = moments.center.as_vec3();
         // Mass and corners share the rounded centre, so a lone hull turns about the origin of its corners.
         let moments = Moments { center: center.as_dvec3(), ..moments };
-        let arms = || corners.iter().map(|&corner| corner - moments.center);
-        let (_, nearest_plane) = greatest(planes.map(|(normal, point)| normal.dot(moments.center - point)));
-        let extent = Extent {
-            center,
-            half_extents: arms().fold(DVec3::ZERO, |half, arm| half.max(arm.abs())).as_vec3(),
-            reach: greatest(arms().map(DVec3::length)).1 as f32,
-            inner_radius: -nearest_plane as f32,
-            ..Extent::default()
-        };
+        let extent = Extent { center, inner_radius: f32::MAX, ..Extent::default() };
         let (corners, planes, faces, face_corners, shell) = Default::default();
         Self { center, corners, planes, faces, face_corners, extent, moments, shell }
     }
+
+    /// There are at most `count`.
+    #[inline(always)]
+    fn set_corners(&mut self, count: usize, corners: impl Iterator<Item = DVec3>) {
+        let (mut half_extents, mut reach_squared, mut packed) = (DVec3::ZERO, 0.0, Vec::with_capacity(count));
+        for corner in corners {
+            let arm = corner - self.moments.center;
+            half_extents = half_extents.max(arm.abs());
+            reach_squared = if arm.length_squared() > reach_squared { arm.length_squared() } else { reach_squared };
+            packed.push(arm.as_vec3().extend(0.0).to_array());
+        }
+        self.corners = packed;
+        (self.extent.half_extents, self.extent.reach) = (half_extents.as_vec3(), reach_squared.sqrt() as f32);
+    }
+
+    /// Keeps the inner ball behind the plane through `point`, and gives that plane's distance from the centroid.
+    #[inline(always)]
+    fn bound(&mut self, normal: DVec3, point: DVec3) -> f32 {
+        let distance = normal.dot(point - self.moments.center) as f32;
+        self.extent.inner_radius = self.extent.inner_radius.lesser(distance);
+        distance
+    }
+
+    /// 2D only: the edge that starts at the corner with this index, which lies at `point`.
+    #[inline(always)]
+    fn set_edge(&mut self, corner: usize, point: DVec3, normal: DVec3) {
+        self.bound(normal, point);
+        self.corners[corner][2..].copy_from_slice(&[normal.x as f32, normal.y as f32]);
+    }
+}
+
+/// The moments of triangles or tetrahedra that share `apex`, each given by its arms from there and its mass.
+///
+/// With N arms r and their sum s, one has ∫ r = mass · s / (N + 1) and ∫ r rᵀ = mass · (s sᵀ + Σ r rᵀ) / ((N + 1) (N + 2)).
+#[inline(always)]
+fn fan_moments<const N: usize>(apex: DVec3, simplices: impl Iterator<Item = ([DVec3; N], f64)>) -> Moments {
+    let (mut mass, mut first, mut second) = (0.0, DVec3::ZERO, [[0.0; 3]; 3]);
+    for (arms, part) in simplices {
+        let sum = arms[1..].iter().fold(arms[0], |sum, &arm| sum + arm);
+        mass += part;
+        for i in 0..N {
+            first[i] += part * sum[i];
+            for j in 0..=i {
+                second[i][j] += part * arms.iter().fold(sum[i] * sum[j], |total, arm| total + arm[i] * arm[j]);
+            }
+        }
+    }
+    let center = first * (1.0 / (mass * (N + 1) as f64));
+    for i in 0..N {
+        for j in 0..=i {
+            second[i][j] = second[i][j] * (1.0 / ((N + 1) * (N + 2)) as f64) - mass * center[i] * center[j];
+            second[j][i] = second[i][j];
+        }
+    }
+    Moments { mass, center: apex + center, second: DMat3::from_cols_array_2d(&second) }
 }
 
 /// The index and value of the first of the greatest values.

@@ -1,25 +1,23 @@
 //! The hull of points in 2D.
 
-use super::{Cloud, HullData, Moments, outline};
-use glam::{DVec2, DVec3};
+use super::{Cloud, HullData, fan_moments, outline};
+use glam::DVec3;
 
-pub(super) fn build(cloud: &Cloud) -> Option<HullData> {
-    let flat: Vec<DVec2> = cloud.points.iter().map(|point| point.truncate()).collect();
-    let corners: Vec<DVec3> = outline::corners(&flat, cloud.tolerance).iter().map(|&i| cloud.points[i]).collect();
-    if corners.len() < 3 {
-        return None;
-    }
-    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-    let planes = edges.map(|(&start, &end)| ((end - start).cross(DVec3::Z).normalize(), start));
-    let fan = corners[1..].windows(2).map(|edge| {
-        let [a, b, c] = [corners[0], edge[0], edge[1]];
-        Moments::of_simplex([a, b, c], 0.5 * (b - a).cross(c - a).z)
-    });
-
-    let mut hull = HullData::measured(fan.fold(Moments::ZERO, Moments::join), &corners, planes.clone());
-    for (normal, corner) in planes {
-        let arm = corner - hull.moments.center;
-        hull.corners.push([arm.x, arm.y, normal.x, normal.y].map(|value| value as f32));
-    }
-    Some(hull)
+#[inline(always)]
+pub(super) fn build(cloud: Cloud) -> Option<HullData> {
+    outline::trace(cloud.points, cloud.tolerance, |points, ring| {
+        let at = |index: u32| points[index as usize].with_z(0.0);
+        let &[first, _, _, ..] = ring else { return None };
+        let fan = ring[1..].windows(2).map(|edge| {
+            let (a, b) = (at(edge[0]) - at(first), at(edge[1]) - at(first));
+            ([a, b], 0.5 * a.cross(b).z)
+        });
+        let mut hull = HullData::new(fan_moments(at(first), fan));
+        hull.set_corners(ring.len(), ring.iter().map(|&index| at(index)));
+        for (corner, &start) in ring.iter().enumerate() {
+            let along = (at(ring.get(corner + 1).map_or(first, |&end| end)) - at(start)).truncate().normalize();
+            hull.set_edge(corner, at(start), DVec3::new(along.y, 0.0 - along.x, 0.0));
+        }
+        Some(hull)
+    })
 }

@@ -3,112 +3,134 @@
 //! The exact hull of rounded points breaks every flat face into triangles, with slivers along its edges. So it is
 //! found first, where no tolerance can tangle it, and its triangles are then merged into faces.
 
-use super::quickhull::{self, Triangle};
-use super::{Cloud, HullData, Moments, outline};
-use glam::{DVec2, DVec3};
+use super::quickhull::{Surface, Triangle};
+use super::{Cloud, HullData, Moments, fan_moments, outline};
+use glam::DVec3;
 
-struct Face {
-    normal: DVec3,
-    /// A point of the plane. No point of the cloud is in front of that plane.
-    anchor: DVec3,
-    /// Indices of points, counter-clockwise seen from outside.
-    corners: Vec<usize>,
-}
-
-pub(super) fn build(cloud: &Cloud) -> Option<HullData> {
-    let triangles = quickhull::triangles(&cloud.points, cloud.simplex)?;
-    let faces = merge(cloud, &triangles);
-    if faces.len() < 4 {
-        return None;
-    }
-    let mut used: Vec<usize> = faces.iter().flat_map(|face| face.corners.iter().copied()).collect();
-    used.sort_unstable();
-    used.dedup();
-    let corners: Vec<DVec3> = used.iter().map(|&index| cloud.points[index]).collect();
-
-    let planes = faces.iter().map(|face| (face.normal, face.anchor));
-    let mut hull = HullData::measured(moments(cloud, &triangles), &corners, planes);
-    let center = hull.moments.center;
-    let pack = |vector: DVec3, w: f64| [vector.x, vector.y, vector.z, w].map(|value| value as f32);
-    hull.corners.extend(corners.iter().map(|&corner| pack(corner - center, 0.0)));
-    for face in &faces {
-        hull.planes.push(pack(face.normal, face.normal.dot(face.anchor - center)));
-        hull.faces.push([hull.face_corners.len() as u32, face.corners.len() as u32]);
-        hull.face_corners.extend(face.corners.iter().map(|&index| pack(cloud.points[index] - center, 0.0)));
-    }
-    Some(hull)
-}
-
-fn moments(cloud: &Cloud, triangles: &[Triangle]) -> Moments {
-    let apex = cloud.points[cloud.simplex[0]];
-    let tetrahedra = triangles.iter().map(|triangle| {
-        let [a, b, c] = triangle.corners.map(|index| cloud.points[index]);
-        Moments::of_simplex([apex, a, b, c], triangle.area_vector.dot(a - apex) / 3.0)
+pub(super) fn build(cloud: Cloud) -> Option<HullData> {
+    let surface = Surface::around(cloud.points, cloud.simplex)?;
+    let (mut hull, most) = (HullData::new(moments(&surface)), surface.triangles.len());
+    (hull.planes, hull.faces) = (Vec::with_capacity(most), Vec::with_capacity(most));
+    hull.face_corners = Vec::with_capacity(3 * most);
+    let (center, pack) = (hull.moments.center, |vector: DVec3, w: f32| vector.as_vec3().extend(w).to_array());
+    let mut is_used = vec![false; surface.points.len()];
+    merge(&surface, cloud.tolerance, |seed, corners| {
+        // No point of the cloud is in front of the seed's plane.
+        let distance = hull.bound(seed.normal, surface.at(seed.corners[0]));
+        hull.planes.push(pack(seed.normal, distance));
+        hull.faces.push([hull.face_corners.len() as u32, corners.len() as u32]);
+        for &index in corners {
+            hull.face_corners.push(pack(surface.at(index) - center, 0.0));
+            is_used[index as usize] = true;
+        }
     });
-    tetrahedra.fold(Moments::ZERO, Moments::join)
+    let corners = surface.points.iter().zip(&is_used).filter_map(|(&point, is_used)| is_used.then_some(point));
+    hull.set_corners(is_used.len(), corners);
+    // The first corner wins a tie in the narrow phase. In this order, hulls that lie side by side break ties alike.
+    hull.corners.sort_unstable_by(|a, b| a.partial_cmp(b).expect("coordinates are numbers"));
+    hull.planes.shrink_to_fit();
+    hull.faces.shrink_to_fit();
+    hull.face_corners.shrink_to_fit();
+    (hull.faces.len() >= 4).then_some(hull)
+}
+
+fn moments(surface: &Surface) -> Moments {
+    let apex = surface.points[0];
+    let tetrahedra = surface.triangles.iter().map(|&Triangle { corners: [a, b, c], normal, area, .. }| {
+        let arms = [surface.at(a) - apex, surface.at(b) - apex, surface.at(c) - apex];
+        (arms, normal.dot(arms[0]) * area * (1.0 / 3.0))
+    });
+    fan_moments(apex, tetrahedra)
 }
 
 /// Grows each face from the largest triangle left, whose plane is the surest, over all that lie in that plane.
+/// Each face is given as that seed and its corners, counter-clockwise seen from outside.
 ///
 /// Every triangle is held to the seed's plane, not to its neighbour's, so a face cannot creep around a curve.
 /// A face is the convex outline of its triangles. On a gentle curve it may overlap its neighbours, within the
 /// tolerance, so faces do not always share whole edges.
-fn merge(cloud: &Cloud, triangles: &[Triangle]) -> Vec<Face> {
-    let areas: Vec<f64> = triangles.iter().map(|triangle| triangle.area_vector.length()).collect();
+fn merge(surface: &Surface, tolerance: f64, mut add_face: impl FnMut(&Triangle, &[u32])) {
+    let triangles = &surface.triangles;
+    if triangles.iter().all(|triangle| is_face(surface, triangle, tolerance)) {
+        return triangles.iter().for_each(|triangle| add_face(triangle, &triangle.corners));
+    }
     let mut seeds: Vec<usize> = (0..triangles.len()).collect();
-    seeds.sort_by(|&a, &b| areas[b].total_cmp(&areas[a]));
-    let welded = weld(cloud, triangles);
-
-    let mut taken = vec![false; triangles.len()];
-    let mut faces = Vec::new();
+    seeds.sort_by(|&a, &b| triangles[b].area.total_cmp(&triangles[a].area));
+    let (welded, mut taken) = (weld(surface, tolerance), vec![false; triangles.len()]);
+    let (mut members, mut pending, mut flat) = (Vec::new(), Vec::new(), Vec::new());
     for seed in seeds {
         if std::mem::replace(&mut taken[seed], true) {
             continue;
         }
-        let normal = triangles[seed].area_vector / areas[seed];
-        let anchor = cloud.points[triangles[seed].corners[0]];
-        let in_plane = |&index: &usize| normal.dot(anchor - cloud.points[index]) <= cloud.tolerance;
-        let (mut members, mut pending) = (Vec::new(), vec![seed]);
+        let seed = &triangles[seed];
+        let in_plane = |&index: &u32| depth(surface, seed, index) <= tolerance;
+        members.clear();
+        pending.push(seed);
         while let Some(next) = pending.pop() {
-            members.extend(triangles[next].corners.map(|index| welded[index]));
-            for neighbour in triangles[next].neighbours {
-                if !taken[neighbour] && triangles[neighbour].corners.iter().all(in_plane) {
-                    taken[neighbour] = true;
-                    pending.push(neighbour);
+            members.extend(next.corners.map(|index| welded[index as usize]));
+            for neighbour in next.neighbours {
+                if !taken[neighbour as usize] && triangles[neighbour as usize].corners.iter().all(in_plane) {
+                    taken[neighbour as usize] = true;
+                    pending.push(&triangles[neighbour as usize]);
                 }
             }
         }
-        let corners = face_outline(cloud, normal, members);
+        if members != seed.corners || !is_face(surface, seed, tolerance) {
+            keep_outline(surface, seed.normal, tolerance, &mut members, &mut flat);
+        }
         // What is narrower than the tolerance is an edge between other faces.
-        if corners.len() >= 3 {
-            faces.push(Face { normal, anchor, corners });
+        if members.len() >= 3 {
+            add_face(seed, &members);
         }
     }
-    faces
+}
+
+/// How far a point is behind a triangle's plane.
+#[inline(always)]
+fn depth(surface: &Surface, triangle: &Triangle, point: u32) -> f64 {
+    triangle.normal.dot(surface.at(triangle.corners[0]) - surface.at(point))
+}
+
+/// Whether a triangle is a face as it is: wide enough, and with no neighbour in its plane.
+#[inline(always)]
+fn is_face(surface: &Surface, triangle: &Triangle, tolerance: f64) -> bool {
+    let mut holds = true;
+    for (side, next) in [(0, 1), (1, 2), (2, 0)] {
+        let (from, to) = (triangle.corners[side], triangle.corners[next]);
+        let [a, b, c] = surface.triangles[triangle.neighbours[side] as usize].corners;
+        let (opposite, squared) = (a ^ b ^ c ^ from ^ to, surface.at(from).distance_squared(surface.at(to)));
+        holds &= triangle.area * triangle.area > tolerance * tolerance * squared;
+        holds &= depth(surface, triangle, opposite) > tolerance;
+    }
+    holds
 }
 
 /// For each point, the one that stands for it. The ends of an edge too short to have a direction become one, so
 /// that all faces which meet there agree on the corner.
-fn weld(cloud: &Cloud, triangles: &[Triangle]) -> Vec<usize> {
-    let edges = triangles.iter().flat_map(|&Triangle { corners: [a, b, c], .. }| [[a, b], [b, c], [c, a]]);
-    let near = |a: usize, b: usize| cloud.points[a].distance(cloud.points[b]) <= cloud.tolerance;
-    let mut short: Vec<[usize; 2]> = edges.filter(|&[a, b]| a < b && near(a, b)).collect();
+fn weld(surface: &Surface, tolerance: f64) -> Vec<u32> {
+    let edges = surface.triangles.iter().flat_map(|&Triangle { corners: [a, b, c], .. }| [[a, b], [b, c], [c, a]]);
+    let near = |a: u32, b: u32| surface.at(a).distance_squared(surface.at(b)) <= tolerance * tolerance;
+    let mut short: Vec<[u32; 2]> = edges.filter(|&[a, b]| near(a, b) && a < b).collect();
     short.sort_unstable();
-    let mut welded: Vec<usize> = (0..cloud.points.len()).collect();
+    let mut welded: Vec<u32> = (0..surface.points.len() as u32).collect();
     for [a, b] in short {
-        if near(welded[a], b) {
-            welded[b] = welded[a];
+        if near(welded[a as usize], b) {
+            welded[b as usize] = welded[a as usize];
         }
     }
     welded
 }
 
-fn face_outline(cloud: &Cloud, normal: DVec3, mut members: Vec<usize>) -> Vec<usize> {
+/// `flat` is room for each member's place in the plane, with its index as Z.
+fn keep_outline(surface: &Surface, normal: DVec3, tolerance: f64, members: &mut Vec<u32>, flat: &mut Vec<DVec3>) {
     members.sort_unstable();
     members.dedup();
     let right = normal.cross(if normal.x.abs() < 0.5 { DVec3::X } else { DVec3::Y }).normalize();
-    let up = normal.cross(right);
-    let offsets = members.iter().map(|&index| cloud.points[index] - cloud.points[members[0]]);
-    let flat: Vec<DVec2> = offsets.map(|offset| DVec2::new(offset.dot(right), offset.dot(up))).collect();
-    outline::corners(&flat, cloud.tolerance).into_iter().map(|place| members[place]).collect()
+    let (up, origin) = (normal.cross(right), surface.at(members[0]));
+    flat.clear();
+    flat.extend(members.drain(..).map(|index| {
+        let offset = surface.at(index) - origin;
+        DVec3::new(offset.dot(right), offset.dot(up), index.into())
+    }));
+    outline::trace(flat, tolerance, |flat, ring| members.extend(ring.iter().map(|&i| flat[i as usize].z as u32)));
 }

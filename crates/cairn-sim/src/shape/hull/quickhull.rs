@@ -3,174 +3,285 @@
 //! This is Quickhull (Barber, Dobkin and Huhdanpaa, 1996) on an integer grid. Every test of a point against a plane
 //! is exact, so the triangles that a point sees always form one disc, whatever is collinear or coplanar.
 
+use super::cloud::precedes;
+use crate::storage::NONE;
 use glam::DVec3;
+use std::hint::select_unpredictable;
 
 /// Grid cells across the cloud. Differences have 40 bits, normals 81 and heights 123, which fits an `i128`.
 const CELLS: f64 = (1u64 << 40) as f64;
+/// In `f64` each entry of a normal is off by at most 2²⁹, and a height by less than half of this.
+const DOUBT: f64 = (1u128 << 73) as f64;
+/// A normal in `f64` that is longer has a direction that is good to ten digits.
+const SOUND_NORMAL: f64 = (1u128 << 64) as f64;
+/// Adding this and taking it away rounds to a whole number.
+const ROUNDER: f64 = (3u64 << 51) as f64;
 
 pub(super) struct Triangle {
     /// Indices of points, counter-clockwise seen from outside.
-    pub corners: [usize; 3],
+    pub corners: [u32; 3],
     /// Neighbour `i` is across the edge from corner `i` to the next.
-    pub neighbours: [usize; 3],
-    /// The outward normal times the area. Never zero.
-    pub area_vector: DVec3,
+    pub neighbours: [u32; 3],
+    /// Unit, outward.
+    pub normal: DVec3,
+    pub area: f64,
 }
 
-/// The closed surface around the points, grown from four of them. Nothing if those four are coplanar.
-pub(super) fn triangles(points: &[DVec3], simplex: [usize; 4]) -> Option<Vec<Triangle>> {
-    let origin = points[simplex[0]];
-    let span = points.iter().fold(DVec3::ZERO, |span, &point| span.max((point - origin).abs())).max_element();
-    // With a power of two, points that are coplanar as `f32` nearly always stay so on the grid.
-    let cell = libm::scalbn(4.0 / CELLS, libm::ilogb(span));
-    let grid = points.iter().map(|&point| ((point - origin) / cell).to_array().map(|value| value as i64)).collect();
+/// A closed surface. The order of its parts does not depend on that of the points that it was made from.
+pub(super) struct Surface {
+    pub points: Vec<DVec3>,
+    pub triangles: Vec<Triangle>,
+}
 
-    let mut builder = Builder { grid, faces: Vec::new(), spare: Vec::new(), face_from: vec![0; points.len()] };
-    builder.start(simplex)?;
-    // Sweeps refine the hull evenly. Going deep in one place builds long fans that are torn down again and again.
-    while builder.faces.iter().any(|face| !face.outside.is_empty()) {
-        for face in 0..builder.faces.len() {
-            builder.extend_past(face);
+impl Surface {
+    /// Grows it from four of the points. Nothing if those are coplanar.
+    pub fn around(points: &[DVec3], simplex: [usize; 4]) -> Option<Self> {
+        let origin = points[simplex[0]];
+        // No point is further from the first than the second is. With a power of two, points that are coplanar as
+        // `f32` nearly always stay so on the grid.
+        let cell = libm::scalbn(4.0 / CELLS, libm::ilogb(origin.distance(points[simplex[1]])));
+        let scale = 1.0 / cell;
+        let spot = |&point| Spot { place: (point - origin) * scale + ROUNDER - ROUNDER, next: NONE, face: NONE };
+        let mut builder = Builder {
+            points,
+            spots: points.iter().map(spot).collect(),
+            faces: Vec::with_capacity(2 * points.len().min(64)),
+            spare: Vec::with_capacity(16),
+            horizon: Vec::with_capacity(16),
+            cone: Vec::with_capacity(16),
+            orphans: Vec::with_capacity(points.len()),
+        };
+        builder.start(simplex.map(|index| index as u32))?;
+        // Sweeps refine the hull evenly. Going deep in one place builds long fans that are torn down again and again.
+        while builder.faces.iter().any(|face| face.furthest != NONE) {
+            for face in 0..builder.faces.len() {
+                if builder.faces[face].furthest != NONE {
+                    builder.add_corner(face as u32);
+                }
+            }
         }
+        Some(builder.finish(cell))
     }
-    Some(builder.finish(cell))
+
+    #[inline(always)]
+    pub fn at(&self, index: u32) -> DVec3 {
+        self.points[index as usize]
+    }
+}
+
+/// A point on the grid.
+struct Spot {
+    place: DVec3,
+    /// The next point in front of the same face.
+    next: u32,
+    /// If it is on the latest horizon, the new face whose edge on the horizon starts here.
+    face: u32,
+}
+
+/// Good to within [`DOUBT`].
+#[derive(Clone, Copy)]
+struct Plane {
+    /// Twice as long as the face's area.
+    normal: DVec3,
+    offset: f64,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn height(&self, place: DVec3) -> f64 {
+        self.normal.dot(place) - self.offset
+    }
 }
 
 struct Face {
-    corners: [usize; 3],
-    neighbours: [usize; 3],
-    normal: [i128; 3],
-    /// Points in front of this face. Each point outside the hull is in one such list.
-    outside: Vec<usize>,
+    corners: [u32; 3],
+    neighbours: [u32; 3],
+    plane: Plane,
+    /// Each point outside the hull belongs to one face that it is in front of. This is the furthest of those.
+    furthest: u32,
+    height: f64,
+    /// The first of the others.
+    others: u32,
     removed: bool,
 }
 
 /// An edge between a face that the new corner sees and one that it does not, directed as in the first.
+#[derive(Clone, Copy)]
 struct HorizonEdge {
-    from: usize,
-    to: usize,
-    hidden_face: usize,
+    from: u32,
+    to: u32,
+    hidden_face: u32,
 }
 
-struct Builder {
-    grid: Vec<[i64; 3]>,
+struct Builder<'a> {
+    points: &'a [DVec3],
+    spots: Vec<Spot>,
     faces: Vec<Face>,
     /// The slots of removed faces.
-    spare: Vec<usize>,
-    /// For each point on the latest horizon, the new face whose edge on the horizon starts there.
-    face_from: Vec<usize>,
+    spare: Vec<u32>,
+    /// Of the latest corner: the rim of the hole that it makes, the faces that close that, and the points that were
+    /// in front of the removed faces.
+    horizon: Vec<HorizonEdge>,
+    cone: Vec<(Plane, u32)>,
+    orphans: Vec<u32>,
 }
 
-impl Builder {
-    fn start(&mut self, [a, b, c, d]: [usize; 4]) -> Option<()> {
-        // A triangle with two sides is a closed surface, to which the fourth point is added like any other.
-        let front = self.add_face([a, b, c], [1; 3]);
-        let back = self.add_face([a, c, b], [0; 3]);
-        let seen = [front, back].into_iter().find(|&face| self.height(face, d) > 0)?;
-        self.add_corner(d, seen);
-        self.share_out((0..self.grid.len()).collect(), &[0, 1, 2, 3]);
-        Some(())
+impl Builder<'_> {
+    fn start(&mut self, simplex: [u32; 4]) -> Option<()> {
+        let [a, b, c, d] = simplex;
+        let height = self.exact_height([a, b, c], d);
+        let [b, c] = if height < 0 { [b, c] } else { [c, b] };
+        let faces = [([a, b, c], [1, 2, 3]), ([b, a, d], [0, 3, 2]), ([c, b, d], [0, 1, 3]), ([a, c, d], [0, 2, 1])];
+        faces.into_iter().for_each(|(corners, neighbours)| _ = self.add_face(corners, neighbours));
+        self.orphans.extend((0..self.spots.len() as u32).filter(|point| !simplex.contains(point)));
+        (height != 0).then(|| self.share_out())
     }
 
-    /// Adds the point furthest in front of the face, if there is one.
-    fn extend_past(&mut self, face: usize) {
-        if let Some(&point) = self.faces[face].outside.iter().max_by_key(|&&point| self.height(face, point)) {
-            self.add_corner(point, face);
-        }
-    }
-
-    /// Replaces the faces that the point sees with a cone from their horizon to it.
-    fn add_corner(&mut self, point: usize, seen_face: usize) {
-        let (horizon, orphans) = self.remove_seen_faces(point, seen_face);
-        let mut cone = Vec::with_capacity(horizon.len());
-        for &HorizonEdge { from, to, hidden_face } in &horizon {
+    /// Replaces the faces that the furthest point of this one sees with a cone from their horizon to that point.
+    fn add_corner(&mut self, seen_face: u32) {
+        let point = std::mem::replace(&mut self.faces[seen_face as usize].furthest, NONE);
+        self.remove_seen_faces(point, seen_face);
+        for edge in 0..self.horizon.len() {
+            let HorizonEdge { from, to, hidden_face } = self.horizon[edge];
             let face = self.add_face([from, to, point], [hidden_face; 3]);
-            let hidden = &mut self.faces[hidden_face];
-            for side in 0..3 {
-                if hidden.corners[side] == to {
-                    hidden.neighbours[side] = face;
-                }
-            }
-            self.face_from[from] = face;
-            cone.push(face);
+            let Face { corners, neighbours, .. } = &mut self.faces[hidden_face as usize];
+            neighbours[usize::from(corners[1] == to) + 2 * usize::from(corners[2] == to)] = face;
+            self.spots[from as usize].face = face;
         }
-        for (edge, &face) in horizon.iter().zip(&cone) {
-            let next = self.face_from[edge.to];
-            self.faces[face].neighbours[1] = next;
-            self.faces[next].neighbours[2] = face;
+        for (edge, &(_, face)) in self.horizon.drain(..).zip(&self.cone) {
+            let next = self.spots[edge.to as usize].face;
+            self.faces[face as usize].neighbours[1] = next;
+            self.faces[next as usize].neighbours[2] = face;
         }
-        self.share_out(orphans, &cone);
+        self.share_out();
     }
 
-    /// Returns the rim of the hole, and the points that were in front of the removed faces.
-    fn remove_seen_faces(&mut self, point: usize, seen_face: usize) -> (Vec<HorizonEdge>, Vec<usize>) {
-        let (mut horizon, mut orphans, mut pending) = (Vec::new(), Vec::new(), vec![seen_face]);
-        self.faces[seen_face].removed = true;
-        while let Some(face) = pending.pop() {
-            orphans.append(&mut self.faces[face].outside);
-            self.spare.push(face);
-            let Face { corners, neighbours, .. } = self.faces[face];
-            for (side, neighbour) in neighbours.into_iter().enumerate() {
-                if self.faces[neighbour].removed {
+    fn remove_seen_faces(&mut self, point: u32, seen_face: u32) {
+        let mut next = self.spare.len();
+        self.spare.push(seen_face);
+        self.faces[seen_face as usize].removed = true;
+        while let Some(&face) = self.spare.get(next) {
+            next += 1;
+            let Face { corners, neighbours, ref mut furthest, mut others, .. } = self.faces[face as usize];
+            if *furthest != NONE {
+                self.orphans.push(std::mem::replace(furthest, NONE));
+            }
+            while others != NONE {
+                self.orphans.push(others);
+                others = self.spots[others as usize].next;
+            }
+            for (side, end) in [(0, 1), (1, 2), (2, 0)] {
+                let neighbour = neighbours[side];
+                if self.faces[neighbour as usize].removed {
                     continue;
                 }
-                if self.height(neighbour, point) > 0 {
-                    self.faces[neighbour].removed = true;
-                    pending.push(neighbour);
+                if self.sees(point, neighbour) {
+                    self.faces[neighbour as usize].removed = true;
+                    self.spare.push(neighbour);
                 } else {
-                    let (from, to) = (corners[side], corners[(side + 1) % 3]);
-                    horizon.push(HorizonEdge { from, to, hidden_face: neighbour });
+                    self.horizon.push(HorizonEdge { from: corners[side], to: corners[end], hidden_face: neighbour });
                 }
             }
         }
-        (horizon, orphans)
     }
 
-    /// Gives each point to the first of the faces that it is in front of. The rest are inside for good.
-    fn share_out(&mut self, points: Vec<usize>, faces: &[usize]) {
-        for point in points {
-            if let Some(&face) = faces.iter().find(|&&face| self.height(face, point) > 0) {
-                self.faces[face].outside.push(point);
+    /// Gives each orphan to a face of the cone that it is in front of. The rest are inside for good.
+    fn share_out(&mut self) {
+        for &point in &self.orphans {
+            let (place, mut best, mut height) = (self.spots[point as usize].place, NONE, f64::MIN);
+            for &(plane, face) in &self.cone {
+                let above = plane.height(place);
+                best = select_unpredictable(above > height, face, best);
+                height = if above > height { above } else { height };
+            }
+            if height < -DOUBT {
+                continue;
+            }
+            if height <= DOUBT {
+                let Some(&(_, face)) = self.cone.iter().find(|&&(_, face)| self.sees(point, face)) else { continue };
+                (best, height) = (face, self.exact_height(self.faces[face as usize].corners, point) as f64);
+            }
+            let (face, mut other) = (&mut self.faces[best as usize], point);
+            let at = |index: u32| self.points[index as usize];
+            if height > face.height || (height == face.height && precedes(at(point), at(face.furthest))) {
+                (other, face.furthest, face.height) = (face.furthest, point, height);
+            }
+            if other != NONE {
+                self.spots[other as usize].next = std::mem::replace(&mut face.others, other);
             }
         }
+        self.orphans.clear();
+        self.cone.clear();
     }
 
-    fn add_face(&mut self, corners: [usize; 3], neighbours: [usize; 3]) -> usize {
-        let (u, v) = (self.offset(corners[0], corners[1]), self.offset(corners[0], corners[2]));
-        let normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
-        let face = Face { corners, neighbours, normal, outside: Vec::new(), removed: false };
-        if let Some(slot) = self.spare.pop() {
-            self.faces[slot] = face;
-            return slot;
+    #[inline(always)]
+    fn add_face(&mut self, corners: [u32; 3], neighbours: [u32; 3]) -> u32 {
+        let place = |corner: usize| self.spots[corners[corner] as usize].place;
+        let normal = (place(1) - place(0)).cross(place(2) - place(0));
+        let plane = Plane { normal, offset: normal.dot(place(0)) };
+        let face = Face { corners, neighbours, plane, furthest: NONE, height: 0.0, others: NONE, removed: false };
+        let slot = self.spare.pop().unwrap_or(self.faces.len() as u32);
+        match self.faces.get_mut(slot as usize) {
+            Some(old) => *old = face,
+            None => self.faces.push(face),
         }
-        self.faces.push(face);
-        self.faces.len() - 1
+        self.cone.push((plane, slot));
+        slot
     }
 
-    /// How far the point is in front of the face, times twice the face's area.
-    fn height(&self, face: usize, point: usize) -> i128 {
-        let Face { corners, normal, .. } = &self.faces[face];
-        let offset = self.offset(corners[0], point);
+    #[inline(always)]
+    fn sees(&self, point: u32, face: u32) -> bool {
+        let Face { corners, plane, .. } = &self.faces[face as usize];
+        let height = plane.height(self.spots[point as usize].place);
+        if height.abs() > DOUBT { height > 0.0 } else { self.exact_height(*corners, point) > 0 }
+    }
+
+    /// How far the point is in front of the triangle, times twice its area.
+    #[inline(never)]
+    fn exact_height(&self, corners: [u32; 3], point: u32) -> i128 {
+        let (normal, offset) = (self.exact_normal(corners), self.offset(corners[0], point));
         normal[0] * offset[0] + normal[1] * offset[1] + normal[2] * offset[2]
     }
 
-    fn offset(&self, from: usize, to: usize) -> [i128; 3] {
-        let (from, to) = (self.grid[from], self.grid[to]);
-        [(to[0] - from[0]).into(), (to[1] - from[1]).into(), (to[2] - from[2]).into()]
+    fn exact_normal(&self, [a, b, c]: [u32; 3]) -> [i128; 3] {
+        let (u, v) = (self.offset(a, b), self.offset(a, c));
+        [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
     }
 
-    /// The faces that remain, numbered without gaps.
-    fn finish(self, cell: f64) -> Vec<Triangle> {
+    #[inline(always)]
+    fn offset(&self, from: u32, to: u32) -> [i128; 3] {
+        let DVec3 { x, y, z } = self.spots[to as usize].place - self.spots[from as usize].place;
+        [(x as i64).into(), (y as i64).into(), (z as i64).into()]
+    }
+
+    /// The faces that remain and their corners, numbered without gaps.
+    fn finish(self, cell: f64) -> Surface {
+        let mut numbers = vec![NONE; self.faces.len() + self.spots.len()];
+        let (of_face, of_point) = numbers.split_at_mut(self.faces.len());
         let remaining = || self.faces.iter().enumerate().filter(|(_, face)| !face.removed);
-        let mut numbers = vec![0; self.faces.len()];
-        for (number, (slot, _)) in remaining().enumerate() {
-            numbers[slot] = number;
+        // One more, to write to while no corner is new.
+        let (mut points, mut count) = (vec![DVec3::ZERO; self.faces.len() / 2 + 3], 0);
+        for (number, (slot, face)) in (0..).zip(remaining()) {
+            of_face[slot] = number;
+            for corner in face.corners {
+                let own = &mut of_point[corner as usize];
+                points[count as usize] = self.points[corner as usize];
+                *own = count.min(*own);
+                count += u32::from(*own == count);
+            }
         }
-        let triangle = |(_, face): (usize, &Face)| Triangle {
-            corners: face.corners,
-            neighbours: face.neighbours.map(|slot| numbers[slot]),
-            area_vector: DVec3::from(face.normal.map(|value| value as f64)) * (0.5 * cell * cell),
-        };
-        remaining().map(triangle).collect()
+        points.truncate(count as usize);
+        let renumber = |[a, b, c]: [u32; 3], new: &[u32]| [new[a as usize], new[b as usize], new[c as usize]];
+        let mut triangles = Vec::with_capacity(self.faces.len());
+        triangles.extend(remaining().map(|(_, face)| {
+            let mut normal = face.plane.normal;
+            if normal.length_squared() < SOUND_NORMAL * SOUND_NORMAL {
+                normal = self.exact_normal(face.corners).map(|value| value as f64).into();
+            }
+            let (corners, neighbours) = (renumber(face.corners, of_point), renumber(face.neighbours, of_face));
+            let length = normal.length();
+            Triangle { corners, neighbours, normal: normal / length, area: 0.5 * cell * cell * length }
+        }));
+        Surface { points, triangles }
     }
 }

@@ -8,7 +8,7 @@ use crate::shape::check::{SMALLEST_SIZE, coordinates};
 use glam::{DMat3, DVec3, Vec3};
 
 pub(super) fn build(ends: [Vec3; 2]) -> Result<HullData, Error> {
-    coordinates("points", &ends)?;
+    coordinates("points", ends)?;
     let [start, end] = ends.map(|end| end.as_dvec3());
     let length = start.distance(end);
     if length < f64::from(SMALLEST_SIZE) {
@@ -21,11 +21,9 @@ pub(super) fn build(ends: [Vec3; 2]) -> Result<HullData, Error> {
     let (corners, normals) = ([start + half, end + half, end - half, start - half], [right, along, -right, -along]);
 
     let massless = Moments { mass: 0.0, center: 0.5 * (start + end), second: DMat3::ZERO };
-    let mut hull = HullData::measured(massless, &corners, normals.into_iter().zip(corners));
+    let mut hull = HullData::new(massless);
+    hull.set_corners(4, corners.into_iter());
+    (0..4).for_each(|corner| hull.set_edge(corner, corners[corner], normals[corner]));
     hull.extent.inner_radius = 0.0;
-    for (corner, normal) in corners.into_iter().zip(normals) {
-        let arm = corner - hull.moments.center;
-        hull.corners.push([arm.x, arm.y, normal.x, normal.y].map(|value| value as f32));
-    }
     Ok(hull)
 }
