@@ -3,45 +3,52 @@
 use super::check::{at_most, coordinates};
 use super::mesh::{Facet, MOST_FACETS, Wing, resolution};
 use crate::error::Error;
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2};
 
 /// Each facet, with the number of its edge.
 pub(super) fn facets(points: &[Vec2], looped: bool, reversed: bool) -> Result<(Vec<Facet>, Vec<u32>), Error> {
     at_most("points", points.len(), MOST_FACETS)?;
-    let points: Vec<Vec3> = points.iter().map(|point| point.extend(0.0)).collect();
-    coordinates("points", &points)?;
-    let (points, edges) = without_repeats(&points, looped);
+    coordinates("points", points.iter().map(|point| point.extend(0.0)))?;
+    let (points, mut edges) = without_repeats(points, looped);
     let (count, least) = (points.len(), if looped { 3 } else { 2 });
     if count < least {
         let reason = format!("must have at least {least} different points, but has {count}");
         return Err(Error::invalid("points", reason));
     }
 
-    let facets = (0..if looped { count } else { count - 1 }).map(|i| {
-        let before = (looped || i > 0).then(|| points[(i + count - 1) % count]);
-        let after = (looped || i + 2 < count).then(|| points[(i + 2) % count]);
-        let (start, end) = (points[i], points[(i + 1) % count]);
-        (if reversed { segment(after, end, start, before) } else { segment(before, start, end, after) }, edges[i])
+    edges.truncate(if looped { count } else { count - 1 });
+    let at = |index: usize| widen(points[if index < count { index } else { index - count }]);
+    let facets = (0..edges.len()).map(|i| {
+        let before = (looped || i > 0).then(|| at(i + count - 1));
+        let after = (looped || i + 2 < count).then(|| at(i + 2));
+        if reversed { segment(after, at(i + 1), at(i), before) } else { segment(before, at(i), at(i + 1), after) }
     });
-    Ok(facets.unzip())
+    Ok((facets.collect(), edges))
+}
+
+fn widen(point: Vec2) -> DVec3 {
+    point.as_dvec2().extend(0.0)
 }
 
 /// Also gives the index of each point's last repeat, where its edge starts.
-fn without_repeats(points: &[Vec3], looped: bool) -> (Vec<DVec3>, Vec<u32>) {
-    let same = |a: DVec3, b: DVec3| a.distance(b) <= resolution(&[a, b]);
-    let mut kept: Vec<(DVec3, u32)> = Vec::new();
-    for (point, index) in points.iter().map(|point| point.as_dvec3()).zip(0..) {
-        match kept.last_mut() {
-            Some(last) if same(point, last.0) => last.1 = index,
-            _ => kept.push((point, index)),
+fn without_repeats(points: &[Vec2], looped: bool) -> (Vec<Vec2>, Vec<u32>) {
+    let same = |a: Vec2, b: Vec2| widen(a).distance(widen(b)) <= resolution(&[widen(a), widen(b)]);
+    let (mut kept, mut edges) = (Vec::with_capacity(points.len()), Vec::with_capacity(points.len()));
+    for (&point, index) in points.iter().zip(0..) {
+        if kept.last().is_some_and(|&last| same(point, last)) {
+            edges.pop();
+        } else {
+            kept.push(point);
         }
+        edges.push(index);
     }
-    while looped && kept.len() > 1 && same(kept[0].0, kept[kept.len() - 1].0) {
+    while looped && kept.len() > 1 && same(kept[0], kept[kept.len() - 1]) {
         kept.pop();
     }
-    kept.into_iter().unzip()
+    (kept, edges)
 }
 
+#[inline(always)]
 pub(super) fn segment(before: Option<DVec3>, start: DVec3, end: DVec3, after: Option<DVec3>) -> Facet {
     let along = (end - start).normalize();
     let normal = DVec3::new(along.y, -along.x, 0.0);

@@ -25,7 +25,7 @@ pub struct Mesh<D> {
     source: MeshSource,
     /// Empty for a tilemap, which has `blocks` instead. Read either with [`Self::facet`].
     pub(crate) listed: Vec<Facet>,
-    /// By listed facet: the number of its edge or triangle in the source.
+    /// By listed facet: the number of its edge or triangle in the source. Empty if that is its index.
     numbers: Vec<u32>,
     blocks: Blocks,
     /// An item is one facet, or a block of a tilemap. [`Self::facets_of`] gives its facets either way.
@@ -54,7 +54,7 @@ impl<D: Dim> Mesh<D> {
     /// # Errors
     /// If the source is of the other dimension, or as its own constructor says.
     pub fn from_source(source: MeshSource) -> Result<Self, Error> {
-        let (facets, numbers) = match source {
+        let (facets, mut numbers) = match source {
             MeshSource::Chain { ref points, looped, reversed } => {
                 only_in::<D>(2, "chain").and_then(|()| chain::facets(points, looped, reversed))?
             }
@@ -64,6 +64,10 @@ impl<D: Dim> Mesh<D> {
             MeshSource::HeightField(ref field) => only_in::<D>(3, "height field").and_then(|()| field.facets())?,
             MeshSource::Tilemap(tiles) => return only_in::<D>(2, "tilemap").map(|()| Self::of_tiles(tiles)),
         };
+        // They rise, so the last tells.
+        if numbers.last().is_some_and(|&last| last as usize + 1 == numbers.len()) {
+            numbers = Vec::new();
+        }
         let (groups, extent) = index(D::AXES, &facets);
         Ok(Self { source, listed: facets, numbers, blocks: Blocks::default(), groups, extent, marker: PhantomData })
     }
@@ -82,7 +86,8 @@ impl<D: Dim> Mesh<D> {
     ///
     /// Hits give the facet. Ask before changing a tilemap, which numbers the facets near the change anew.
     pub fn part(&self, facet: u32) -> Option<MeshPart> {
-        let number = self.numbers.get(facet as usize).map(|&number| number as usize);
+        let number = ((facet as usize) < self.listed.len())
+            .then(|| *self.numbers.get(facet as usize).unwrap_or(&facet) as usize);
         match &self.source {
             MeshSource::Chain { .. } => number.map(MeshPart::Edge),
             MeshSource::Triangles { .. } => number.map(MeshPart::Triangle),
@@ -133,7 +138,9 @@ impl<D: Dim> Mesh<D> {
     /// The tree and the extent cover the whole grid, so that no edit changes them.
     pub(super) fn of_tiles(tiles: Tilemap) -> Self {
         let (groups, blocks) = (Arc::new(Tree::from_boxes(2, &tiles.block_boxes())), Blocks::of(&tiles));
-        let (extent, source) = (extent_of([Vec3::ZERO, tiles.far_corner()]), MeshSource::Tilemap(tiles));
+        let far = tiles.far_corner();
+        let extent = extent_of(far.min(Vec3::ZERO), far.max(Vec3::ZERO), far.length());
+        let source = MeshSource::Tilemap(tiles);
         Self { source, listed: Vec::new(), numbers: Vec::new(), blocks, groups, extent, marker: PhantomData }
     }
 
@@ -148,26 +155,36 @@ impl<D: Dim> Mesh<D> {
 
 #[inline(never)]
 fn index(axes: usize, facets: &[Facet]) -> (Arc<Tree>, Extent) {
-    let boxes: Vec<_> = facets.iter().map(Facet::bounds).map(|bounds| [bounds.low, bounds.high]).collect();
-    (Arc::new(Tree::from_boxes(axes, &boxes)), extent_of(facets.iter().flat_map(Facet::positions)))
+    let mut reach_squared = 0.0;
+    let measure = |facet: &Facet| {
+        let [a, b, c] = facet.positions();
+        reach_squared =
+            a.length_squared().greater(b.length_squared()).greater(c.length_squared()).greater(reach_squared);
+        let Aabb { low, high } = facet.bounds();
+        [low, high]
+    };
+    let boxes: Vec<_> = facets.iter().map(measure).collect();
+    let all = boxes.iter().fold(Aabb::EMPTY, |all, &[low, high]| all.union(&Aabb { low, high }));
+    (Arc::new(Tree::from_boxes(axes, &boxes)), extent_of(all.low.into(), all.high.into(), reach_squared.sqrt()))
 }
 
 impl Facet {
-    pub(super) fn new(corners: [DVec3; 3], normal: DVec3, wings: [Option<Wing>; 3]) -> Self {
+    #[inline(always)]
+    pub(super) fn new([a, b, c]: [DVec3; 3], normal: DVec3, wings: [Option<Wing>; 3]) -> Self {
         let pack = |vector: DVec3, w: f64| [vector.x as f32, vector.y as f32, vector.z as f32, w as f32];
         let pack_wing = |wing: Wing| pack(wing.direction, if wing.rise > LEVEL { wing.extent } else { 0.0 });
-        Self {
-            corners: corners.map(|corner| pack(corner, 0.0)),
-            normal: pack(normal, 0.0),
-            wings: wings.map(|wing| wing.map_or([0.0; 4], pack_wing)),
-        }
+        let wing = |index: usize| wings[index].map_or([0.0; 4], pack_wing);
+        let corners = [pack(a, 0.0), pack(b, 0.0), pack(c, 0.0)];
+        Self { corners, normal: pack(normal, 0.0), wings: [wing(0), wing(1), wing(2)] }
     }
 
+    #[inline]
     fn bounds(&self) -> Aabb {
         let [a, b, c] = self.positions();
         Aabb { low: a.min(b).min(c).to_array(), high: a.max(b).max(c).to_array() }
     }
 
+    #[inline]
     pub fn positions(&self) -> [Vec3; 3] {
         self.corners.map(|[x, y, z, _]| Vec3::new(x, y, z))
     }
@@ -188,6 +205,7 @@ impl Wing {
     /// `span` crosses the neighbour, square to the shared side. `outward` leaves the facet there, in its plane.
     ///
     /// A neighbour that lies flat against the facet is its other face, so the side counts as open.
+    #[inline(always)]
     pub fn new(span: DVec3, normal: DVec3, outward: DVec3) -> Option<Self> {
         let direction = span.try_normalize()?;
         let wing = Self { direction, extent: span.length(), rise: direction.dot(normal), run: direction.dot(outward) };
@@ -196,21 +214,15 @@ impl Wing {
 }
 
 /// The length below which a feature among these points is only their rounding to `f32`, and has no direction.
+#[inline]
 pub(super) fn resolution(points: &[DVec3]) -> f64 {
     let largest = points.iter().fold(DVec3::ZERO, |largest, point| largest.max(point.abs())).max_element();
     let rounding = 4.0 * f64::from(f32::EPSILON) * largest;
     rounding.clamp(1e-12, SMALLEST_SIZE.into())
 }
 
-fn extent_of(corners: impl IntoIterator<Item = Vec3>) -> Extent {
-    let (mut low, mut high, mut reach_squared) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0);
-    for corner in corners {
-        (low, high) = (low.min(corner), high.max(corner));
-        if corner.length_squared() > reach_squared {
-            reach_squared = corner.length_squared();
-        }
-    }
+fn extent_of(low: Vec3, high: Vec3, reach: f32) -> Extent {
     let bounds_center = 0.5 * (low + high);
     let half_extents = (high - bounds_center).max(bounds_center - low);
-    Extent { half_extents, bounds_center, reach: reach_squared.sqrt(), ..Extent::default() }
+    Extent { half_extents, bounds_center, reach, ..Extent::default() }
 }

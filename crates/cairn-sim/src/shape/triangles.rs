@@ -3,6 +3,7 @@
 use super::check::{at_most, coordinates};
 use super::mesh::{Facet, MOST_FACETS, Wing, resolution};
 use crate::error::Error;
+use crate::sort::counting_sort;
 use glam::{DVec3, Vec3};
 
 /// How many triangles on one edge are weighed as its neighbour. The cap keeps the time linear for any input.
@@ -14,20 +15,21 @@ const MOST_SLIVERS: usize = 8;
 pub(super) fn facets(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(Vec<Facet>, Vec<u32>), Error> {
     check(vertices, triangles)?;
     let welded = weld(vertices);
-    let (triangles, numbers): (Vec<[u32; 3]>, Vec<u32>) = triangles
-        .iter()
-        .map(|triangle| triangle.map(|index| welded[index as usize]))
-        .zip(0..)
-        .filter(|([a, b, c], _)| a != b && b != c && c != a)
-        .unzip();
-    let surface = Surface::new(vertices, &triangles);
-    let numbered = triangles.iter().zip(numbers);
-    let (facets, numbers): (Vec<_>, _) =
-        numbered.filter_map(|(&triangle, number)| Some((surface.facet(triangle)?, number))).unzip();
+    let (mut surface, mut kept) = (Surface { vertices, edges: Vec::new(), ends: Vec::new() }, Vec::new());
+    kept.reserve_exact(triangles.len());
+    for (number, &[a, b, c]) in (0..).zip(triangles) {
+        let corners @ [a, b, c] = [welded[a as usize], welded[b as usize], welded[c as usize]];
+        if a != b && b != c && c != a {
+            kept.push(Triangle { corners, number, is_sliver: surface.is_sliver(corners) });
+        }
+    }
+    surface.list_edges(&kept);
+    kept.retain(|triangle| !triangle.is_sliver);
+    let facets: Vec<Facet> = kept.iter().map(|triangle| surface.facet(triangle.corners)).collect();
     if facets.is_empty() {
         return Err(Error::invalid("triangles", "must have at least one triangle with an area"));
     }
-    Ok((facets, numbers))
+    Ok((facets, kept.iter().map(|triangle| triangle.number).collect()))
 }
 
 pub(super) fn check(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(), Error> {
@@ -44,69 +46,122 @@ pub(super) fn check(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<(), Err
 /// For each vertex, the first one at its position.
 fn weld(vertices: &[Vec3]) -> Vec<u32> {
     // Adding 0 turns -0 into 0.
-    let bits = |vertex: &Vec3| vertex.to_array().map(|value| (value + 0.0).to_bits());
-    let mut sorted: Vec<([u32; 3], u32)> = vertices.iter().map(bits).zip(0..).collect();
+    let bits =
+        |vertex: &Vec3| vertex.to_array().iter().fold(0, |all, value| all << 32 | u128::from((value + 0.0).to_bits()));
+    let mut sorted: Vec<u128> = vertices.iter().zip(0..).map(|(vertex, index)| bits(vertex) << 32 | index).collect();
     sorted.sort_unstable();
     let mut first = vec![0; vertices.len()];
-    for group in sorted.chunk_by(|a, b| a.0 == b.0) {
-        for &(_, index) in group {
-            first[index as usize] = group[0].1;
-        }
+    for group in sorted.chunk_by(|a, b| a >> 32 == b >> 32) {
+        group.iter().for_each(|&key| first[key as u32 as usize] = group[0] as u32);
     }
     first
+}
+
+/// With three different corners.
+struct Triangle {
+    corners: [u32; 3],
+    number: u32,
+    /// Whether they lie on one line.
+    is_sliver: bool,
+}
+
+/// A triangle as one of its corners sees it: from the top bit down the next corner, the third, and whether it is a sliver.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge(u64);
+
+impl Edge {
+    fn new(end: u32, third: u32, is_sliver: bool) -> Self {
+        Self(u64::from(end) << 32 | u64::from(third) << 1 | u64::from(is_sliver))
+    }
+
+    fn end(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    fn third(self) -> u32 {
+        self.0 as u32 >> 1
+    }
+
+    fn is_of_sliver(self) -> bool {
+        self.0 & 1 == 1
+    }
 }
 
 /// Welded triangles, searchable by edge.
 struct Surface<'a> {
     vertices: &'a [Vec3],
-    /// Each triangle three times, once from each corner, sorted.
-    by_edge: Vec<[u32; 3]>,
+    /// Those from each vertex in turn, sorted and without repeats.
+    edges: Vec<Edge>,
+    /// After a 0, where each vertex's edges end.
+    ends: Vec<u32>,
 }
 
-impl<'a> Surface<'a> {
-    fn new(vertices: &'a [Vec3], triangles: &[[u32; 3]]) -> Self {
-        let mut by_edge: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]).collect();
-        by_edge.sort_unstable();
-        by_edge.dedup();
-        Self { vertices, by_edge }
+impl Surface<'_> {
+    fn list_edges(&mut self, triangles: &[Triangle]) {
+        let edges = triangles.iter().flat_map(|&Triangle { corners: [a, b, c], is_sliver, .. }| {
+            let from = |start: u32, end, third| (start as usize, Edge::new(end, third, is_sliver));
+            [from(a, b, c), from(b, c, a), from(c, a, b)]
+        });
+        (self.edges, self.ends) = (vec![Edge(0); 3 * triangles.len()], vec![0; self.vertices.len() + 1]);
+        counting_sort(edges, &mut self.ends[1..], &mut self.edges);
+        let (mut start, mut kept) = (0, 0);
+        for end in &mut self.ends[1..] {
+            let (own, mut last) = (start..*end as usize, None);
+            self.edges[own.clone()].sort_unstable();
+            for index in own {
+                let edge = self.edges[index];
+                self.edges[kept] = edge;
+                kept += usize::from(last.replace(edge) != Some(edge));
+            }
+            (start, *end) = (*end as usize, kept as u32);
+        }
     }
 
+    #[inline]
     fn position(&self, vertex: u32) -> DVec3 {
         self.vertices[vertex as usize].as_dvec3()
     }
 
-    /// The unit normal, or nothing for a sliver: a triangle whose corners lie on one line.
-    fn normal(&self, triangle: [u32; 3]) -> Option<DVec3> {
-        let [a, b, c] = triangle.map(|vertex| self.position(vertex));
+    #[inline]
+    fn positions(&self, [a, b, c]: [u32; 3]) -> [DVec3; 3] {
+        [self.position(a), self.position(b), self.position(c)]
+    }
+
+    fn is_sliver(&self, triangle: [u32; 3]) -> bool {
+        let [a, b, c] = self.positions(triangle);
         let longest = DVec3::new(a.distance_squared(b), b.distance_squared(c), c.distance_squared(a)).max_element();
-        let cross = (b - a).cross(c - a);
-        (cross.length() > longest.sqrt() * resolution(&[a, b, c])).then(|| cross.normalize())
+        let least = resolution(&[a, b, c]);
+        (b - a).cross(c - a).length_squared() <= longest * least * least
     }
 
-    fn facet(&self, triangle: [u32; 3]) -> Option<Facet> {
-        let normal = self.normal(triangle)?;
-        let wings = [0, 1, 2].map(|i| self.wing(triangle[i], triangle[(i + 1) % 3], normal));
-        Some(Facet::new(triangle.map(|vertex| self.position(vertex)), normal, wings))
+    #[inline]
+    fn facet(&self, triangle: [u32; 3]) -> Facet {
+        let ([a, b, c], [i, j, k]) = (self.positions(triangle), triangle);
+        let normal = (b - a).cross(c - a).normalize();
+        Facet::new([a, b, c], normal, [self.wing(i, j, normal), self.wing(j, k, normal), self.wing(k, i, normal)])
     }
 
-    /// The third corners of the triangles that have this edge reversed.
-    fn across(&self, from: u32, to: u32) -> impl Iterator<Item = u32> {
-        let start = self.by_edge.partition_point(|triangle| *triangle < [to, from, 0]);
-        let sharing = self.by_edge[start..].iter().take_while(move |triangle| triangle[..2] == [to, from]);
-        sharing.take(MOST_CANDIDATES).map(|triangle| triangle[2])
+    /// The triangles that have this edge reversed.
+    #[inline]
+    fn across(&self, from: u32, to: u32) -> impl Iterator<Item = Edge> {
+        let own = &self.edges[self.ends[to as usize] as usize..self.ends[to as usize + 1] as usize];
+        let start = own.partition_point(|edge| edge.end() < from);
+        own[start..].iter().copied().take(MOST_CANDIDATES).take_while(move |edge| edge.end() == from)
     }
 
     /// The wing of the edge `from` → `to` of a triangle with this normal.
     ///
     /// Of several neighbours it takes the one that a body in front of the triangle would meet.
+    #[inline(always)]
     fn wing(&self, mut from: u32, mut to: u32, normal: DVec3) -> Option<Wing> {
         let start = self.position(from);
         let along = (self.position(to) - start).normalize();
         let outward = along.cross(normal);
         for _ in 0..=MOST_SLIVERS {
             let (mut nearest, mut sliver_corner) = (None::<Wing>, None);
-            for corner in self.across(from, to) {
-                if self.normal([to, from, corner]).is_none() {
+            for edge in self.across(from, to) {
+                let corner = edge.third();
+                if edge.is_of_sliver() {
                     sliver_corner = Some(corner);
                     continue;
                 }
