@@ -9,4 +9,4 @@ mod tree;
 
 pub(crate) use new_pairs::find_new_pairs;
 pub(crate) use placement::{Dash, Placed, Placer};
-pub(crate) use tree::{Aabb, Along, Around, Gauge, Tree};
+pub(crate) use tree::{Aabb, Along, Around, Gauge, OF_SECOND, Touching, Tree};

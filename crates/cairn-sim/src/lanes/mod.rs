@@ -9,6 +9,7 @@ mod level;
 mod lists;
 mod record;
 mod scalar;
+mod stack;
 mod wide;
 
 pub use level::Simd;
@@ -18,6 +19,7 @@ pub(crate) use record::{
     Record, as_floats, as_floats_mut, gather, gather_quads, record, scatter, scatter_raw, scatter_to,
 };
 pub(crate) use record::{gather_raw, lanes_of};
+pub(crate) use stack::Stack;
 #[allow(unused_imports, reason = "a target without vectors has none")]
 pub(crate) use wide::*;
 

@@ -16,7 +16,8 @@ pub(crate) struct QueryEntry<D: Dim> {
     rays: fn(&World<D>, &[Ray], &QueryFilter, &Executor) -> Vec<Option<Hit<D>>>,
     shape: fn(&World<D>, Turned<D>, &Ray, &QueryFilter) -> Outcome<Option<Hit<D>>>,
     shape_through_all: fn(&World<D>, Turned<D>, &Ray, &QueryFilter) -> Outcome<Vec<Hit<D>>>,
-    overlap: fn(&World<D>, Subject<D>, &QueryFilter) -> Outcome<Vec<ShapeRef>>,
+    overlap_point: fn(&World<D>, D::Point, &QueryFilter) -> Outcome<Vec<ShapeRef>>,
+    overlap_shape: fn(&World<D>, Turned<D>, D::Point, &QueryFilter) -> Outcome<Vec<ShapeRef>>,
     overlap_bounds: fn(&World<D>, [D::Point; 2], &QueryFilter) -> Outcome<Vec<ShapeRef>>,
     body_bounds: fn(&World<D>, BodyId) -> Option<[D::Point; 2]>,
     closest: fn(&World<D>, Subject<D>, f32, &QueryFilter) -> Outcome<Option<Proximity<D>>>,
@@ -32,7 +33,8 @@ impl<D: Dim> QueryEntry<D> {
         rays: casts::rays,
         shape: casts::shape,
         shape_through_all: casts::shape_through_all,
-        overlap: nearness::overlap,
+        overlap_point: nearness::overlap_point,
+        overlap_shape: nearness::overlap_shape,
         overlap_bounds: nearness::overlap_bounds,
         body_bounds: nearness::body_bounds,
         closest: nearness::closest,
@@ -125,7 +127,7 @@ impl<D: Dim> World<D> {
 
     /// The bodies with a shape that holds a point, the oldest first. Each is listed once, by its first such shape.
     pub fn overlap_point(&self, point: impl IntoPoint<D>, filter: QueryFilter) -> Result<Vec<ShapeRef>, Error> {
-        (D::entry().queries.overlap)(self, Subject::Point(point.into_point()), &filter)
+        (D::entry().queries.overlap_point)(self, point.into_point(), &filter)
     }
 
     /// The bodies that a convex shape overlaps or touches, the oldest first. Each is listed once, by its first such shape.
@@ -146,7 +148,7 @@ impl<D: Dim> World<D> {
         rotation: D::Rotation,
         filter: QueryFilter,
     ) -> Result<Vec<ShapeRef>, Error> {
-        (D::entry().queries.overlap)(self, Subject::Shape((shape, (position.into_point(), rotation))), &filter)
+        (D::entry().queries.overlap_shape)(self, (shape, rotation), position.into_point(), &filter)
     }
 
     /// [`overlap_shape`](Self::overlap_shape) with a circle or sphere.

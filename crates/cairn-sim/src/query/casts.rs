@@ -1,13 +1,13 @@
 //! Rays and moving shapes through a world.
 
-use super::geometry::{ALONG, Cast, Convex, Frame, Impact, Side, Sight};
+use super::geometry::{ALONG, Cast, Convex, Frame, Impact, Side, Sight, not_below_zero};
 use super::probe::Probe;
-use super::search::Search;
+use super::search::{Search, center_of, convex_of, outer_radius};
 use super::{Hit, QueryFilter, Ray, SKIN, frame_of};
 use crate::broad_phase::Along;
 use crate::exec::Shared;
-use crate::storage::{Collider, NONE};
-use crate::{BodyId, Dim, Error, Executor, Geometry, Shape, World};
+use crate::storage::{Collider, Kind, NONE};
+use crate::{BodyId, Dim, Error, Executor, Shape, World};
 use glam::DVec3;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -33,7 +33,7 @@ impl<D: Dim> Find<'_, D> {
 /// One ray or shape on its way.
 struct Journey<'s, 'a, D: Dim> {
     search: &'s Search<'a, D>,
-    ray: Ray,
+    ray: &'s Ray,
     is_ray: bool,
     /// Hits past this are of no use.
     limit: f64,
@@ -43,9 +43,8 @@ struct Journey<'s, 'a, D: Dim> {
 }
 
 impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
-    #[inline]
-    fn new(search: &'s Search<'a, D>, ray: &Ray, all: bool) -> Self {
-        let ray = if D::AXES == 2 { ray.flattened() } else { *ray };
+    #[inline(always)]
+    fn new(search: &'s Search<'a, D>, ray: &'s Ray, all: bool) -> Self {
         Self { search, ray, is_ray: true, limit: ray.length, first: None, all: all.then(Vec::new) }
     }
 
@@ -56,7 +55,7 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
     }
 
     /// `impact` is in the collider's frame.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, collider: &'a Collider<D>, frame: &Frame, facet: u32, impact: Option<Impact>) {
         let Some(impact) = impact.filter(|impact| impact.distance <= self.limit) else { return };
         let (normal, point) = (frame.basis * impact.normal, frame.point_out(impact.point));
@@ -73,21 +72,34 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
         }
     }
 
+    /// Whether the path from `start` stays more than `reach` from the ball around a collider.
+    #[inline(always)]
+    fn passes(&self, collider: &Collider<D>, start: DVec3, reach: f64) -> bool {
+        let (arm, clear) = (center_of(collider) - start, reach + outer_radius(collider));
+        let along = not_below_zero(arm.dot(self.ray.direction));
+        let along = if along < self.limit { along } else { self.limit };
+        arm.distance_squared(self.ray.direction * along) > clear * clear
+    }
+
     fn side(&self) -> Side {
         if self.search.filter.back_faces { Side::Both } else { Side::Front }
     }
 
+    #[inline(always)]
     fn follow_ray(&mut self) {
-        let (search, Ray { origin, direction, length }) = (self.search, self.ray);
+        let (search, Ray { origin, direction, length }) = (self.search, *self.ray);
         if length == 0.0 {
             return;
         }
         let skin = SKIN * f64::from(search.unit());
         self.shorten(length);
         search.colliders(&Along::new(origin, DVec3::ZERO, direction), |collider| {
+            if self.passes(collider, origin, skin) {
+                return;
+            }
             let frame = frame_of(collider);
             let (origin, direction) = (frame.point_in(origin), frame.vector_in(direction));
-            match Convex::of(&collider.shape.geometry) {
+            match convex_of(collider) {
                 Some(convex) => self.offer(collider, &frame, NONE, convex.pierce(origin, direction, self.limit, skin)),
                 None => self.pierce_mesh(collider, &frame, origin, direction, skin),
             }
@@ -106,16 +118,26 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
         });
     }
 
+    #[inline(always)]
     fn follow_shape(&mut self, shape: &Shape<D>, rotation: D::Rotation) -> Result<(), Error> {
-        let (search, side, Ray { origin, direction, length }) = (self.search, self.side(), self.ray);
-        let probe = Probe::new((shape, (D::lower_point(origin), rotation)), search.unit())?;
+        let posed = (shape, (D::lower_point(self.ray.origin), rotation));
+        Probe::with(posed, self.search.unit(), |probe| self.follow_probe(probe))
+    }
+
+    #[inline(always)]
+    fn follow_probe(&mut self, probe: &Probe) {
+        let (search, side, Ray { direction, length, .. }) = (self.search, self.side(), *self.ray);
         self.is_ray = false;
         self.shorten(length);
+        let reach = probe.half_extents.length() + probe.convex.radius + probe.touch;
         search.colliders(&probe.along(direction), |collider| {
+            if self.passes(collider, probe.frame.origin, reach) {
+                return;
+            }
             let frame = frame_of(collider);
             let (probe, direction) = (probe.within(&frame), frame.vector_in(direction));
-            if let Some(convex) = Convex::of(&collider.shape.geometry) {
-                let impact = probe.against(convex).cast(&Cast { direction, length, limit: self.limit }, None);
+            if let Some(convex) = convex_of(collider) {
+                let impact = probe.against(convex).cast_from_afar(&Cast { direction, length, limit: self.limit }, None);
                 return self.offer(collider, &frame, NONE, impact.map(|(impact, _)| impact));
             }
             let mesh = collider.mesh();
@@ -132,15 +154,14 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
                 );
             });
         });
-        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn hit(&self, &Find { impact, collider, facet }: &Find<D>) -> Hit<D> {
         let point = if self.is_ray { self.ray.origin + self.ray.direction * impact.distance } else { impact.point };
-        let part = match &collider.shape.geometry {
-            Geometry::Mesh(mesh) if facet == NONE => mesh.solid_tile(frame_of(collider).point_in(point)),
-            Geometry::Mesh(mesh) => mesh.part(facet),
+        let part = match collider.kind {
+            Kind::Mesh if facet == NONE => collider.mesh().solid_tile(frame_of(collider).point_in(point)),
+            Kind::Mesh => collider.mesh().part(facet),
             _ => None,
         };
         Hit {
@@ -155,7 +176,7 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_hit(&self) -> Option<Hit<D>> {
         self.first.as_ref().map(|find| self.hit(find))
     }
@@ -176,7 +197,8 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
 
 #[inline]
 fn first_hit<D: Dim>(search: &Search<D>, ray: &Ray) -> Option<Hit<D>> {
-    let mut journey = Journey::new(search, ray, false);
+    let mut flat = None;
+    let mut journey = Journey::new(search, ray.seen_in::<D>(&mut flat), false);
     journey.follow_ray();
     journey.first_hit()
 }
@@ -187,7 +209,8 @@ pub(super) fn ray<D: Dim>(world: &World<D>, ray: &Ray, filter: &QueryFilter) -> 
 
 pub(super) fn ray_through_all<D: Dim>(world: &World<D>, ray: &Ray, filter: &QueryFilter) -> Vec<Hit<D>> {
     Search::run(world, filter, |search| {
-        let mut journey = Journey::new(search, ray, true);
+        let mut flat = None;
+        let mut journey = Journey::new(search, ray.seen_in::<D>(&mut flat), true);
         journey.follow_ray();
         journey.all_hits()
     })
@@ -224,7 +247,8 @@ pub(super) fn shape<D: Dim>(
     filter: &QueryFilter,
 ) -> Result<Option<Hit<D>>, Error> {
     Search::run(world, filter, |search| {
-        let mut journey = Journey::new(search, path, false);
+        let mut flat = None;
+        let mut journey = Journey::new(search, path.seen_in::<D>(&mut flat), false);
         journey.follow_shape(shape, rotation).map(|()| journey.first_hit())
     })
 }
@@ -236,7 +260,8 @@ pub(super) fn shape_through_all<D: Dim>(
     filter: &QueryFilter,
 ) -> Result<Vec<Hit<D>>, Error> {
     Search::run(world, filter, |search| {
-        let mut journey = Journey::new(search, path, true);
+        let mut flat = None;
+        let mut journey = Journey::new(search, path.seen_in::<D>(&mut flat), true);
         journey.follow_shape(shape, rotation).map(|()| journey.all_hits())
     })
 }

@@ -114,7 +114,7 @@ impl<'a> QueryFilter<'a> {
     }
 
     /// All but `among`, which the search applies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admits<D: Dim>(&self, collider: &Collider<D>) -> bool {
         let (traits, name) = (collider.traits, &collider.name);
         let own = if traits.contains(Traits::FILTERED) { collider.shape.filter } else { Filter::default() };

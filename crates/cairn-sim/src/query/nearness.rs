@@ -4,14 +4,17 @@ use super::geometry::{Convex, FacetGap, Frame, Gap, Standing};
 use super::primitives::corners;
 use super::probe::{Posed, Probe};
 use super::ray::check_reach;
-use super::search::Search;
+use super::search::{Search, convex_of};
 use super::{Proximity, QueryFilter, frame_of};
-use crate::broad_phase::Around;
+use crate::broad_phase::{Around, Touching};
 use crate::lanes::Lanes;
-use crate::storage::{Collider, NONE};
-use crate::{BodyId, Dim, Error, ShapeRef, Simd, World};
+use crate::storage::{Collider, Kind, NONE};
+use crate::{BodyId, Dim, Error, Shape, ShapeRef, Simd, World};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
+
+/// How many overlaps a list has room for at first.
+const FIRST_ROOM: usize = 16;
 
 /// What a query is about.
 #[derive(Clone, Copy)]
@@ -84,7 +87,7 @@ impl<'a, D: Dim> Search<'a, D> {
             }
         };
         let sound = |gap| FacetGap { gap, behind: false, standing: Standing::Sound };
-        if let Some(convex) = Convex::of(&collider.shape.geometry) {
+        if let Some(convex) = convex_of(collider) {
             return probe.against(convex).gap(limit()).into_iter().for_each(|gap| offer(sound(gap), NONE));
         }
         let mesh = collider.mesh();
@@ -108,44 +111,75 @@ impl<'a, D: Dim> Search<'a, D> {
         }
     }
 
+    #[inline(always)]
     fn overlaps(&self, probe: &Probe, collider: &Collider<D>) -> bool {
-        let probe = probe.within(&frame_of(collider));
-        if let Some(convex) = Convex::of(&collider.shape.geometry) {
-            return probe.against(convex).overlaps();
+        if collider.kind == Kind::Mesh {
+            return self.overlaps_mesh(probe, collider);
         }
-        if collider.mesh().solid_tile(probe.frame.origin).is_some() {
+        probe.overlaps_by_balls(collider).unwrap_or_else(|| Self::overlaps_convex(probe, collider))
+    }
+
+    #[inline(never)]
+    fn overlaps_convex(probe: &Probe, collider: &Collider<D>) -> bool {
+        convex_of(collider).is_some_and(|convex| probe.within(&frame_of(collider)).overlaps(convex, DVec3::ZERO))
+    }
+
+    #[inline(never)]
+    fn overlaps_mesh(&self, probe: &Probe, collider: &Collider<D>) -> bool {
+        let (probe, mesh) = (probe.within(&frame_of(collider)), collider.mesh());
+        if mesh.solid_tile(probe.frame.origin).is_some() {
             return true;
         }
-        self.facets(collider.mesh(), &probe.around(), |_, facet| {
-            if self.limit.get() == 0.0 && probe.against(Convex::facet(facet, D::AXES == 2)).overlaps() {
+        self.limit.set(f32::MAX);
+        self.facets(mesh, &Touching(probe.around()), |_, facet| {
+            let corner = Vec3::from_slice(&facet.corners[0]).as_dvec3();
+            if self.limit.get() > 0.0 && probe.overlaps(Convex::facet(facet, D::AXES == 2), corner) {
                 self.limit.set(-1.0);
             }
         });
-        self.limit.replace(0.0) < 0.0
+        self.limit.get() < 0.0
     }
 
     /// The first shape that passes `test` of each body near a box, the oldest body first.
-    fn bodies(&self, around: &Around, test: impl Fn(&Collider<D>) -> bool) -> Vec<ShapeRef> {
+    #[inline(always)]
+    fn bodies(&self, around: Around, test: impl Fn(&Collider<D>) -> bool) -> Vec<ShapeRef> {
         let mut found = Vec::new();
-        self.colliders(around, |collider| {
+        self.touching(&Touching(around), |collider| {
             if self.blocks(collider, DVec3::ZERO, 0.0) && test(collider) {
+                if found.is_empty() {
+                    found = Vec::with_capacity(FIRST_ROOM);
+                }
                 found.push(collider.name);
             }
         });
-        found.sort_unstable_by_key(|shape| (shape.body, shape.index));
-        found.dedup_by_key(|shape| shape.body);
+        // No two bodies have one serial number.
+        found.sort_unstable_by_key(|shape| u128::from(shape.body.serial) << 32 | u128::from(shape.index));
+        found.dedup_by_key(|shape| shape.body.serial);
         found
     }
 }
 
-pub(super) fn overlap<D: Dim>(
+pub(super) fn overlap_point<D: Dim>(
     world: &World<D>,
-    subject: Subject<D>,
+    point: D::Point,
     filter: &QueryFilter,
 ) -> Result<Vec<ShapeRef>, Error> {
-    let probe = subject.probe(world.settings.units_per_meter)?;
-    let around = probe.around();
-    Ok(Search::run(world, filter, |search| search.bodies(&around, |collider| search.overlaps(&probe, collider))))
+    Ok(overlapping(world, &Probe::point::<D>(point, world.settings.units_per_meter)?, filter))
+}
+
+pub(super) fn overlap_shape<D: Dim>(
+    world: &World<D>,
+    (shape, rotation): (&Shape<D>, D::Rotation),
+    position: D::Point,
+    filter: &QueryFilter,
+) -> Result<Vec<ShapeRef>, Error> {
+    let posed = (shape, (position, rotation));
+    Probe::with(posed, world.settings.units_per_meter, |probe| overlapping(world, probe, filter))
+}
+
+#[inline(always)]
+fn overlapping<D: Dim>(world: &World<D>, probe: &Probe, filter: &QueryFilter) -> Vec<ShapeRef> {
+    Search::run(world, filter, |search| search.bodies(probe.around(), |collider| search.overlaps(probe, collider)))
 }
 
 pub(super) fn overlap_bounds<D: Dim>(
@@ -158,13 +192,13 @@ pub(super) fn overlap_bounds<D: Dim>(
         let [own_low, own_high] = bounds_of(collider);
         own_low.cmple(high).all() && low.cmple(own_high).all()
     };
-    Ok(Search::run(world, filter, |search| search.bodies(&Around::new(0.5 * (low + high), 0.5 * (high - low)), meets)))
+    Ok(Search::run(world, filter, |search| search.bodies(Around::new(0.5 * (low + high), 0.5 * (high - low)), meets)))
 }
 
 /// The tightest aligned box around a convex shape, or around the box of a mesh.
 pub(crate) fn bounds_of<D: Dim>(collider: &Collider<D>) -> [DVec3; 2] {
     let frame = frame_of(collider);
-    if let Some(convex) = Convex::of(&collider.shape.geometry) {
+    if let Some(convex) = convex_of(collider) {
         return convex.bounds(&frame);
     }
     let center = frame.point_out(collider.mount.box_center.lift().as_dvec3());

@@ -1,6 +1,7 @@
 //! Rays.
 
-use crate::error::{Error, finite, require};
+use crate::Dim;
+use crate::error::{Error, LARGEST, finite, require};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 /// Two or three coordinates, as an array or a `glam` vector of `f32` or `f64`. Of two, Z is 0.
@@ -33,9 +34,12 @@ coordinates! {
 }
 
 /// Refuses what [`finite`] does.
-#[inline]
+#[inline(always)]
 pub(super) fn checked(field: &'static str, value: impl Coordinates) -> Result<DVec3, Error> {
     let value = value.coordinates();
+    if value.abs().cmple(DVec3::splat(LARGEST)).all() {
+        return Ok(value);
+    }
     finite(field, value.to_array()).map(|()| value)
 }
 
@@ -92,7 +96,7 @@ impl Ray {
     }
 
     /// `length` is given the size of `heading`.
-    #[inline]
+    #[inline(always)]
     fn of(origin: DVec3, heading: DVec3, length: impl Fn(f64) -> f64) -> Self {
         let size = heading.length();
         if size > 1e-100 && length(size) > 0.0 {
@@ -122,9 +126,17 @@ impl Ray {
         self.origin + self.direction * f64::from(distance)
     }
 
-    /// Its shadow on the X-Y plane.
-    #[inline]
-    pub(super) fn flattened(&self) -> Self {
+    /// In 2D that is its shadow on the X-Y plane, which goes into `flat` if it differs.
+    #[inline(always)]
+    pub(super) fn seen_in<'a, D: Dim>(&'a self, flat: &'a mut Option<Self>) -> &'a Self {
+        if D::AXES == 3 || (self.origin.z == 0.0 && self.direction.z == 0.0) {
+            self
+        } else {
+            flat.insert(self.flattened())
+        }
+    }
+
+    fn flattened(&self) -> Self {
         let origin = self.origin.with_z(0.0);
         if self.direction.z == 0.0 {
             return Self { origin, ..*self };

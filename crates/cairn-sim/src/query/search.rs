@@ -1,12 +1,14 @@
 //! Finds the shapes and facets that a query must test.
 
-use super::geometry::{Convex, Frame, Gap};
+use super::geometry::{Convex, Core, Frame, Gap};
 use super::probe::Probe;
 use super::{Among, Platforms, QueryFilter};
-use crate::broad_phase::{Around, Gauge};
+use crate::broad_phase::{Around, Gauge, OF_SECOND, Touching, Tree};
+use crate::lanes::prefetch;
 use crate::math::Vector;
+use crate::narrow_phase::Detail;
 use crate::shape::Facet;
-use crate::storage::{Collider, Traits};
+use crate::storage::{Collider, Kind, Traits};
 use crate::tuning::MARGIN;
 use crate::{BodyId, Dim, Mesh, Simd, World};
 use glam::DVec3;
@@ -14,7 +16,7 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The bytes that every test reads: of a collider up to its geometry, and of a facet up to its normal.
-const COLLIDER_HEAD: usize = 256;
+const COLLIDER_HEAD: usize = 192;
 const FACET_HEAD: usize = 64;
 
 /// How many shapes and facets the last query tested. It has a cache line to itself, since all threads write it.
@@ -33,11 +35,46 @@ impl Candidates {
     }
 }
 
-/// The frame of a collider's core. That of a hull is at its centroid.
-#[inline]
-pub(crate) fn frame_of<D: Dim>(collider: &Collider<D>) -> Frame {
+/// The origin of [`frame_of`].
+#[inline(always)]
+pub(super) fn center_of<D: Dim>(collider: &Collider<D>) -> DVec3 {
     let placement = &collider.solid.placement;
-    Frame::new(placement.center_of_mass.point() + placement.offset.lift().as_dvec3(), placement.rotation.quaternion())
+    placement.center_of_mass.point() + placement.offset.lift().as_dvec3()
+}
+
+/// The frame of a collider's core. That of a hull is at its centroid.
+#[inline(always)]
+pub(crate) fn frame_of<D: Dim>(collider: &Collider<D>) -> Frame {
+    Frame::new(center_of(collider), collider.solid.placement.rotation.quaternion())
+}
+
+/// The radius of a ball about its centre that holds a collider, with room for the rounding of a hull's faces.
+#[inline(always)]
+pub(super) fn outer_radius<D: Dim>(collider: &Collider<D>) -> f64 {
+    f64::from(1.001 * (collider.solid.form.reach + collider.solid.form.radius))
+}
+
+/// [`Convex::of`] its geometry, which the plain kinds need not read.
+#[inline(always)]
+pub(super) fn convex_of<D: Dim>(collider: &Collider<D>) -> Option<Convex<'_>> {
+    let (form, half_extents) = (&collider.solid.form, collider.solid.form.half_extents.lift().as_dvec3());
+    let core = match collider.kind {
+        Kind::Ball => Core::Point,
+        Kind::Capsule => Core::Segment { half_height: half_extents.y },
+        Kind::Box => Core::Box { half_extents },
+        Kind::Hull => {
+            let Detail::Hull(hull) = collider.detail() else { unreachable!("the kind follows the geometry") };
+            Core::Hull(hull)
+        }
+        Kind::Mesh => return None,
+        Kind::Tapered | Kind::Cylinder => return Convex::of(&collider.geometry),
+    };
+    Some(Convex { core, radius: form.radius.into(), flat: D::AXES == 2 })
+}
+
+#[inline(always)]
+fn collider_in<D: Dim>(colliders: [&[Collider<D>]; 2], item: u32) -> &Collider<D> {
+    &colliders[usize::from(item >= OF_SECOND)][(item & !OF_SECOND) as usize]
 }
 
 pub(crate) struct Search<'a, D: Dim> {
@@ -56,7 +93,7 @@ impl<'a, D: Dim> Search<'a, D> {
     }
 
     /// Runs a whole query, and leaves its count with the world.
-    #[inline]
+    #[inline(always)]
     pub fn run<T>(world: &'a World<D>, filter: &'a QueryFilter<'a>, query: impl FnOnce(&Self) -> T) -> T {
         let search = Self::new(world, filter, Simd::best());
         let result = query(&search);
@@ -70,31 +107,92 @@ impl<'a, D: Dim> Search<'a, D> {
     }
 
     /// Visits those that the filter admits and whose box is within the limit, roughly the nearest first.
-    #[inline]
+    #[inline(always)]
     pub fn colliders(&self, gauge: &impl Gauge, mut visit: impl FnMut(&'a Collider<D>)) {
-        let mut offer = |collider: &'a Collider<D>| {
-            if self.filter.admits(collider) {
-                self.candidates.update(|count| count + 1);
-                visit(collider);
-            }
-            self.limit.get()
-        };
-        let (statics, moving) = (&*self.world.stores.statics, &self.world.stores.moving);
-        let stores = match self.filter.among {
-            Among::All => &[statics, moving][..],
-            Among::Static => &[statics],
-            Among::Moving => &[moving],
-            Among::Body(id) => return self.world.enabled_colliders(id).for_each(|collider| _ = offer(collider)),
-            Among::Shape(id, index) => {
-                return self.world.enabled_collider(id, index).map_or((), |found| _ = offer(found));
-            }
-        };
-        for store in stores {
-            let visit = &mut |index| offer(&store.colliders[index as usize]);
-            for tree in store.tree.parts() {
-                tree.search::<D, _, COLLIDER_HEAD>(self.simd, gauge, self.limit.get(), &store.colliders, visit);
-            }
+        let colliders = self.all_colliders();
+        for trees in self.trees(&mut visit) {
+            Tree::search_both::<D, _, COLLIDER_HEAD>(
+                trees,
+                self.simd,
+                gauge,
+                self.limit.get(),
+                colliders,
+                &mut |item| {
+                    let collider = collider_in(colliders, item);
+                    prefetch(&collider.name);
+                    if self.admits(collider) {
+                        visit(collider);
+                    }
+                    self.limit.get()
+                },
+            );
         }
+    }
+
+    /// Visits those that the filter admits and whose box touches a rounded one, in no set order.
+    #[inline]
+    pub(super) fn touching(&self, gauge: &Touching, mut visit: impl FnMut(&'a Collider<D>)) {
+        let colliders = self.all_colliders();
+        for trees in self.trees(&mut visit) {
+            Tree::sweep_both::<D>(trees, self.simd, gauge, &mut |items| {
+                for &item in items {
+                    let collider = collider_in(colliders, item);
+                    prefetch(std::ptr::from_ref(collider).cast::<[u8; COLLIDER_HEAD]>());
+                    prefetch(&collider.name);
+                }
+                for &item in items {
+                    let collider = collider_in(colliders, item);
+                    if self.admits(collider) {
+                        visit(collider);
+                    }
+                }
+            });
+        }
+    }
+
+    /// The static ones and the moving ones.
+    #[inline(always)]
+    fn all_colliders(&self) -> [&'a [Collider<D>]; 2] {
+        [&self.world.stores.statics.colliders, &self.world.stores.moving.colliders]
+    }
+
+    /// Their trees where the filter looks, and then those of any new arrivals.
+    ///
+    /// If it names a body there is none, and that body's colliders are visited.
+    #[inline(always)]
+    fn trees(
+        &self,
+        visit: &mut dyn FnMut(&'a Collider<D>),
+    ) -> impl Iterator<Item = [Option<&'a Tree>; 2]> + use<'a, D> {
+        let (stores, among) = (&self.world.stores, self.filter.among);
+        if matches!(among, Among::Body(_) | Among::Shape(..)) {
+            self.visit_named(visit);
+        }
+        let statics = matches!(among, Among::All | Among::Static).then_some(&stores.statics.tree);
+        let moving = matches!(among, Among::All | Among::Moving).then_some(&stores.moving.tree);
+        let annex = |tree: Option<&'a Tree>| tree?.parts().nth(1);
+        let annexes = [annex(statics), annex(moving)];
+        std::iter::once([statics, moving]).chain(annexes.iter().any(Option::is_some).then_some(annexes))
+    }
+
+    #[inline(never)]
+    fn visit_named(&self, visit: &mut dyn FnMut(&'a Collider<D>)) {
+        let admits = |collider: &&Collider<D>| self.admits(collider);
+        match self.filter.among {
+            Among::Body(id) => self.world.enabled_colliders(id).filter(admits).for_each(visit),
+            Among::Shape(id, index) => {
+                self.world.enabled_collider(id, index).into_iter().filter(admits).for_each(visit)
+            }
+            _ => {}
+        }
+    }
+
+    /// Counts it if so.
+    #[inline(always)]
+    fn admits(&self, collider: &Collider<D>) -> bool {
+        let admits = self.filter.admits(collider);
+        self.candidates.update(|count| count + usize::from(admits));
+        admits
     }
 
     /// Visits the facets whose box is within the limit, with their indices. `gauge` is in the mesh's frame.

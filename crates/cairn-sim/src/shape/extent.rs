@@ -24,19 +24,22 @@ pub(crate) struct Extent {
     pub inner_radius: f32,
 }
 
+impl Extent {
+    #[inline(always)]
+    fn of_box<D: Dim>(half_extents: D::Vector, radius: f32) -> Self {
+        let half_extents = D::lift_vector(half_extents);
+        let sides = if D::AXES == 2 { half_extents.with_z(f32::INFINITY) } else { half_extents };
+        let (reach, inner_radius) = (half_extents.length(), sides.min_element() + radius);
+        Self { half_extents, radius, reach, inner_radius, ..Self::default() }
+    }
+}
+
 impl<D: Dim> Geometry<D> {
+    #[inline(always)]
     pub(crate) fn extent(&self) -> Extent {
         match *self {
-            Self::Box { half_extents } => {
-                let half_extents = D::lift_vector(half_extents);
-                let sides = if D::AXES == 2 { half_extents.with_z(f32::INFINITY) } else { half_extents };
-                let (reach, inner_radius) = (half_extents.length(), sides.min_element());
-                Extent { half_extents, reach, inner_radius, ..Extent::default() }
-            }
-            Self::RoundedBox { half_extents, radius } => {
-                let core = Self::Box { half_extents }.extent();
-                Extent { radius, inner_radius: core.inner_radius + radius, ..core }
-            }
+            Self::Box { half_extents } => Extent::of_box::<D>(half_extents, 0.0),
+            Self::RoundedBox { half_extents, radius } => Extent::of_box::<D>(half_extents, radius),
             Self::TaperedCapsule { top_radius, bottom_radius, half_height } => {
                 // The core is what the smaller radius leaves: a point, a ball, and the cone between them.
                 let excess = (top_radius - bottom_radius).abs();

@@ -13,8 +13,9 @@ mod saved;
 mod tests;
 mod walk;
 
-pub(crate) use nearest::{Along, Around, Gauge};
+pub(crate) use nearest::{Along, Around, Gauge, Touching};
 pub(crate) use node::Aabb;
+pub(crate) use walk::OF_SECOND;
 
 use crate::storage::NONE;
 use node::{Boxes, Entry, FANOUT, Node};

@@ -1,13 +1,79 @@
 //! Searches the tree for what overlaps a box.
 
-use super::node::FANOUT;
-use super::{NONE, Tree};
-use crate::Dim;
-use crate::lanes::{Lanes, set_bits};
+use super::node::{FANOUT, Node};
+use super::{Gauge, NONE, Touching, Tree};
+use crate::lanes::{Lanes, Mask, dispatch, set_bits};
 use crate::math::Bounds;
+use crate::{Dim, Simd};
+use std::hint::select_unpredictable;
 
 /// Inner nodes have at least four children, so 2³¹ items need no more levels.
 pub(super) const MAX_HEIGHT: usize = 16;
+/// Set in what belongs to the second of two trees that are searched together.
+pub(crate) const OF_SECOND: u32 = 1 << 31;
+/// The most nodes or items that are gathered before they are followed.
+const BATCH: usize = 4 * FANOUT;
+
+#[derive(Default)]
+struct Batch {
+    entries: [u32; BATCH],
+    len: usize,
+}
+
+impl Batch {
+    /// Whether one more node's children might not fit.
+    #[inline(always)]
+    fn is_full(&self) -> bool {
+        self.len > BATCH - FANOUT
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> &[u32] {
+        &self.entries[..std::mem::take(&mut self.len)]
+    }
+}
+
+/// Goes down two trees a level at a time, so that no branch depends on a box and cache misses overlap.
+struct Sweep<'a> {
+    nodes: [&'a [Node]; 2],
+    gauge: &'a Touching,
+    items: Batch,
+    visit: &'a mut dyn FnMut(&[u32]),
+}
+
+impl Sweep<'_> {
+    fn open<D: Dim, L: Lanes>(&mut self, nodes: &[u32]) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let mut below = Batch::default();
+                for &entry in nodes {
+                    let (tag, mut hits) = (entry & OF_SECOND, 0);
+                    let node = &self.nodes[usize::from(tag != 0)][(entry - tag) as usize];
+                    for first in (0..FANOUT).step_by(L::WIDTH) {
+                        hits |= self.gauge.measure::<D, L>(&node.boxes, first, L::zero()).1.bits() << first;
+                    }
+                    let batch = select_unpredictable(node.height == 0, &mut self.items, &mut below);
+                    let mut len = batch.len;
+                    for lane in 0..FANOUT {
+                        batch.entries[len % BATCH] = node.children[lane] | tag;
+                        len += (hits >> lane & 1) as usize;
+                    }
+                    batch.len = len;
+                    if self.items.is_full() {
+                        (self.visit)(self.items.take());
+                    }
+                    if below.is_full() {
+                        self.open::<D, L>(below.take());
+                    }
+                }
+                if below.len > 0 {
+                    self.open::<D, L>(below.take());
+                }
+            },
+        );
+    }
+}
 
 impl Tree {
     /// Calls `visit` with each leaf that has items overlapping `bounds`, and one bit for each of them.
@@ -48,5 +114,21 @@ impl Tree {
                 }
             },
         );
+    }
+
+    /// Calls `visit` with the items of two trees that touch a rounded box, several at a time and in no set order.
+    /// Those of the second have [`OF_SECOND`] set.
+    #[inline]
+    pub fn sweep_both<D: Dim>(trees: [Option<&Self>; 2], simd: Simd, gauge: &Touching, visit: &mut dyn FnMut(&[u32])) {
+        let (mut nodes, mut roots, mut len) = ([&[][..]; 2], [0; 2], 0);
+        for (place, tag) in [(0, 0), (1, OF_SECOND)] {
+            if let Some(tree) = trees[place].filter(|tree| tree.root != NONE) {
+                (nodes[place], roots[len]) = (&tree.nodes, tree.root | tag);
+                len += 1;
+            }
+        }
+        let mut sweep = Sweep { nodes, gauge, items: Batch::default(), visit };
+        dispatch!(simd, L => sweep.open::<D, L>(&roots[..len]));
+        (sweep.visit)(sweep.items.take());
     }
 }

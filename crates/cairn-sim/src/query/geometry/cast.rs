@@ -6,11 +6,14 @@
 
 use super::pair::{MAX_ITERATIONS, PRECISION};
 use super::simplex::Simplex;
+use super::squarely::Unsure;
 use super::{ALONG, Convex, Core, Gap, Impact, Pair, not_below_zero};
 use glam::{DMat3, DVec3};
 
 /// The shallowest slope at which a touch near the end of the path is still a hit.
 const SHALLOWEST: f64 = 1e-3;
+/// The sine of a slope at which a path goes well through a plane that it reaches.
+pub(super) const STEEP: f64 = 0.01;
 /// A hull shrinks about its centre. Its far corners may lose this many times what its near faces should.
 pub(super) const MOST_SHRINKAGE: f64 = 4.0;
 
@@ -52,12 +55,37 @@ pub(super) fn march(
 }
 
 impl Pair<'_> {
+    /// [`Self::cast`] for a shape that is likely to start well clear of the target.
+    #[inline]
+    pub fn cast_from_afar(&self, cast: &Cast, guess: Option<DVec3>) -> Option<(Impact, DVec3)> {
+        match self.cast_squarely(cast, guess) {
+            Ok(impact) => impact.map(|impact| (impact, impact.point)),
+            Err(Unsure) => self.cast(cast, guess),
+        }
+    }
+
+    /// Whether the rounding alone can take up a touch.
+    #[inline]
+    pub(super) fn is_round(&self) -> bool {
+        self.radii() > 2.0 * self.touch
+    }
+
+    /// A unit vector from the target toward a point.
+    #[inline]
+    pub(super) fn roughly_toward(&self, point: DVec3) -> DVec3 {
+        let outside = match self.target.core {
+            Core::Box { half_extents } => point - point.clamp(-half_extents, half_extents),
+            _ => point,
+        };
+        outside.normalize_or(DVec3::Y)
+    }
+
     /// Also gives the point of the target that the normal belongs to, which near an edge may be a touch from the hit's.
     ///
     /// `guess` is a unit vector along which they may well be apart.
+    #[inline(never)]
     pub fn cast(&self, cast: &Cast, guess: Option<DVec3>) -> Option<(Impact, DVec3)> {
-        let (direction, mut simplex) = (cast.direction, Simplex::default());
-        let is_round = self.radii() > 2.0 * self.touch;
+        let (direction, mut simplex, is_round) = (cast.direction, Simplex::default(), self.is_round());
         let scale = if is_round { DVec3::ONE } else { self.shrinkage() };
         let mut shrunk = *self;
         if is_round {
@@ -150,14 +178,7 @@ impl Pair<'_> {
                 distance = advance(distance, gap.distance, gap.normal)?;
             }
         }
-        let mut normal = guess.unwrap_or_else(|| {
-            let center = self.frame.origin;
-            let outside = match self.target.core {
-                Core::Box { half_extents } => center - center.clamp(-half_extents, half_extents),
-                _ => center,
-            };
-            outside.normalize_or(DVec3::Y)
-        });
+        let mut normal = guess.unwrap_or_else(|| self.roughly_toward(self.frame.origin));
         for _ in 0..MAX_ITERATIONS {
             let vertex = self.support(normal);
             let gap = normal.dot(direction * distance - vertex.difference) - radii;

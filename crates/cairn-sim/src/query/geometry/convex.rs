@@ -5,6 +5,7 @@ use super::{Frame, Gap};
 use crate::shape::HullData;
 use crate::{Dim, Geometry};
 use glam::{DVec2, DVec3, Vec3};
+use std::hint::select_unpredictable;
 
 /// What a shape is without its rounding. Those with an axis have it along Y.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +50,8 @@ pub(super) fn widen(&[x, y, z, _]: &[f32; 4]) -> DVec3 {
 /// -1 below zero, else 1. Both zeros count alike.
 #[inline]
 pub(super) fn sign(value: f64) -> f64 {
-    if value < 0.0 { -1.0 } else { 1.0 }
+    // Adding 0 turns -0 into 0. A comparison would become a branch.
+    1.0_f64.copysign(value + 0.0)
 }
 
 /// The length of a vector and its direction, which is `fallback` if it has none.
@@ -61,7 +63,7 @@ fn polar(vector: DVec3, fallback: DVec3) -> (f64, DVec3) {
 
 impl<'a> Convex<'a> {
     /// Nothing for a mesh.
-    #[inline]
+    #[inline(always)]
     pub fn of<D: Dim>(geometry: &'a Geometry<D>) -> Option<Self> {
         let sides = |half_extents| Core::Box { half_extents: D::lift_vector(half_extents).as_dvec3() };
         let (core, radius) = match *geometry {
@@ -86,6 +88,7 @@ impl<'a> Convex<'a> {
     /// The core's furthest point along `direction`, which need not be a unit vector.
     #[inline(always)]
     pub fn support(&self, direction: DVec3) -> DVec3 {
+        let in_plane = |corner: DVec3| corner.truncate().dot(direction.truncate());
         match self.core {
             Core::Point => DVec3::ZERO,
             Core::Segment { half_height } => DVec3::new(0.0, half_height * sign(direction.y), 0.0),
@@ -100,9 +103,10 @@ impl<'a> Convex<'a> {
                 unit * radius + DVec3::new(0.0, height, 0.0)
             }
             // A polygon keeps other data in Z.
-            Core::Hull(hull) if self.flat => furthest(&hull.corners, direction.with_z(0.0)).with_z(0.0),
-            Core::Hull(hull) => furthest(&hull.corners, direction),
-            Core::Facet(corners) => furthest(corners, direction),
+            Core::Hull(hull) if self.flat => furthest(&hull.corners, in_plane).with_z(0.0),
+            Core::Hull(hull) => furthest(&hull.corners, |corner| corner.dot(direction)),
+            Core::Facet(corners) if self.flat => furthest(&corners[..2], in_plane),
+            Core::Facet(corners) => furthest(corners, |corner| corner.dot(direction)),
         }
     }
 
@@ -166,13 +170,22 @@ impl<'a> Convex<'a> {
 
     /// Each face's outward normal, and its distance from the centroid.
     #[inline]
-    pub(super) fn planes(&self, hull: &'a HullData) -> impl Iterator<Item = (DVec3, f64)> {
+    fn planes(&self, hull: &'a HullData) -> impl Iterator<Item = (DVec3, f64)> {
         let flat = self.flat;
-        if flat { &hull.corners } else { &hull.planes }.iter().map(move |quad| {
-            let [x, y, z, w] = quad.map(f64::from);
-            if flat { (DVec2::new(z, w).extend(0.0), x * z + y * w) } else { (DVec3::new(x, y, z), w) }
-        })
+        self.sides(hull).iter().map(move |side| plane_of(side, flat))
     }
+
+    /// What [`plane_of`] reads.
+    #[inline(always)]
+    pub(super) fn sides(&self, hull: &'a HullData) -> &'a [[f32; 4]] {
+        if self.flat { &hull.corners } else { &hull.planes }
+    }
+}
+
+#[inline(always)]
+pub(super) fn plane_of(side: &[f32; 4], flat: bool) -> (DVec3, f64) {
+    let [x, y, z, w] = [side[0].into(), side[1].into(), side[2].into(), side[3].into()];
+    if flat { (DVec2::new(z, w).extend(0.0), x * z + y * w) } else { (DVec3::new(x, y, z), w) }
 }
 
 /// The signed distance and the normal at a point that is `past` three faces which meet squarely. Y wins a tie.
@@ -183,15 +196,14 @@ fn from_corner(past: DVec3) -> (f64, DVec3) {
     if height > 0.0 { polar(past.map(super::not_below_zero), axis) } else { (height, axis) }
 }
 
-/// The first of the `corners` that lies furthest along `direction`.
-#[inline]
-fn furthest(corners: &[[f32; 4]], direction: DVec3) -> DVec3 {
+/// The first of the `corners` that lies highest.
+#[inline(always)]
+fn furthest(corners: &[[f32; 4]], height_of: impl Fn(DVec3) -> f64) -> DVec3 {
     let (mut best, mut height) = (&corners[0], f64::MIN);
     for corner in corners {
-        let candidate = widen(corner).dot(direction);
-        if candidate > height {
-            (best, height) = (corner, candidate);
-        }
+        let candidate = height_of(widen(corner));
+        best = select_unpredictable(candidate > height, corner, best);
+        height = if candidate > height { candidate } else { height };
     }
     widen(best)
 }

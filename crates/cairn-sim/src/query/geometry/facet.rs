@@ -3,7 +3,7 @@
 //! A facet is tested alone, so it may report a normal at an edge where the real surface has none: one that leans
 //! toward a direction in which the neighbouring facet carries on. That neighbour then has the true answer.
 
-use super::cast::MOST_SHRINKAGE;
+use super::cast::{MOST_SHRINKAGE, STEEP};
 use super::convex::{sign, widen};
 use super::{ALONG, Cast, Convex, Core, Gap, Impact, Pair, not_below_zero};
 use crate::shape::Facet;
@@ -13,9 +13,6 @@ use glam::DVec3;
 const LEAN: f64 = 1e-4;
 /// The sine of the fold within which a neighbour lies in the facet's plane.
 const LEVEL: f64 = 1e-3;
-
-/// The sine of a slope at which a path goes well through a plane that it reaches.
-const STEEP: f64 = 0.01;
 
 /// Which sides of a facet stop a ray or a cast.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +29,7 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: DVec3, direction: DVec3, flat: bool) -> Self {
         let across = if flat { (DVec3::Z.cross(direction), DVec3::ZERO) } else { direction.any_orthonormal_pair() };
         Self { origin, direction, across: across.into() }
@@ -40,7 +37,7 @@ impl Sight {
 
     /// Corners are projected across the ray before they are compared, so all facets that share one see it in the
     /// same place, and no ray slips between them (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection").
-    #[inline]
+    #[inline(always)]
     pub fn pierce(&self, facet: &Facet, side: Side, flat: bool, skin: f64) -> Option<Impact> {
         let arms = facet.corners.each_ref().map(|corner| widen(corner) - self.origin);
         let x = arms.map(|arm| arm.dot(self.across[0]));
@@ -176,29 +173,42 @@ impl Pair<'_> {
     /// This gives the outcome of those.
     #[inline]
     pub fn cast_at_face(&self, facet: &Facet, cast: &Cast) -> Option<Option<Impact>> {
+        self.land_on_plane(facet, cast).ok()
+    }
+
+    /// Failing an outcome, it gives the point where the shape comes down on the plane, if it does so steeply.
+    #[inline(always)]
+    fn land_on_plane(&self, facet: &Facet, cast: &Cast) -> Result<Option<Impact>, Option<DVec3>> {
         let face = widen(&facet.normal);
         let lowest = self.lowest(face) - face * self.query.radius;
         let (height, closing) = ((lowest - widen(&facet.corners[0])).dot(face), -cast.direction.dot(face));
         if height > 0.0 {
             if height > closing * cast.limit + self.touch {
-                return Some(None);
+                return Ok(None);
             }
             let distance = height / closing;
             let (point, margin) = (lowest + cast.direction * distance, 2.0 * MOST_SHRINKAGE * self.touch / closing);
-            if closing > STEEP && self.edges_near(facet, point, margin).next().is_none() {
-                return Some(Some(Impact { distance, normal: face, point, depth: None }));
+            if closing > STEEP {
+                let is_inside = self.edges_near(facet, point, margin).next().is_none();
+                let impact = Impact { distance, normal: face, point, depth: None };
+                return if is_inside { Ok(Some(impact)) } else { Err(Some(point)) };
             }
         }
-        None
+        Err(None)
     }
 
     /// A doubtful overlap does not hold a shape that `may_leave`. For any other, the deepest overlap comes first anyway.
     pub fn cast_at_facet(&self, facet: &Facet, side: Side, may_leave: bool, cast: &Cast) -> Option<Impact> {
-        if let Some(outcome) = self.cast_at_face(facet, cast) {
-            return outcome;
-        }
         let face = widen(&facet.normal);
-        let (impact, foot) = self.cast(cast, Some(face))?;
+        let guess = match self.land_on_plane(facet, cast) {
+            Ok(outcome) => return outcome,
+            // Beside the facet, the way from its rim is the likeliest to part a round shape from it.
+            Err(Some(point)) if self.is_round() && !self.target.flat => {
+                self.target.nearest(point + face * self.query.radius).map_or(face, |gap| gap.normal)
+            }
+            Err(_) => face,
+        };
+        let (impact, foot) = self.cast_from_afar(cast, Some(guess))?;
         let normal = impact.normal;
         if impact.depth.is_some() {
             let FacetGap { gap, behind, standing } = self.facet_gap(facet, f64::MAX)?;

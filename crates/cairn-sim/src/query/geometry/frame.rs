@@ -10,11 +10,14 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// The basis is a rotation to the precision of `f64`, though the quaternion's length is not.
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: DVec3, rotation: Quat) -> Self {
         let [x, y, z, w] = rotation.to_array().map(f64::from);
-        if x == 0.0 && y == 0.0 && z == 0.0 {
-            return Self { origin, basis: DMat3::IDENTITY };
+        if x == 0.0 && y == 0.0 {
+            let turn = if z == 0.0 { 0.0 } else { 2.0 / (z * z + w * w) * z };
+            let (cos, sin) = (1.0 - turn * z, turn * w + 0.0);
+            let basis = DMat3::from_cols(DVec3::new(cos, sin, 0.0), DVec3::new(0.0 - sin, cos, 0.0), DVec3::Z);
+            return Self { origin, basis };
         }
         let scale = 2.0 / (x * x + y * y + z * z + w * w);
         let (sx, sy, sz) = (scale * x, scale * y, scale * z);
@@ -42,7 +45,7 @@ impl Frame {
     }
 
     /// As seen from `outer`.
-    #[inline]
+    #[inline(always)]
     pub fn within(&self, outer: &Self) -> Self {
         Self { origin: outer.point_in(self.origin), basis: outer.basis.transpose() * self.basis }
     }

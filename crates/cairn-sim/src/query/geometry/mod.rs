@@ -13,6 +13,7 @@ mod pair;
 mod pierce;
 mod shadow;
 mod simplex;
+mod squarely;
 
 pub(crate) use cast::Cast;
 pub(crate) use convex::{Convex, Core};
@@ -48,6 +49,6 @@ pub(crate) const ALONG: f64 = 1e-6;
 
 /// `value`, or +0 if it is below that.
 #[inline]
-fn not_below_zero(value: f64) -> f64 {
+pub(super) fn not_below_zero(value: f64) -> f64 {
     if value > 0.0 { value } else { 0.0 }
 }

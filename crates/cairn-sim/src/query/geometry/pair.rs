@@ -74,6 +74,7 @@ impl Pair<'_> {
     }
 
     /// Whether they overlap or touch.
+    #[inline(never)]
     pub fn overlaps(&self) -> bool {
         let limit = self.touch * PRECISION;
         let gap = match self.gap_of_ball(DVec3::ZERO) {

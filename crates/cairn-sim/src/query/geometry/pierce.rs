@@ -1,54 +1,78 @@
 //! Where a ray enters a convex shape.
 
 use super::cast::march;
-use super::convex::sign;
+use super::convex::{plane_of, sign};
 use super::{ALONG, Convex, Core, Impact, not_below_zero};
 use glam::DVec3;
+use std::hint::select_unpredictable;
 
 /// The part of a line that is inside a shape, and the normal where it begins.
 #[derive(Clone, Copy)]
-struct Span {
-    enter: f64,
+pub(super) struct Span {
+    pub enter: f64,
     leave: f64,
-    normal: DVec3,
+    pub normal: DVec3,
 }
 
 impl Span {
     const ALL: Self = Self { enter: f64::MIN, leave: f64::MAX, normal: DVec3::ZERO };
 
-    /// What lies behind a plane that the line starts `height` above, and climbs at `rise`.
-    #[inline]
-    fn behind(mut self, normal: DVec3, height: f64, rise: f64) -> Option<Self> {
-        if rise == 0.0 {
-            return (height <= 0.0).then_some(self);
+    /// What lies within `half` of the origin on each of the `axes`. The first of them wins a tie.
+    #[inline(always)]
+    fn between(mut self, axes: &[usize], half: DVec3, origin: DVec3, direction: DVec3) -> Option<Self> {
+        let mut entered = axes.len();
+        for (place, &axis) in axes.iter().enumerate() {
+            let (half, start, rise) = (half[axis], origin[axis], direction[axis]);
+            if rise == 0.0 {
+                if start.abs() > half {
+                    return None;
+                }
+                continue;
+            }
+            let (half, slope) = (sign(rise) * half, 1.0 / rise);
+            let (enter, leave) = ((-half - start) * slope, (half - start) * slope);
+            entered = select_unpredictable(enter > self.enter, place, entered);
+            self.narrow(enter, leave);
         }
-        let distance = -height / rise;
-        if rise < 0.0 && distance > self.enter {
-            (self.enter, self.normal) = (distance, normal);
-        } else if rise > 0.0 && distance < self.leave {
-            self.leave = distance;
+        if let Some(&axis) = axes.get(entered) {
+            self.normal = DVec3::AXES[axis] * -sign(direction.to_array()[axis]);
         }
         (self.enter <= self.leave).then_some(self)
     }
 
-    /// What lies within `half` of the origin on an axis, along which the line starts at `start` and climbs at `rise`.
+    /// What lies behind all the sides of a hull.
     #[inline(always)]
-    fn between(mut self, axis: DVec3, half: f64, start: f64, rise: f64) -> Option<Self> {
-        if rise == 0.0 {
-            return (start.abs() <= half).then_some(self);
+    fn behind(sides: &[[f32; 4]], flat: bool, origin: DVec3, direction: DVec3) -> Option<Self> {
+        let (mut span, mut entered) = (Self::ALL, &sides[0]);
+        let dot = |a: DVec3, b: DVec3| if flat { a.truncate().dot(b.truncate()) } else { a.dot(b) };
+        for side in sides {
+            let (normal, offset) = plane_of(side, flat);
+            let (depth, rise) = (offset - dot(normal, origin), dot(normal, direction));
+            if rise == 0.0 {
+                if depth < 0.0 {
+                    return None;
+                }
+                continue;
+            }
+            // A plane that the line climbs through does not hold up its entry, nor one that it sinks through its exit.
+            let (distance, far) = (depth / rise, f64::MAX.copysign(-rise));
+            let enter = if distance < far { distance } else { far };
+            let leave = if distance > far { distance } else { far };
+            entered = select_unpredictable(enter > span.enter, side, entered);
+            span.narrow(enter, leave);
         }
-        let (side, slope) = (sign(rise), 1.0 / rise);
-        let (enter, leave) = ((-side * half - start) * slope, (side * half - start) * slope);
-        if enter > self.enter {
-            (self.enter, self.normal) = (enter, axis * -side);
-        }
+        (span.enter <= span.leave).then(|| Self { normal: plane_of(entered, flat).0, ..span })
+    }
+
+    #[inline(always)]
+    fn narrow(&mut self, enter: f64, leave: f64) {
+        self.enter = if enter > self.enter { enter } else { self.enter };
         self.leave = if leave < self.leave { leave } else { self.leave };
-        (self.enter <= self.leave).then_some(self)
     }
 
     /// Within `radius` of the origin. Without their Y, the arguments give that for the Y axis.
-    #[inline]
-    fn round(radius: f64, origin: DVec3, direction: DVec3) -> Option<Self> {
+    #[inline(always)]
+    pub fn round(radius: f64, origin: DVec3, direction: DVec3) -> Option<Self> {
         let square = direction.length_squared();
         if square < 1e-30 {
             return (origin.length_squared() <= radius * radius).then_some(Self::ALL);
@@ -58,16 +82,17 @@ impl Span {
         let middle = -origin.dot(direction) * scale;
         let nearest = origin + direction * middle;
         let room = radius * radius - nearest.length_squared();
-        (room >= 0.0).then(|| {
-            let half = (room * scale).sqrt();
-            Self { enter: middle - half, leave: middle + half, normal: (nearest - direction * half) * (1.0 / radius) }
-        })
+        if room < 0.0 {
+            return None;
+        }
+        let half = (room * scale).sqrt();
+        Some(Self { enter: middle - half, leave: middle + half, normal: (nearest - direction * half) * (1.0 / radius) })
     }
 }
 
 impl Convex<'_> {
     /// A ray that starts within `skin` of the surface hits it only if it heads in. It may report a hit past `limit`.
-    #[inline]
+    #[inline(always)]
     pub fn pierce(&self, origin: DVec3, direction: DVec3, limit: f64, skin: f64) -> Option<Impact> {
         let tube = |radius| Span::round(radius, origin.with_y(0.0), direction.with_y(0.0));
         let Span { enter, leave, normal } = match self.core {
@@ -86,21 +111,14 @@ impl Convex<'_> {
                         .map(|cap| Span { leave: tube.leave, ..cap })?
                 }
             }
-            Core::Box { half_extents: half } if self.radius == 0.0 => Span::ALL
-                .between(DVec3::Y, half.y, origin.y, direction.y)?
-                .between(DVec3::X, half.x, origin.x, direction.x)?
-                .between(DVec3::Z, half.z, origin.z, direction.z)?,
+            Core::Box { half_extents } if self.radius == 0.0 => {
+                Span::ALL.between(&[1, 0, 2], half_extents, origin, direction)?
+            }
             Core::Cylinder { radius, half_height } => {
-                tube(radius)?.between(DVec3::Y, half_height, origin.y, direction.y)?
+                tube(radius)?.between(&[1], DVec3::splat(half_height), origin, direction)?
             }
-            Core::Hull(hull) => self.planes(hull).try_fold(Span::ALL, |span, (normal, offset)| {
-                span.behind(normal, normal.dot(origin) - offset, normal.dot(direction))
-            })?,
-            Core::Box { .. } | Core::Cone { .. } | Core::Facet(_) => {
-                let gap_at = |distance| self.nearest(origin + direction * distance);
-                let (distance, gap) = march(direction, [0.0, limit], 1e-3 * skin, gap_at(0.0)?, gap_at)?;
-                Span { enter: if distance > 0.0 { distance } else { f64::MIN }, normal: gap.normal, ..Span::ALL }
-            }
+            Core::Hull(hull) => Span::behind(self.sides(hull), self.flat, origin, direction)?,
+            Core::Box { .. } | Core::Cone { .. } | Core::Facet(_) => self.approach(origin, direction, limit, skin)?,
         };
         // Of the two sides of a very thin shape, the ray starts on the nearer.
         if leave < skin && leave < -enter {
@@ -109,6 +127,19 @@ impl Convex<'_> {
         if enter >= -skin {
             return Some(Impact::of_ray(not_below_zero(enter), normal));
         }
+        self.start_within(origin, direction, skin)
+    }
+
+    #[inline(never)]
+    fn approach(self, origin: DVec3, direction: DVec3, limit: f64, skin: f64) -> Option<Span> {
+        let gap_at = |distance| self.nearest(origin + direction * distance);
+        let (distance, gap) = march(direction, [0.0, limit], 1e-3 * skin, gap_at(0.0)?, gap_at)?;
+        Some(Span { enter: if distance > 0.0 { distance } else { f64::MIN }, normal: gap.normal, ..Span::ALL })
+    }
+
+    /// For a ray whose line enters behind its origin.
+    #[inline(never)]
+    fn start_within(self, origin: DVec3, direction: DVec3, skin: f64) -> Option<Impact> {
         let start = self.nearest(origin)?;
         if start.distance < -skin {
             return Some(Impact::INSIDE);

@@ -18,6 +18,7 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
+    #[inline]
     pub fn vertices(&self) -> &[Vertex] {
         &self.vertices[..self.len]
     }
@@ -42,6 +43,7 @@ impl Simplex {
     }
 
     /// Keeps only the vertices that the nearest point to `point` needs, and gives the way from there to `point`.
+    #[inline(always)]
     pub fn reduce(&mut self, point: DVec3) -> DVec3 {
         let corner = |index: usize| self.vertices[index].difference - point;
         let (nearest, weights) = match self.len {
