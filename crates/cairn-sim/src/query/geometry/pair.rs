@@ -49,6 +49,9 @@ impl Pair<'_> {
     /// The point of the query's core that reaches furthest against `normal`.
     #[inline(always)]
     pub(super) fn lowest(&self, normal: DVec3) -> DVec3 {
+        if matches!(self.query.core, Core::Point) {
+            return self.frame.origin;
+        }
         self.frame.point_out(self.query.support(self.frame.vector_in(-normal)))
     }
 
