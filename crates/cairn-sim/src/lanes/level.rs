@@ -5,7 +5,7 @@
 pub enum Simd {
     /// One lane.
     Scalar,
-    /// Four lanes: SSE2, or NEON on 64-bit Arm.
+    /// Four lanes: SSE2, NEON on 64-bit Arm, or WebAssembly's if the build enables `simd128`.
     Sse,
     /// Eight lanes.
     Avx2,
@@ -21,7 +21,7 @@ impl Simd {
             fearless_simd::Level::Avx512(_) => Self::Avx512,
             #[cfg(target_arch = "x86_64")]
             fearless_simd::Level::Avx2(_) => Self::Avx2,
-            _ if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) => Self::Sse,
+            _ if cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")) => Self::Sse,
             _ => Self::Scalar,
         }
     }
@@ -46,7 +46,7 @@ macro_rules! dispatch {
                 type $lanes = $crate::lanes::Avx2;
                 $body
             }
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
             $crate::Simd::Sse => {
                 type $lanes = $crate::lanes::Four;
                 $body

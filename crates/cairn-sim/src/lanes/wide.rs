@@ -159,13 +159,15 @@ macro_rules! operators {
 wide!(sse, Four, fearless_simd::Sse2, f32x4, mask32x4, 4, four);
 #[cfg(target_arch = "aarch64")]
 wide!(neon, Four, fearless_simd::Neon, f32x4, mask32x4, 4, four);
+#[cfg(target_feature = "simd128")]
+wide!(wasm, Four, fearless_simd::WasmSimd128, f32x4, mask32x4, 4, four);
 #[cfg(target_arch = "x86_64")]
 wide!(avx2, Avx2, fearless_simd::Avx2, f32x8, mask32x8, 8, eight);
 // Eight lanes here too, with twice the registers. Sixteen would leave more lanes idle in small colours and batches.
 #[cfg(target_arch = "x86_64")]
 wide!(avx512, Avx512, fearless_simd::Avx512, f32x8, mask32x8, 8, eight);
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod four {
     use crate::lanes::Quad;
     use fearless_simd::{f32x4, prelude::*};
