@@ -11,14 +11,16 @@ pub(crate) const MARGIN: f32 = 0.02;
 /// inner radius, or by [`MAX_DRIFT`]. Until then only its gaps change.
 pub(crate) const DRIFT_SHARE: f32 = 0.03;
 pub(crate) const MAX_DRIFT: f32 = 0.008;
+/// A cylinder or tapered capsule gets this share of that. A contact that lags its curved side would keep it rocking.
+pub(crate) const SMOOTH_DRIFT_SHARE: f32 = 0.05;
 
 /// Shapes touch from the first gap until the second, so that jitter causes no events.
 pub(crate) const TOUCH_GAP: f32 = 0.001;
 pub(crate) const PARTING_GAP: f32 = 0.01;
 
 /// A shape's box in the broad phase has this share of its reach to spare, up to [`MAX_SPARE`].
-pub(crate) const SPARE_SHARE: f32 = 0.08;
-pub(crate) const MAX_SPARE: f32 = 0.05;
+pub(crate) const SPARE_SHARE: f32 = 0.15;
+pub(crate) const MAX_SPARE: f32 = 0.1;
 /// That box also covers this many further steps at the present velocity.
 pub(crate) const STEPS_AHEAD: f32 = 1.0;
 

@@ -61,7 +61,7 @@ fn two_selected_bodies_are_explained_joined_and_copied_with_their_joint() {
 
     window.click(&["keg", "Edit", "Delete"]);
     assert!(window.scene().find("keg").is_none() && window.has("Problems (0)"));
-    assert_eq!(window.scene().component_names(window.entity("joint")), ["Transform"]);
+    assert!(window.scene().find("joint").is_none());
     window.click(&["Edit", "Undo: Delete"]);
     assert_eq!(window.scene().world::<cairn_sim::D3>().joints().count(), 2);
 }

@@ -25,7 +25,7 @@ use crate::Dim;
 use crate::lanes::{Lanes, MAX_WIDTH, Mask, gather, record};
 use crate::math::{Linear, Vector};
 use crate::storage::{Kind, Solid};
-use crate::tuning::{FAR, MARGIN};
+use crate::tuning::{FAR, MARGIN, SMOOTH_DRIFT_SHARE};
 use clip::{Clipper, Face};
 use convex::Convex;
 use manifold::Candidates;
@@ -203,6 +203,7 @@ fn collide<D: Dim, L: Lanes>(
         }
     }
     let separation = separation.zero_unless(!time.positive());
+    let drift = if a.kind.is_smooth() || b.kind.is_smooth() { drift.times(SMOOTH_DRIFT_SHARE) } else { drift };
     (Outcome { manifold, separation, motion, drift }, next_time)
 }
 

@@ -144,12 +144,12 @@ fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
 
 #[test]
 fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0x22e8_0af0_0042_7ad3);
+    assert_golden(rockslide::<D2>(), 200, 0xf055_186f_6c30_25c6);
 }
 
 #[test]
 fn a_3d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D3>(), 150, 0x2af3_e5eb_1d18_8892);
+    assert_golden(rockslide::<D3>(), 150, 0x678f_f238_a283_06dd);
 }
 
 #[test]
@@ -164,12 +164,12 @@ fn a_3d_tray_of_500_boxes_has_one_hash() {
 
 #[test]
 fn rubble_on_a_tilemap_has_one_hash() {
-    assert_golden(rubble_on_tiles(), 150, 0xae81f6c7540bae4a);
+    assert_golden(rubble_on_tiles(), 150, 0x0102_0846_7514_9e93);
 }
 
 #[test]
 fn rubble_on_a_height_field_has_one_hash() {
-    assert_golden(rubble_on_terrain(), 120, 0x7d14627482e31252);
+    assert_golden(rubble_on_terrain(), 120, 0x2cf0_09ee_98d3_a491);
 }
 
 #[test]

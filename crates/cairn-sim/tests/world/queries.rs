@@ -14,6 +14,7 @@ in_2d_and_3d!(
     overlaps_list_each_body_once_and_the_oldest_first,
     distances_give_the_closest_points,
     queries_see_every_change_without_a_step,
+    queries_see_new_bodies_among_those_of_earlier_steps,
     queries_follow_bodies_as_they_fall_and_sleep,
     queries_are_as_exact_far_from_the_origin,
     a_mirrored_wedge_is_hit_on_its_image,
@@ -304,6 +305,30 @@ fn queries_see_every_change_without_a_step<D: Space>() {
         scene.restore(&Snapshot::from_bytes(&snapshot.to_bytes()).unwrap());
         expect_top(&scene, Some(0.5));
     }
+}
+
+fn queries_see_new_bodies_among_those_of_earlier_steps<D: Space>() {
+    let (mut rng, mut world, mut slots) = (Rng::with_seed(5), World::<D>::new(), [None; 200]);
+    for _ in 0..300 {
+        for _ in 0..rng.usize(..40) {
+            let slot = rng.usize(..slots.len());
+            let ball = [fixed, kinematic][rng.usize(..2)](Shape::ball(0.4), slot as f32, 0.0);
+            slots[slot] = match slots[slot] {
+                Some(body) => world.remove_body(body).map(|()| None).unwrap(),
+                None => Some(world.add_body(ball).unwrap()),
+            };
+        }
+        if rng.bool() {
+            world.step();
+            continue;
+        }
+        for (slot, &body) in slots.iter().enumerate() {
+            assert_eq!(world.cast_ray(down(slot as f32), ANY).map(|hit| hit.shape.body), body);
+            let found = world.overlap_ball(0.3, D::point(slot as f32, 0.0, 0.0), ANY).unwrap();
+            assert_eq!(Vec::from_iter(found.iter().map(|shape| shape.body)), Vec::from_iter(body));
+        }
+    }
+    world.validate().unwrap();
 }
 
 fn queries_follow_bodies_as_they_fall_and_sleep<D: Space>() {

@@ -262,10 +262,11 @@ fn a_heap_of_smooth_shapes_settles_in_a_bowl_without_sinking() {
             (scene.add(def.shape(shape.clone())), shape)
         })
         .collect();
-    scene.run(900);
+    scene.run(3600);
+    assert_eq!(scene.awake_count(), 0);
     let pose = |id: BodyId| (scene[id].position(), scene[id].rotation());
     for (i, &(a, shape)) in bodies.iter().enumerate() {
-        assert!(scene.position(a).y > 0.09 && scene.velocity(a).length() < 0.05, "{i}: {}", scene.velocity(a));
+        assert!(scene.position(a).y > 0.09, "{i}: {}", scene.position(a));
         for &(b, other) in &bodies[..i] {
             assert!(separation(shape, pose(a), other, pose(b)).unwrap().gap > -0.01);
         }

@@ -85,7 +85,7 @@ impl Tree {
             trim(&mut items);
             trim(&mut entries);
         }
-        (self.build_order, self.arrivals, self.waste) = (items, entries, 0.0);
+        (self.build_order, self.arrivals, self.waste, self.built_count) = (items, entries, 0.0, self.count);
     }
 
     fn build(&mut self, items: &mut [Item], source: Source) {

@@ -40,6 +40,8 @@ pub(crate) struct Tree {
     /// By item: `leaf * FANOUT + lane`.
     homes: Vec<u32>,
     count: usize,
+    /// The count at the last rebuild. Insertions loosen the upper levels, which `waste` does not see.
+    built_count: usize,
     /// Items wait here, since many are taken in far sooner together than one by one.
     arrivals: Vec<Entry>,
     /// A tree of the arrivals, made for the first search that cannot wait for them.
@@ -133,7 +135,10 @@ impl Tree {
     pub fn refresh(&mut self) {
         (self.annex, self.is_watched) = (OnceLock::new(), false);
         let leaves = self.count.div_ceil(FANOUT) as f32;
-        if self.arrivals.len() * 4 > self.count || self.waste > REBUILD_COST * leaves {
+        if self.arrivals.len() * 4 > self.count
+            || self.count > 2 * self.built_count
+            || self.waste > REBUILD_COST * leaves
+        {
             return self.rebuild();
         }
         while let Some(arrival) = self.arrivals.pop() {
