@@ -9,6 +9,7 @@ use cairn_sim::{BodyType, CharacterDef, CharacterSettings, Geometry, Shape};
 /// The colliders of the entity and of its descendants go along with it, and never block it.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct CharacterController<D: Dimension> {
     /// Its convex shape, with that shape's offset, layers and user data. It scales with the entity.
     pub collider: ColliderPart<D>,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 /// An entity's shapes. They belong to its rigidbody, or else to its nearest ancestor's, or else are static.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct Collider<D: Dimension> {
     /// At least one.
     pub parts: Vec<ColliderPart<D>>,

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 
 /// Two shapes began, went on or ceased to touch. After an exit, either entity may be gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Message))]
 pub struct Contact<K> {
     /// The step in which it happened, from 1.
     pub step: u64,
@@ -59,6 +60,7 @@ impl<K: Copy + PartialEq> Contact<K> {
 
 /// One shape struck another, and either collider asked for `hit_events`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Message))]
 pub struct Hit<K> {
     /// How fast they approached each other along the normal.
     pub speed: f32,
@@ -68,6 +70,7 @@ pub struct Hit<K> {
 
 /// A joint bore more than its `break_force` or `break_torque`. It stays broken until its component changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Message))]
 pub struct BrokenJoint<K> {
     /// The step in which it happened, from 1.
     pub step: u64,
@@ -81,6 +84,7 @@ pub struct BrokenJoint<K> {
 
 /// A body fell asleep or woke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Message))]
 pub struct SleepChange<K> {
     /// The step in which it happened, from 1.
     pub step: u64,

@@ -11,6 +11,7 @@ use std::ops::{Deref, DerefMut};
 /// their entities. Its `user_data` stays here: in the world it is the bits of the entity that it sits on.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound(serialize = "K: serde::Serialize", deserialize = "K: serde::Deserialize<'de>"))]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct Joint<D: Dimension, K>(pub JointDef<D, K>);
 
 impl<D: Dimension, K: PartialEq> Joint<D, K> {

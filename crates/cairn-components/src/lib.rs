@@ -7,6 +7,7 @@
 mod character;
 mod collider;
 mod collider_shape;
+mod component;
 mod dimension;
 mod entities;
 mod events;
@@ -31,6 +32,7 @@ mod water;
 pub use character::CharacterController;
 pub use collider::{Collider, ColliderPart};
 pub use collider_shape::{ColliderShape, ConcavePolygon, Conversion, ImportedShape, ShapeFile};
+pub use component::PhysicsComponent;
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
 pub use entities::{Change, Entities, is_active_in_hierarchy, transform_for, world_pose};
 pub use events::{BrokenJoint, Contact, Hit, SleepChange};

@@ -7,6 +7,7 @@ use cairn_sim::{BodyDef, BodyType, Locks};
 /// Makes an entity a body. Its shapes are the entity's collider and those of descendants without a rigidbody.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct Rigidbody<D: Dimension> {
     /// Dynamic by default.
     pub body_type: BodyType,

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 /// The `physics` object of a scene file. [`Settings`] has the range of each field.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Resource))]
 pub struct PhysicsSettings {
     /// Gravity in the 2D world.
     pub gravity_2d: Vec2,

@@ -7,6 +7,7 @@ use glam::{Mat3, Vec3};
 
 /// Puts wheels on the 3D rigidbody of its entity. Edit [`input`](Self::input) to drive it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct Vehicle {
     /// In the entity's frame, and scaled with it. Without wheels it gets those of [`VehicleDef::car`], fitted to the box
     /// around the body's solid shapes. The three fields below replace its `filter`.

@@ -11,6 +11,7 @@ use glam::{DVec3, Vec2};
 /// The entity's transform moves and scales the rectangle and turns it about Y. It leaves the depth and the waves alone.
 /// [`WaterDef`] describes the fields.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct Water {
     /// Along X and Z. 50 by 50 by default.
     pub size: Vec2,
@@ -84,6 +85,7 @@ impl Water {
 /// It follows its entity. Its owner, the body on that entity or on the nearest ancestor with one, still floats.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[cfg_attr(feature = "bevy", derive(bevy_ecs::prelude::Component))]
 pub struct WaterExclusion<D: Dimension> {
     /// Its form, in the entity's frame and scaled with it.
     pub shape: ExclusionShape<D>,

@@ -3,8 +3,8 @@
 use crate::file::{Instance, TiledMap};
 use crate::{Bounds, Camera, LuaScript, Proxy};
 use cairn_components::{
-    Change, CharacterController, Collider, Dimension, Fault, Joint, Rigidbody, Transform, Vehicle, Water,
-    WaterExclusion,
+    Change, CharacterController, Collider, Dimension, Fault, Joint, PhysicsComponent, Rigidbody, Transform, Vehicle,
+    Water, WaterExclusion,
 };
 use hecs::Entity;
 use std::ops::Deref;
@@ -70,20 +70,16 @@ macro_rules! components {
             }
         }
     )*};
+    (simulated: $($(for<$dimension:ident>)? [$type:ty]),*) => {
+        components!($($(for<$dimension>)? [$type] <Self as PhysicsComponent>::NAME, Some(<Self as PhysicsComponent>::CHANGE);)*);
+    };
+    (others: $($type:ident),*) => {
+        components!($([$type] $type::NAME, None;)*);
+    };
 }
 
 components! {
-    for<D> [Rigidbody<D>] D::RIGIDBODY, Some(Change::Rigidbody(D::DIMENSIONS));
-    for<D> [CharacterController<D>] D::CHARACTER, Some(Change::Rigidbody(D::DIMENSIONS));
-    for<D> [Collider<D>] D::COLLIDER, Some(Change::Collider(D::DIMENSIONS));
-    for<D> [Joint<D, Entity>] D::JOINT, Some(Change::Joint(D::DIMENSIONS));
-    for<D> [WaterExclusion<D>] WaterExclusion::<D>::NAME, Some(Change::Water);
-    [Vehicle] Vehicle::NAME, Some(Change::Vehicle);
-    [Water] Water::NAME, Some(Change::Water);
-    [Camera] Camera::NAME, None;
-    [Bounds] Bounds::NAME, None;
-    [Proxy] Proxy::NAME, None;
-    [LuaScript] LuaScript::NAME, None;
-    [Instance] Instance::NAME, None;
-    [TiledMap] TiledMap::NAME, None;
+    simulated: for<D> [Rigidbody<D>], for<D> [CharacterController<D>], for<D> [Collider<D>], for<D> [Joint<D, Entity>],
+    for<D> [WaterExclusion<D>], [Vehicle], [Water]
 }
+components!(others: Camera, Bounds, Proxy, LuaScript, Instance, TiledMap);

@@ -41,9 +41,14 @@ impl<E: Entities> Physics<E> {
     pub fn note_transform(&mut self, entity: E::Key, before: Transform) {
         self.note(entity, Change::Transform);
         self.note_move(entity, before);
-        if self.steps_due == 1 && self.is_timed && self.all().any(|simulation| simulation.would_teleport(entity)) {
+        if self.steps_due == 1 && self.is_timed && self.would_teleport(entity) {
             self.earlier.forget(entity);
         }
+    }
+
+    /// Whether a write of the entity's transform teleports a body of its own. Such a move is drawn as done.
+    pub fn would_teleport(&self, entity: E::Key) -> bool {
+        self.all().any(|simulation| simulation.would_teleport(entity))
     }
 
     /// A move outside the last step of a frame is drawn as done.

@@ -18,7 +18,6 @@ pub(crate) trait AnySimulation<E: Entities>: EventLists<E::Key> + Any + Send + S
     fn step(&mut self, entities: &mut E, executor: &Executor, drawn: bool);
     fn skip_step(&mut self);
     fn wake_all(&mut self);
-    /// Whether writing the entity's transform would teleport a body of its own.
     fn would_teleport(&self, entity: E::Key) -> bool;
     fn drawn_pose(&self, entity: E::Key, pose: &Pose) -> Option<Pose>;
     fn pose_ahead(&self, entity: E::Key, pose: &Pose, time: f32) -> Option<Pose>;
