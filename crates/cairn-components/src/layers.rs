@@ -15,6 +15,7 @@ use crate::Fault;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Layers {
+    #[serde(deserialize_with = "read_names")]
     names: Vec<String>,
     /// By layer, in two halves, since `serde` stops at arrays of 32.
     masks: [[u64; Self::COUNT / 2]; 2],
@@ -72,4 +73,10 @@ impl Layers {
 
 fn indexes(bits: u64) -> impl Iterator<Item = usize> {
     (0..(u64::BITS - bits.leading_zeros()) as usize).filter(move |index| bits >> index & 1 == 1)
+}
+
+fn read_names<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    let names: Vec<String> = serde::Deserialize::deserialize(from)?;
+    let is_sound = (1..=Layers::COUNT).contains(&names.len());
+    is_sound.then_some(names).ok_or_else(|| serde::de::Error::custom("there must be from 1 to 64 layers"))
 }

@@ -3,7 +3,8 @@
 use super::shapes::is_waypoint;
 use super::{Key, Kind, NONE, Store, Traits};
 use crate::error::ensure;
-use crate::{BodyType, Dim};
+use crate::lanes::as_floats;
+use crate::{BodyType, Dim, Shape};
 
 impl<D: Dim> Store<D> {
     pub fn check(&self, is_static: bool) -> Result<(), String> {
@@ -26,7 +27,10 @@ impl<D: Dim> Store<D> {
                     (collider.key, collider.name.body, collider.name.index) == (Key::new(is_static, next), id, shape);
                 let kinds = [&collider.geometry, &collider.shape.geometry].map(Kind::of);
                 let typed = kinds == [collider.kind; 2] && collider.traits.contains(Traits::GROUND) == ground;
-                ensure!(named && typed && collider.shape.check().is_ok(), "shape {shape} of {id:?} is wrong");
+                let form = [collider.solid.form];
+                let sized = as_floats(&form).iter().all(|&value| value >= 0.0 && value.is_finite())
+                    && Shape::new(collider.geometry.clone()).check().is_ok();
+                ensure!(named && typed && sized && collider.shape.check().is_ok(), "shape {shape} of {id:?} is wrong");
                 if is_waypoint(shape) {
                     ensure!(self.waypoints.get(&(index as usize, shape)) == Some(&next), "{id:?} lacks a waypoint");
                     waypoints += 1;

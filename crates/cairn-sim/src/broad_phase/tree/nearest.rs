@@ -134,7 +134,9 @@ impl Keys {
             near |= within.bits() << (part * L::WIDTH);
         }
         for lane in 0..FANOUT {
-            keys[lane] = distances[lane].to_bits() & !LANE | lane as u32;
+            // An infinite gauge is near the empty lanes too.
+            let is_empty = u32::from(lane as u32 >= u32::from(node.count));
+            keys[lane] = distances[lane].to_bits() & !LANE | lane as u32 | is_empty.wrapping_neg();
         }
         (Self(keys), near)
     }

@@ -76,5 +76,15 @@ fn an_infinite_box_finds_each_item_and_no_empty_lane() {
     let (everything, mut found) = (Aabb { low: [f32::NEG_INFINITY; 3], high: [f32::INFINITY; 3] }, Vec::new());
     tree.collect::<crate::D3, f32>(&everything.bounds(), &mut found);
     found.sort_unstable();
-    assert!(found.into_iter().eq(0..21));
+    assert!(found.drain(..).eq(0..21));
+
+    let around = || super::Around::new(glam::DVec3::ZERO, glam::DVec3::INFINITY);
+    tree.search::<crate::D3, u8, 1>(crate::Simd::best(), &around(), 1.0, &[], &mut |item| {
+        found.push(item);
+        1.0
+    });
+    let gauge = super::Touching(around());
+    Tree::sweep_both::<crate::D3>([Some(&tree), None], crate::Simd::best(), &gauge, &mut |items| found.extend(items));
+    found.sort_unstable();
+    assert!(found.into_iter().eq((0..21).flat_map(|item| [item; 2])));
 }

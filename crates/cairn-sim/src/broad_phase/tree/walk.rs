@@ -53,6 +53,7 @@ impl Sweep<'_> {
                     for first in (0..FANOUT).step_by(L::WIDTH) {
                         hits |= self.gauge.measure::<D, L>(&node.boxes, first, L::zero()).1.bits() << first;
                     }
+                    hits &= (1 << node.count) - 1;
                     let batch = select_unpredictable(node.height == 0, &mut self.items, &mut below);
                     let mut len = batch.len;
                     for lane in 0..FANOUT {
