@@ -45,11 +45,10 @@ fn main() {
     );
     for (dimensions, is_dynamic) in [(2, false), (2, true), (3, false), (3, true)] {
         let text = file(count, dimensions, is_dynamic);
-        let (mut parse, mut load) = (f64::MAX, f64::MAX);
-        for _ in 0..ROUNDS {
-            parse = parse.min(milliseconds(|| serde_json::from_str::<Value>(&text).unwrap()));
-            load = load.min(milliseconds(|| Scene::from_json(&text).unwrap()));
-        }
+        // Not in turns, since the allocator tidies up after one result while the next is being made.
+        let best = |time: &dyn Fn() -> f64| (0..ROUNDS).map(|_| time()).fold(f64::MAX, f64::min);
+        let load = best(&|| milliseconds(|| Scene::from_json(&text).unwrap()));
+        let parse = best(&|| milliseconds(|| serde_json::from_str::<Value>(&text).unwrap()));
         let scene = Scene::from_json(&text).unwrap();
         let save = milliseconds(|| scene.to_json().unwrap());
         let name = format!("{dimensions}D {}", if is_dynamic { "dynamic" } else { "static" });
