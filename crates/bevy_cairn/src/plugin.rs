@@ -39,25 +39,17 @@ impl Simulation {
     }
 }
 
-/// Each runs at several points of a frame, and must see a change only at the first. So no schedule holds them.
+/// A system for each kind of component.
 #[derive(Resource)]
-struct Readers {
-    components: Vec<SystemId>,
-    transforms: SystemId<In<Writing>>,
-    finish: SystemId,
-}
+struct Readers(Vec<SystemId>);
 
 impl Plugin for CairnPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Simulation>().init_resource::<PhysicsSettings>().init_resource::<PhysicsThreads>();
         events::register(app);
         transforms::register(app);
-        let mut components = vec![app.register_system(read_settings)];
-        components.extend(components::register(app));
-        components.push(app.register_system(transforms::read_places));
-        let (transforms, finish) =
-            (app.register_system(transforms::exchange), app.register_system(events::report_faults));
-        app.insert_resource(Readers { components, transforms, finish })
+        let readers = components::register(app);
+        app.insert_resource(Readers(readers))
             .add_systems(FixedFirst, begin_fixed_step)
             .add_systems(FixedPostUpdate, (step, events::publish).chain().in_set(PhysicsStep))
             .add_systems(RunFixedMainLoop, draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
@@ -83,12 +75,16 @@ fn read_settings(
 }
 
 /// Applies all that the game has changed, and writes transforms.
+///
+/// Its systems run at several points of a frame, and must see a change only at the first. So no schedule holds them.
 fn sync(world: &mut World, writing: Writing) -> Result {
-    for place in 0..world.resource::<Readers>().components.len() {
-        world.run_system(world.resource::<Readers>().components[place])?;
+    world.run_system_cached(read_settings)?;
+    for place in 0..world.resource::<Readers>().0.len() {
+        world.run_system(world.resource::<Readers>().0[place])?;
     }
-    world.run_system_with(world.resource::<Readers>().transforms, writing)?;
-    Ok(world.run_system(world.resource::<Readers>().finish)?)
+    world.run_system_cached(transforms::read_places)?;
+    world.run_system_cached_with(transforms::exchange, writing)?;
+    Ok(world.run_system_cached(events::report_faults)?)
 }
 
 fn begin_fixed_step(world: &mut World) -> Result {
@@ -102,7 +98,7 @@ fn step(world: &mut World) -> Result {
     let PhysicsThreads(executor) = world.resource::<PhysicsThreads>().clone();
     let Simulation { physics, mirror, .. } = world.resource_mut::<Simulation>().into_inner();
     physics.step(mirror, &executor).map_err(|problem| problem.fault)?;
-    Ok(world.run_system_with(world.resource::<Readers>().transforms, Writing::Poses)?)
+    Ok(world.run_system_cached_with(transforms::exchange, Writing::Poses)?)
 }
 
 fn draw(world: &mut World) -> Result {
