@@ -1,8 +1,8 @@
 //! Copies Cairn's components to the mirror, as they are added, changed and removed.
 
+use crate::edits::{Edits, for_each_edit};
 use crate::plugin::Simulation;
 use bevy_app::App;
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemId;
 use bevy_transform::components::Transform;
@@ -55,13 +55,8 @@ fn remove<T: Component + PhysicsComponent>(removed: On<Remove, T>, simulation: R
     }
 }
 
-type Edited<T> = (Changed<T>, Allow<Disabled>);
-
-fn read<T: Component + PhysicsComponent + Clone>(
-    edits: Query<(Entity, &T), Edited<T>>,
-    mut simulation: ResMut<Simulation>,
-) {
-    edits.iter().for_each(|(entity, component)| match component.check() {
+fn read<T: Component + PhysicsComponent + Clone>(edits: Edits<T>, mut simulation: ResMut<Simulation>) {
+    for_each_edit(&edits, |entity, component| match component.check() {
         Ok(()) => {
             simulation.mirror.admit(entity).put(component.clone());
             simulation.physics.note(entity, T::CHANGE);

@@ -61,16 +61,3 @@ impl ToCairn for f32 {
         self
     }
 }
-
-impl ToBevy for cairn_components::Transform {
-    type Bevy = bevy_transform::components::Transform;
-
-    #[inline]
-    fn to_bevy(self) -> Self::Bevy {
-        Self::Bevy {
-            translation: self.position.to_bevy(),
-            rotation: self.rotation.to_bevy(),
-            scale: self.scale.to_bevy(),
-        }
-    }
-}

@@ -24,6 +24,7 @@
 
 mod components;
 mod convert;
+mod edits;
 mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -31,7 +32,9 @@ mod gizmos;
 mod mesh;
 mod mirror;
 mod parameters;
+mod placement;
 mod plugin;
+mod rows;
 mod transforms;
 
 pub use cairn_components::{

@@ -3,122 +3,35 @@
 //! Any system may write anything to a component, and a `Transform` is in `f32` and between two steps. So the sync
 //! rules work on this copy, which also lets a system call them with no more than one resource.
 
-use crate::ToBevy;
+use crate::placement::{Moves, Pose};
+use crate::rows::{Row, Rows};
 use bevy_ecs::entity::Entity;
-use bevy_transform::components::Transform as BevyTransform;
 use cairn_components::{
     CharacterController, Collider, Dimension, Entities, Joint, Rigidbody, Transform, Vehicle, Water, WaterExclusion,
 };
 use cairn_sim::Body;
 use std::any::Any;
-use std::collections::BTreeMap;
 use std::ops::Deref;
-
-pub(crate) struct Row {
-    pub entity: Entity,
-    pub transform: Transform,
-    /// What the entity's `Transform` held when it was last read or written. `None` until a sound one is read.
-    pub shown: Option<BevyTransform>,
-    /// Where it was before the last step, unless its move is to be drawn as done.
-    pub before: Option<BevyTransform>,
-    /// Whether it is in [`Mirror::moved`].
-    pub is_listed: bool,
-    pub is_disabled: bool,
-    pub parent: Option<Entity>,
-    /// By creation order.
-    children: BTreeMap<u64, Entity>,
-    order: u64,
-    components: Vec<Box<dyn Any + Send + Sync>>,
-}
-
-impl Row {
-    pub fn put<T: Any + Send + Sync>(&mut self, component: T) {
-        self.remove::<T>();
-        self.components.push(Box::new(component));
-    }
-
-    pub fn remove<T: Any>(&mut self) {
-        self.components.retain(|component| !component.is::<T>());
-    }
-
-    /// Call it before the transform changes.
-    #[inline]
-    pub fn note_move(&mut self, is_smooth: bool, moved: &mut Vec<Entity>) {
-        self.before = is_smooth.then(|| self.before.unwrap_or_else(|| self.transform.to_bevy()));
-        if !std::mem::replace(&mut self.is_listed, true) {
-            moved.push(self.entity);
-        }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Rows {
-    all: Vec<Row>,
-    /// By the entity's index. An entry may be out of date.
-    places: Vec<u32>,
-}
-
-impl Rows {
-    #[inline]
-    fn place(&self, entity: Entity) -> Option<usize> {
-        let place = *self.places.get(entity.index_u32() as usize)? as usize;
-        (self.all.get(place)?.entity == entity).then_some(place)
-    }
-
-    #[inline]
-    pub fn get(&self, entity: Entity) -> Option<&Row> {
-        self.place(entity).map(|place| &self.all[place])
-    }
-
-    #[inline]
-    pub fn get_mut(&mut self, entity: Entity) -> Option<&mut Row> {
-        self.place(entity).map(|place| &mut self.all[place])
-    }
-
-    fn index(&mut self, place: usize) {
-        if let Some(index) = self.all.get(place).map(|row| row.entity.index_u32() as usize) {
-            self.places.resize(self.places.len().max(index + 1), 0);
-            self.places[index] = place as u32;
-        }
-    }
-}
 
 /// The entities of a Bevy world, as physics sees them.
 #[derive(Default)]
 pub struct Mirror {
     pub(crate) rows: Rows,
-    admitted: u64,
     /// The entities whose parent, transform and `Disabled` are yet to be read.
     pub(crate) unplaced: Vec<Entity>,
-    /// Those that moved since the last fixed step began.
-    pub(crate) moved: Vec<Entity>,
-    /// Whether one is running.
+    pub(crate) moves: Moves,
+    /// Whether a fixed step is running.
     pub(crate) in_fixed_step: bool,
 }
 
 impl Mirror {
     /// The entity's row, which is made if there is none.
     pub(crate) fn admit(&mut self, entity: Entity) -> &mut Row {
-        let place = self.rows.place(entity).unwrap_or_else(|| {
-            self.admitted += 1;
+        if self.rows.get(entity).is_none() {
+            self.rows.add(entity);
             self.unplaced.push(entity);
-            self.rows.all.push(Row {
-                entity,
-                transform: Transform::default(),
-                shown: None,
-                before: None,
-                is_listed: false,
-                is_disabled: false,
-                parent: None,
-                children: BTreeMap::new(),
-                order: self.admitted,
-                components: Vec::new(),
-            });
-            let place = self.rows.all.len() - 1;
-            self.rows.index(place);
-            place
-        });
-        &mut self.rows.all[place]
+        }
+        self.rows.get_mut(entity).expect("it was added")
     }
 
     /// Returns the former parent.
@@ -127,26 +40,45 @@ impl Mirror {
         let (order, former) = (row.order, std::mem::replace(&mut row.parent, parent));
         former.and_then(|former| self.rows.get_mut(former)?.children.remove(&order));
         parent.and_then(|parent| self.admit(parent).children.insert(order, entity));
+        for entity in [Some(entity), former, parent].into_iter().flatten() {
+            if let Some((row, placement)) = self.rows.both_mut(entity) {
+                placement.is_related = row.parent.is_some() || !row.children.is_empty();
+            }
+        }
         former
     }
 
     /// Drops the entity and then its ancestors, for as long as physics has no use for them.
     pub(crate) fn prune(&mut self, mut next: Option<Entity>, mut dropped: impl FnMut(Entity)) {
-        while let Some(place) = next.and_then(|entity| self.rows.place(entity))
-            && let Row { entity, components, children, .. } = &self.rows.all[place]
-            && components.is_empty()
-            && children.is_empty()
-        {
-            let entity = *entity;
+        while let Some(entity) = next.filter(|&entity| self.rows.get(entity).is_some_and(|row| !row.is_needed())) {
             next = self.set_parent(entity, None);
-            self.rows.all.swap_remove(place);
-            self.rows.index(place);
+            self.rows.remove(entity);
             dropped(entity);
         }
     }
 
+    /// What the entity's `Transform` held when it was last read or written, if that was sound.
+    pub(crate) fn shown(&self, entity: Entity) -> Option<Pose> {
+        let (row, placement) = self.rows.both(entity).filter(|(_, placement)| placement.is_sound)?;
+        Some(if placement.is_ahead { row.shown } else { placement.drawn(&self.moves) })
+    }
+
+    /// Moves an entity ahead of its `Transform`, which holds `shown` until it is next written.
+    pub(crate) fn move_ahead(&mut self, entity: Entity, transform: Transform, is_smooth: bool, shown: Option<Pose>) {
+        if let Some((row, placement)) = self.rows.both_mut(entity) {
+            placement.move_to(transform, is_smooth, &mut self.moves);
+            (placement.is_ahead, placement.is_sound) = (true, shown.is_some());
+            (row.scale, row.shown) = (transform.scale, shown.unwrap_or_default());
+        }
+    }
+
+    /// Has an entity drawn where it is, and not on its way there.
+    pub(crate) fn finish_move(&mut self, entity: Entity) {
+        self.move_ahead(entity, self.transform(entity), false, self.shown(entity));
+    }
+
     fn component<T: Any>(&self, entity: Entity) -> Option<&T> {
-        self.rows.get(entity)?.components.iter().find_map(|component| component.downcast_ref())
+        self.rows.get(entity)?.component()
     }
 }
 
@@ -175,11 +107,11 @@ impl Entities for Mirror {
     }
 
     fn is_active(&self, entity: Entity) -> bool {
-        self.rows.get(entity).is_some_and(|row| row.shown.is_some() && !row.is_disabled)
+        self.rows.both(entity).is_some_and(|(row, placement)| placement.is_sound && !row.is_disabled)
     }
 
     fn transform(&self, entity: Entity) -> Transform {
-        self.rows.get(entity).map(|row| row.transform).unwrap_or_default()
+        self.rows.both(entity).map(|(row, placement)| placement.transform(row.scale)).unwrap_or_default()
     }
 
     fn rigidbody<D: Dimension>(&self, entity: Entity) -> Option<Rigidbody<D>> {
@@ -211,10 +143,7 @@ impl Entities for Mirror {
     }
 
     fn write_transform(&mut self, entity: Entity, transform: Transform) {
-        if let Some(row) = self.rows.get_mut(entity) {
-            row.note_move(self.in_fixed_step, &mut self.moved);
-            row.transform = transform;
-        }
+        self.move_ahead(entity, transform, self.in_fixed_step, self.shown(entity));
     }
 
     fn follow_bodies<'a, D: Dimension>(
@@ -224,10 +153,12 @@ impl Entities for Mirror {
     ) {
         bodies.for_each(|body| {
             let entity = Self::key_from_bits(body.user_data());
-            match self.rows.get_mut(entity).filter(|row| row.parent.is_none() && row.children.is_empty()) {
-                Some(row) => {
-                    row.note_move(true, &mut self.moved);
-                    row.transform.follow(body);
+            match self.rows.placement_mut(entity).filter(|placement| !placement.is_related) {
+                // Transforms are written before the game runs again, so what they hold need not be kept.
+                Some(placement) => {
+                    let mut transform = placement.transform(Default::default());
+                    transform.follow(body);
+                    placement.move_to(transform, true, &mut self.moves);
                 }
                 None => related.push(entity),
             }

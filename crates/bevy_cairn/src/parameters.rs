@@ -117,7 +117,7 @@ impl<D: Dimension> Physics<'_, D> {
         let Simulation { physics, mirror, .. } = &mut *self.simulation;
         mirror.rows.get(entity).ok_or_else(|| Fault::new("entity", "has none of Cairn's components"))?;
         physics.teleport::<D>(mirror, entity, D::lower_point(D::lift_vector(position.to_cairn()).into()), None)?;
-        mirror.rows.get_mut(entity).into_iter().for_each(|row| row.before = None);
+        mirror.finish_move(entity);
         Ok(())
     }
 

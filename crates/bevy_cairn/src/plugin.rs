@@ -89,7 +89,9 @@ fn sync(world: &mut World, writing: Writing) -> Result {
 
 fn begin_fixed_step(world: &mut World) -> Result {
     sync(world, Writing::Poses)?;
-    world.resource_mut::<Simulation>().mirror.begin_fixed_step();
+    let mirror = &mut world.resource_mut::<Simulation>().into_inner().mirror;
+    mirror.moves.begin_round();
+    mirror.in_fixed_step = true;
     Ok(())
 }
 

@@ -1,13 +1,15 @@
 //! Reads where the game has put entities, and writes where physics has.
 
+use crate::ToCairn;
+use crate::edits::{Edits, for_each_edit};
 use crate::mirror::Mirror;
+use crate::placement::{Moves, Placement, Pose};
 use crate::plugin::Simulation;
-use crate::{ToBevy, ToCairn};
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use cairn_components::{Change, Entities, Fault};
+use cairn_components::{Change, Entities, check_parent};
 
 pub(crate) fn register(app: &mut App) {
     app.add_observer(place_again::<Insert, ChildOf>).add_observer(leave_parent);
@@ -40,11 +42,11 @@ pub(crate) fn read_places(places: Query<Place>, mut simulation: ResMut<Simulatio
         else {
             continue;
         };
-        (row.is_disabled, row.before) = (is_disabled, None);
+        row.is_disabled = is_disabled;
+        simulation.mirror.finish_move(entity);
         let mut parent = parent.map(ChildOf::parent).filter(|&parent| places.contains(parent));
-        if std::iter::successors(parent, |&above| simulation.mirror.parent(above)).any(|above| above == entity) {
-            simulation
-                .refuse(Some(entity), Fault::new("ChildOf", "makes a cycle: the entity would be its own ancestor"));
+        if let Some(Err(fault)) = parent.map(|parent| check_parent(&simulation.mirror, entity, parent)) {
+            simulation.refuse(Some(entity), fault);
             parent = None;
         }
         simulation.mirror.set_parent(entity, parent);
@@ -63,71 +65,84 @@ pub(crate) enum Writing {
     Between(f32),
 }
 
-type Edits<'w, 's> = Query<'w, 's, (Entity, &'static Transform), (Changed<Transform>, Allow<Disabled>)>;
-type Targets<'w, 's> = Query<'w, 's, &'static mut Transform, Allow<Disabled>>;
+type Targets<'w, 's> = Query<'w, 's, (Entity, &'static mut Transform), Allow<Disabled>>;
+
+/// Looking up an entity's `Transform` costs about as much as passing this many.
+const LOOKUP_COST: usize = 4;
 
 /// One system reads and writes, so that Bevy does not show it its own changes.
 pub(crate) fn exchange(
     In(writing): In<Writing>,
-    mut transforms: ParamSet<(Edits, Targets)>,
+    mut transforms: ParamSet<(Edits<Transform>, Targets)>,
     mut simulation: ResMut<Simulation>,
 ) {
     let is_smooth = simulation.mirror.in_fixed_step;
-    transforms.p0().iter().for_each(|(entity, transform)| simulation.read_transform(entity, transform, is_smooth));
-    let share = match writing {
+    for_each_edit(&transforms.p0(), |entity, transform| simulation.read_transform(entity, transform, is_smooth));
+    let (Mirror { rows, moves, .. }, mut targets) = (&mut simulation.mirror, transforms.p1());
+    moves.shown_at = match writing {
         Writing::Nothing => return,
         Writing::Poses => None,
         Writing::Between(share) => Some(share),
     };
-    let (Mirror { rows, moved, .. }, mut targets) = (&mut simulation.mirror, transforms.p1());
-    for &entity in &*moved {
-        let Some(row) = rows.get_mut(entity) else { continue };
-        let mut pose = row.transform.to_bevy();
-        if let Some((before, share)) = row.before.zip(share).filter(|(before, _)| *before != pose) {
-            pose.translation = before.translation + (pose.translation - before.translation) * share;
-            pose.rotation = before.rotation.lerp(pose.rotation, share);
+    let moves = &*moves;
+    if targets.iter().size_hint().1.is_some_and(|count| count < LOOKUP_COST * moves.entities.len()) {
+        targets.iter_mut().for_each(|(entity, target)| show(rows.placement_mut(entity), moves, target));
+    } else {
+        for &entity in &moves.entities {
+            if let Ok((_, target)) = targets.get_mut(entity) {
+                show(rows.placement_mut(entity), moves, target);
+            }
         }
-        if let Some(shown) = row.shown.as_mut().filter(|shown| **shown != pose)
-            && let Ok(mut target) = targets.get_mut(entity)
-        {
-            (*target, *shown) = (pose, pose);
-        }
+    }
+}
+
+#[inline(always)]
+fn show(placement: Option<&mut Placement>, moves: &Moves, mut target: Mut<Transform>) {
+    let Some(placement) = placement.filter(|placement| placement.is_sound && placement.has_moved(moves)) else {
+        return;
+    };
+    let Pose { translation, rotation } = placement.drawn(moves);
+    if target.translation != translation || target.rotation != rotation {
+        let target = &mut *target;
+        (target.translation, target.rotation) = (translation, rotation);
+    }
+    // The test spares most placements a write to memory.
+    if placement.is_ahead {
+        placement.is_ahead = false;
     }
 }
 
 impl Simulation {
     /// Takes only what the game has changed. The rest may be rounded, or lie between two steps.
     fn read_transform(&mut self, entity: Entity, written: &Transform, is_smooth: bool) {
-        let Mirror { rows, moved, .. } = &mut self.mirror;
-        let Some(row) = rows.get_mut(entity).filter(|row| row.shown.as_ref() != Some(written)) else { return };
-        let (shown, mut merged) = (row.shown.take(), row.transform);
-        for axis in
-            (0..3).filter(|&axis| shown.is_none_or(|shown| shown.translation[axis] != written.translation[axis]))
-        {
-            merged.position[axis] = written.translation[axis].into();
+        if self.mirror.rows.get(entity).is_none() {
+            return;
         }
-        if shown.is_none_or(|shown| shown.rotation != written.rotation) {
-            merged.rotation = written.rotation.to_cairn();
+        let (shown, former) = (self.mirror.shown(entity), self.mirror.transform(entity));
+        let pose = Pose { translation: written.translation, rotation: written.rotation };
+        let mut merged = cairn_components::Transform { scale: written.scale.to_cairn(), ..former };
+        if shown == Some(pose) && merged == former {
+            return;
         }
-        merged.scale = written.scale.to_cairn();
+        for axis in (0..3).filter(|&axis| shown.is_none_or(|shown| shown.translation[axis] != pose.translation[axis])) {
+            merged.position[axis] = pose.translation[axis].into();
+        }
+        if shown.is_none_or(|shown| shown.rotation != pose.rotation) {
+            merged.rotation = pose.rotation.to_cairn();
+        }
 
         let outcome = merged.check();
         let is_move = shown.is_some() && outcome.is_ok();
-        if outcome.is_ok() {
-            row.note_move(is_move && is_smooth && !self.physics.would_teleport(entity), moved);
-            (row.transform, row.shown) = (merged, Some(*written));
+        match outcome {
+            Ok(()) => {
+                let is_smooth = is_move && is_smooth && !self.physics.would_teleport(entity);
+                self.mirror.move_ahead(entity, merged, is_smooth, Some(pose));
+            }
+            Err(fault) => {
+                self.mirror.move_ahead(entity, former, false, None);
+                self.refuse(Some(entity), fault);
+            }
         }
         self.physics.note(entity, if is_move { Change::Transform } else { Change::Placement });
-        outcome.unwrap_or_else(|fault| self.refuse(Some(entity), fault));
-    }
-}
-
-impl Mirror {
-    /// Once the entities that moved show where they are.
-    pub(crate) fn begin_fixed_step(&mut self) {
-        for entity in self.moved.drain(..) {
-            self.rows.get_mut(entity).into_iter().for_each(|row| (row.before, row.is_listed) = (None, false));
-        }
-        self.in_fixed_step = true;
     }
 }

@@ -1,7 +1,8 @@
 //! What physics needs of an entity store.
 
 use crate::{
-    CharacterController, Collider, Dimension, Joint, Pose, Rigidbody, Transform, Vehicle, Water, WaterExclusion,
+    CharacterController, Collider, Dimension, Fault, Joint, Pose, Rigidbody, Transform, Vehicle, Water, WaterExclusion,
+    require,
 };
 use cairn_sim::Body;
 use glam::{DQuat, DVec3};
@@ -103,8 +104,14 @@ pub(crate) fn parent_pose<E: Entities>(entities: &E, entity: E::Key) -> Pose {
 }
 
 /// The entity, then its parent, and so on up.
-pub(crate) fn lineage<E: Entities>(entities: &E, entity: E::Key) -> impl Iterator<Item = E::Key> {
+pub fn lineage<E: Entities>(entities: &E, entity: E::Key) -> impl Iterator<Item = E::Key> {
     std::iter::successors(Some(entity), |&entity| entities.parent(entity))
+}
+
+/// Refuses a new parent that is the entity or one of its descendants.
+pub fn check_parent<E: Entities>(entities: &E, entity: E::Key, parent: E::Key) -> Result<(), Fault> {
+    let is_above = lineage(entities, parent).all(|ancestor| ancestor != entity);
+    require(is_above, "parent", || "makes a cycle: the entity would be its own ancestor".into())
 }
 
 /// Whether an entity and all of its ancestors are active.

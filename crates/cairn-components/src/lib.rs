@@ -34,7 +34,7 @@ pub use collider::{Collider, ColliderPart};
 pub use collider_shape::{ColliderShape, ConcavePolygon, Conversion, ImportedShape, ShapeFile};
 pub use component::PhysicsComponent;
 pub use dimension::{Dimension, DimensionVisitor, for_each_dimension};
-pub use entities::{Change, Entities, is_active_in_hierarchy, transform_for, world_pose};
+pub use entities::{Change, Entities, check_parent, is_active_in_hierarchy, lineage, transform_for, world_pose};
 pub use events::{BrokenJoint, Contact, Hit, SleepChange};
 pub use fault::{Fault, Problem, finite, require};
 pub use found::{EntityFilter, EntityShape, Found};

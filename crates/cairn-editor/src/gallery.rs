@@ -3,13 +3,12 @@
 use crate::action::Action;
 use crate::document::Document;
 use crate::files::Departure;
+use cairn_samples::{File, SCENES, SCRIPTS};
 use cairn_scene::{LuaScript, Scene, Tracked};
 use cairn_sim::{D2, D3, Dim, World};
 use eframe::egui::{self, Button, ColorImage, Modal, ScrollArea, TextureHandle, vec2};
-use include_dir::{Dir, include_dir};
 use std::path::Path;
 
-static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../scenes");
 const THUMBNAIL: [u16; 2] = [224, 126];
 
 #[derive(Default)]
@@ -17,12 +16,6 @@ pub struct Gallery {
     pub is_open: bool,
     /// One more is drawn in each frame.
     thumbnails: Vec<Option<TextureHandle>>,
-}
-
-fn names() -> Vec<&'static str> {
-    let mut names: Vec<_> = SCENES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".json")).collect();
-    names.sort_unstable();
-    names
 }
 
 /// Such as "Wrecking ball 3D".
@@ -33,7 +26,8 @@ fn title(name: &str) -> String {
 
 /// As a scene with no file, whose scripts lie in a temporary folder.
 pub fn open(name: &str) -> Result<Document, String> {
-    let unpacked = tempfile::tempdir().and_then(|folder| SCENES.extract(&folder).map(|()| folder));
+    let unpacked =
+        tempfile::tempdir().and_then(|folder| unpack(SCENES.iter().chain(SCRIPTS), folder.path()).map(|()| folder));
     let folder = unpacked.map_err(|error| format!("The gallery cannot be unpacked: {error}"))?;
     let scene = Scene::load(folder.path().join(format!("{name}.json"))).map_err(|error| error.report())?;
     let mut document = Document::new(scene, None);
@@ -41,18 +35,20 @@ pub fn open(name: &str) -> Result<Document, String> {
     Ok(document)
 }
 
-/// Puts the gallery's scripts where a scene from it is saved, if it has any. A file that is there already stays.
+/// Puts the gallery's scripts where a scene from it is saved, if it has any.
 pub fn copy_scripts(scene: &Scene, folder: &Path) -> Result<(), String> {
-    fn copy(from: &Dir, folder: &Path) -> std::io::Result<()> {
-        std::fs::create_dir_all(folder.join(from.path()))?;
-        let mut new = from.files().filter(|file| !folder.join(file.path()).exists());
-        new.try_for_each(|file| std::fs::write(folder.join(file.path()), file.contents()))?;
-        from.dirs().try_for_each(|inner| copy(inner, folder))
-    }
-    let scripts = SCENES.get_dir("scripts").filter(|_| scene.query::<&Tracked<LuaScript>>().iter().next().is_some());
-    scripts
-        .map_or(Ok(()), |scripts| copy(scripts, folder))
+    let has_scripts = scene.query::<&Tracked<LuaScript>>().iter().next().is_some();
+    unpack(SCRIPTS.iter().filter(|_| has_scripts), folder)
         .map_err(|error| format!("The scripts cannot be copied to {}: {error}", folder.display()))
+}
+
+/// A file that is there already stays.
+fn unpack(files: impl Iterator<Item = &'static File>, folder: &Path) -> std::io::Result<()> {
+    for (path, text) in files.map(|file| (folder.join(file.path), file.text)).filter(|(path, _)| !path.exists()) {
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        std::fs::write(path, text)?;
+    }
+    Ok(())
 }
 
 fn thumbnail(name: &str) -> Option<ColorImage> {
@@ -72,7 +68,8 @@ impl Gallery {
         if !self.is_open {
             return;
         }
-        let (names, size) = (names(), vec2(THUMBNAIL[0].into(), THUMBNAIL[1].into()));
+        let names: Vec<_> = SCENES.iter().map(File::name).collect();
+        let size = vec2(THUMBNAIL[0].into(), THUMBNAIL[1].into());
         if let Some(name) = names.get(self.thumbnails.len()) {
             self.thumbnails.push(thumbnail(name).map(|image| context.load_texture(*name, image, Default::default())));
             context.request_repaint();

@@ -16,7 +16,7 @@ fn positions(scene: &str, prefix: &str) -> Vec<Vec<f64>> {
 fn every_scene_is_valid_and_can_be_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let files = repository().join("scenes").read_dir().unwrap().map(|file| file.unwrap().path());
-    for file in files.filter(|file| file.is_file()) {
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "json")) {
         for arguments in ["check", "render --steps 30 --width 64 --height 36 -o out.png"] {
             let mut command = cairn(&folder, arguments);
             command.arg(&file);

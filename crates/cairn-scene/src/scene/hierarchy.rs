@@ -92,11 +92,8 @@ impl Scene {
     }
 
     fn check_parent(&self, entity: Entity, parent: Entity) -> Result<(), Fault> {
-        let ancestors = || std::iter::successors(Some(parent), |&ancestor| self.parent(ancestor));
-        if ancestors().any(|ancestor| ancestor == entity) {
-            return Err(Fault::new("parent", "makes a cycle: the entity would be its own ancestor"));
-        }
-        if ancestors().count() + self.levels(entity) > Self::MOST_LEVELS {
+        cairn_components::check_parent(&self.store, entity, parent)?;
+        if cairn_components::lineage(&self.store, parent).count() + self.levels(entity) > Self::MOST_LEVELS {
             return Err(Fault::new("parent", format!("makes a hierarchy of more than {} levels", Self::MOST_LEVELS)));
         }
         Ok(())

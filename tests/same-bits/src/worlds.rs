@@ -1,29 +1,25 @@
-//! The same bits on every thread count, instruction set and machine.
+//! Chaotic worlds, large enough for threads to share.
 //!
-//! A change that moves a golden hash changes every replay, and its commit says why.
-//! The scenes use no trigonometry of the standard library, which differs between platforms.
+//! They use no trigonometry of the standard library and no random `usize`, which differ between platforms.
 
-use crate::support::*;
-
-fn executors() -> impl Iterator<Item = Executor> {
-    [1, 2, 5]
-        .into_iter()
-        .flat_map(|threads| Simd::available().map(move |simd| Executor::new(threads).unwrap().with_simd(simd)))
-}
+use crate::space::*;
+use cairn_sim::glam::{vec2, vec3};
+use cairn_sim::*;
+use fastrand::Rng;
 
 fn assorted<D: Space>(rng: &mut Rng) -> Shape<D> {
     let shape = match rng.u8(..4) {
         0 => D::block(0.4 + 0.3 * rng.f32(), 0.5, 0.6),
         1 => Shape::ball(0.2 + 0.15 * rng.f32()),
         2 => Shape::capsule(0.15, 0.2),
-        _ => D::hull(&(0..rng.usize(6..16)).map(|_| 0.35 * any_vector(rng)).collect::<Vec<_>>()).unwrap(),
+        _ => D::hull(&(0..rng.u64(6..16)).map(|_| 0.35 * any_vector(rng)).collect::<Vec<_>>()).unwrap(),
     };
     shape.restitution(if rng.u8(..8) == 0 { 0.6 } else { 0.0 })
 }
 
-/// A heap large enough for threads to share, stirred by a paddle in a bumpy trough, with jointed chains,
+/// A heap of assorted shapes, stirred by a paddle in a bumpy trough, with jointed chains,
 /// a fast shot, and small stacks that fall asleep to one side.
-fn rockslide<D: Space>() -> World<D> {
+pub fn rockslide<D: Space>() -> World<D> {
     let (mut rng, mut world) = (Rng::with_seed(7), World::<D>::new());
     let (across, deep, count) = if D::DIMENSIONS == 2 { (50, 1, 1200) } else { (12, 10, 960) };
     let half = 0.4 * across as f32 + 1.0;
@@ -57,7 +53,7 @@ fn rockslide<D: Space>() -> World<D> {
 }
 
 /// More contacts on one body than there are colours.
-fn tray<D: Space>() -> World<D> {
+pub fn tray<D: Space>() -> World<D> {
     let mut world = World::<D>::new();
     let across = if D::DIMENSIONS == 2 { 500 } else { 25 };
     world.add_body(fixed(D::floor(), 0.0, 0.0)).unwrap();
@@ -79,7 +75,8 @@ fn rubble<D: Space>(ground: Shape<D>, kinds: &[Shape<D>]) -> World<D> {
     for i in 0..360 {
         let place =
             vec3((i % across - across / 2) as f32, (i / (across * deep) + 2) as f32, (i / across % deep - 3) as f32);
-        let shape = kinds.get(rng.usize(..kinds.len() + 1)).cloned().unwrap_or_else(|| assorted(&mut rng));
+        let shape =
+            kinds.get(rng.u64(..kinds.len() as u64 + 1) as usize).cloned().unwrap_or_else(|| assorted(&mut rng));
         let factors = any_vector(&mut rng).map(|factor| 0.8 * factor.signum() + 0.2 * factor);
         let def = BodyDef::dynamic().at(D::place(place)).angular_velocity(D::lower_spin(3.0 * any_vector(&mut rng)));
         world.add_body(def.shape(shape.scaled(D::lower_vector(factors)).unwrap())).unwrap();
@@ -87,7 +84,7 @@ fn rubble<D: Space>(ground: Shape<D>, kinds: &[Shape<D>]) -> World<D> {
     world
 }
 
-fn rubble_on_tiles() -> World<D2> {
+pub fn rubble_on_tiles() -> World<D2> {
     let tiles = Tilemap::from_fn(80, 6, [0.5, 0.5], |column, row| row <= column * column % 5).unwrap();
     let hook = [vec2(-0.3, -0.3), vec2(0.3, -0.3), vec2(0.3, 0.3), vec2(0.1, -0.1)];
     let mut kinds = Shape::concave_polygon(&hook, &[]).unwrap();
@@ -95,14 +92,14 @@ fn rubble_on_tiles() -> World<D2> {
     rubble(Shape::tilemap(tiles).offset([-20.0, -2.0]), &kinds)
 }
 
-fn rubble_on_terrain() -> World<D3> {
+pub fn rubble_on_terrain() -> World<D3> {
     let heights: Vec<f32> = (0..900).map(|i| 0.05 * (i * i % 7) as f32).collect();
     let kinds = [Shape::cylinder(0.3, 0.3), Shape::cylinder(0.4, 0.1), Shape::tapered_capsule(0.15, 0.25, 0.2)];
     rubble(Shape::height_field(&heights, 30, [0.8, 0.8]).unwrap(), &kinds)
 }
 
 /// Cars that circle and collide on rough ground, among loose boards.
-fn rally() -> World<D3> {
+pub fn rally() -> World<D3> {
     let (mut rng, mut world) = (Rng::with_seed(9), World::<D3>::new());
     let heights: Vec<f32> = (0..6400).map(|_| 0.15 * rng.f32()).collect();
     world.add_body(BodyDef::fixed().shape(Shape::height_field(&heights, 80, [1.5, 1.5]).unwrap())).unwrap();
@@ -118,61 +115,4 @@ fn rally() -> World<D3> {
         world.add_body(board.mass(20.0 * rng.f32())).unwrap();
     }
     world
-}
-
-/// The state hash, and every event.
-fn play<D: Space>(mut world: World<D>, steps: usize, executor: &Executor) -> (u64, Vec<ContactEvent<D>>) {
-    let mut events = Vec::new();
-    for _ in 0..steps {
-        world.step_with(executor);
-        events.extend_from_slice(world.events().contacts());
-    }
-    world.validate().unwrap();
-    (world.state_hash(), events)
-}
-
-fn assert_golden<D: Space>(world: World<D>, steps: usize, golden: u64) {
-    let (_, expected_events) = play(world.clone(), steps, &Executor::single());
-    assert!(expected_events.len() > 500);
-    for executor in executors() {
-        let (hash, events) = play(world.clone(), steps, &executor);
-        let context = format!("on {} threads with {:?}", executor.threads(), executor.simd());
-        assert!(hash == golden, "the hash is {hash:#018x} {context}");
-        assert!(events == expected_events, "other events {context}");
-    }
-}
-
-#[test]
-fn a_2d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D2>(), 200, 0xf055_186f_6c30_25c6);
-}
-
-#[test]
-fn a_3d_rockslide_has_one_hash() {
-    assert_golden(rockslide::<D3>(), 150, 0x678f_f238_a283_06dd);
-}
-
-#[test]
-fn a_2d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D2>(), 60, 0x5789_32b4_bc62_4bc9);
-}
-
-#[test]
-fn a_3d_tray_of_500_boxes_has_one_hash() {
-    assert_golden(tray::<D3>(), 60, 0xee9d_2e52_3454_3d5a);
-}
-
-#[test]
-fn rubble_on_a_tilemap_has_one_hash() {
-    assert_golden(rubble_on_tiles(), 150, 0x0102_0846_7514_9e93);
-}
-
-#[test]
-fn rubble_on_a_height_field_has_one_hash() {
-    assert_golden(rubble_on_terrain(), 120, 0x2cf0_09ee_98d3_a491);
-}
-
-#[test]
-fn a_rally_has_one_hash() {
-    assert_golden(rally(), 200, 0x54cd_f650_7aea_0b29);
 }

@@ -1,0 +1,104 @@
+//! Where an entity is and was. Four passes of each frame go through these, so they hold nothing else.
+
+use crate::ToBevy;
+use bevy_ecs::entity::Entity;
+use bevy_math::{Quat, Vec3};
+use cairn_components::Transform;
+use cairn_sim::glam;
+
+/// What physics writes of a Bevy `Transform`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Pose {
+    pub translation: Vec3,
+    pub rotation: Quat,
+}
+
+/// The entities that have moved since the last fixed step began.
+#[derive(Default)]
+pub(crate) struct Moves {
+    pub entities: Vec<Entity>,
+    /// How many fixed steps have begun.
+    round: u64,
+    /// The share of the last step at which their `Transform`s show them. `None` is its end.
+    pub shown_at: Option<f32>,
+}
+
+impl Moves {
+    /// Call it once the `Transform`s show the end of the last step.
+    pub fn begin_round(&mut self) {
+        self.entities.clear();
+        self.round += 1;
+    }
+}
+
+pub(crate) struct Placement {
+    pub entity: Entity,
+    position: glam::DVec3,
+    rotation: glam::Quat,
+    /// Where its move starts, if that is smooth.
+    before: Pose,
+    /// The round in which it last moved.
+    round: u64,
+    /// Whether that move is drawn as it happens, and not as done.
+    pub is_smooth: bool,
+    /// Whether a sound `Transform` was read last.
+    pub is_sound: bool,
+    /// Whether its `Transform` lags behind [`Placement::drawn`]. Its row then knows what that holds.
+    pub is_ahead: bool,
+    /// Whether it has a parent or a child.
+    pub is_related: bool,
+}
+
+impl Placement {
+    pub fn new(entity: Entity) -> Self {
+        let Transform { position, rotation, .. } = Transform::default();
+        let [is_smooth, is_sound, is_ahead, is_related] = [false; 4];
+        let before = Pose::default();
+        Self { entity, position, rotation, before, round: u64::MAX, is_smooth, is_sound, is_ahead, is_related }
+    }
+
+    #[inline]
+    pub fn transform(&self, scale: glam::Vec3) -> Transform {
+        Transform { position: self.position, rotation: self.rotation, scale }
+    }
+
+    #[inline]
+    pub fn has_moved(&self, moves: &Moves) -> bool {
+        self.round == moves.round
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, transform: Transform, is_smooth: bool, moves: &mut Moves) {
+        if !self.has_moved(moves) {
+            moves.entities.push(self.entity);
+            (self.round, self.is_smooth) = (moves.round, false);
+        }
+        if !self.is_smooth {
+            self.before = self.rounded();
+        }
+        (self.position, self.rotation, self.is_smooth) = (transform.position, transform.rotation, is_smooth);
+    }
+
+    /// What its `Transform` should hold.
+    #[inline]
+    pub fn drawn(&self, moves: &Moves) -> Pose {
+        let (before, now) = (self.before, self.rounded());
+        match moves.shown_at.filter(|_| self.is_smooth && self.has_moved(moves)) {
+            // What has not changed keeps its last bit, which `lerp` would not.
+            Some(share) => Pose {
+                translation: before.translation + (now.translation - before.translation) * share,
+                rotation: if before.rotation == now.rotation {
+                    now.rotation
+                } else {
+                    before.rotation.lerp(now.rotation, share)
+                },
+            },
+            None => now,
+        }
+    }
+
+    #[inline]
+    fn rounded(&self) -> Pose {
+        Pose { translation: self.position.to_bevy(), rotation: self.rotation.to_bevy() }
+    }
+}
