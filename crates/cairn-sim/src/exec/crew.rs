@@ -2,7 +2,12 @@
 //!
 //! A step has hundreds of stages of a few microseconds each, too short to wake a thread for. So helpers join once
 //! and spin between stages. The calling thread can finish any stage alone, and never waits for a helper to arrive.
+//!
+//! Two hand-overs order all memory. The leader offers tasks with a release, which a claim acquires, so a task sees its
+//! job and all earlier stages. A helper counts its tasks as finished with a release, which the leader acquires before
+//! it goes on. Whatever else a task writes, atomic or not, relies on those two.
 
+use super::parts::{even_parts, part_count, tasks_of};
 use crate::Simd;
 use std::cell::Cell;
 use std::ops::Range;
@@ -161,9 +166,9 @@ impl Crew<'_> {
         let clock = self.shared_time.map(|total| (total, Instant::now()));
         let before = board.finished.0.load(Relaxed);
         for (worker, Apart(share)) in board.shares.iter().enumerate().rev() {
-            let [start, end] = tasks_of(worker, board.shares.len(), tasks).map(|task| task as u64);
+            let Range { start, end } = tasks_of(worker, board.shares.len(), tasks);
             share.job.store((&raw const job).cast_mut().cast(), Relaxed);
-            share.tasks.store(start << 32 | end, Release);
+            share.tasks.store((start as u64) << 32 | end as u64, Release);
         }
         let (own, mut spins) = (board.drain(0, 0) + board.drain_others(0), 0);
         while board.finished.0.load(Acquire) - before < tasks - own {
@@ -183,29 +188,14 @@ impl Crew<'_> {
     /// The same with one part for each worker. For many short passes over the same data, which then stays in one cache:
     /// to fetch it from another core takes longer than to wait for that core.
     pub fn share(&self, range: Range<usize>, grain: usize, job: RangeJob) {
-        self.run_parts(range.clone(), self.size().min(range.len() / grain), job);
+        self.run_parts(range.clone(), part_count(range.len(), grain, self.size()), job);
     }
 
     fn run_parts(&self, range: Range<usize>, parts: usize, job: RangeJob) {
         if self.board.is_some() && parts > 1 {
-            self.run(parts, &move |part, worker| {
-                let edge = |part: usize| range.start + range.len() * part / parts;
-                job(edge(part)..edge(part + 1), worker);
-            });
+            self.run(parts, &move |part, worker| job(even_parts(&range, parts, part..part + 1), worker));
         } else if !range.is_empty() {
             job(range, self.leader);
         }
     }
-}
-
-/// The first of `tasks` that is offered to one of `size` workers, and the first after its share.
-fn tasks_of(worker: usize, size: usize, tasks: usize) -> [usize; 2] {
-    [worker, worker + 1].map(|edge| (edge * tasks).div_ceil(size))
-}
-
-/// What [`Crew::share`] offers to one of `size` workers.
-pub(crate) fn share_of(worker: usize, size: usize, range: Range<usize>, grain: usize) -> Range<usize> {
-    let parts = (range.len() / grain).clamp(1, size);
-    let [start, end] = tasks_of(worker, size, parts).map(|part| range.start + range.len() * part / parts);
-    start..end
 }

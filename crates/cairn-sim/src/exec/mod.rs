@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod crew;
+mod parts;
 #[cfg(feature = "parallel")]
 mod pool;
 #[cfg(not(feature = "parallel"))]
@@ -9,7 +10,8 @@ mod pool;
 mod pool;
 mod shared;
 
-pub(crate) use crew::{Crew, share_of};
+pub(crate) use crew::Crew;
+pub(crate) use parts::{even_parts, part_count, share_of};
 pub(crate) use shared::{Shared, Slots};
 
 use crate::{Error, Simd};

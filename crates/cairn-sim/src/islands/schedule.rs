@@ -1,7 +1,7 @@
 //! The order in which a tile's ties are solved: by colour, and within a colour by where their bodies are.
 
 use super::{Cost, Group, OVERFLOW, Tie, TieKind};
-use crate::exec::{Crew, Shared};
+use crate::exec::{Crew, Shared, even_parts, part_count};
 use crate::lanes::MAX_WIDTH;
 use crate::storage::Key;
 use crate::tuning::TILE_BODIES;
@@ -66,11 +66,12 @@ impl Schedule {
         crew: Crew,
         Scheduler { unsorted, cursors }: &mut Scheduler,
     ) {
-        let (buckets, parts) = (colors * per_color, (ties.len() / GRAIN).clamp(1, crew.size()));
-        let ties_of = |part: usize| ties.len() * part / parts..ties.len() * (part + 1) / parts;
+        let (buckets, parts) = (colors * per_color, part_count(ties.len(), GRAIN, crew.size()));
+        let ties_of = |part: usize| even_parts(&(0..ties.len()), parts, part..part + 1);
         unsorted.resize(unsorted.len().max(ties.len()), Scheduled::default());
         cursors.clear();
         cursors.resize(parts * buckets, 0);
+        // A task owns its part of both, and later the places that its cursors lead to.
         let (unsorted, cursors) = (Shared::new(unsorted), Shared::new(cursors));
         let cursors_of = |part: usize| cursors.claim_range(part * buckets..(part + 1) * buckets);
         crew.run(parts, &|part, _| {

@@ -11,6 +11,8 @@ use std::ops::Range;
 
 /// The most rows that [`Rows::in_groups`] hands out together.
 pub(super) const GROUP: usize = 8;
+/// Fewer rows than this are solved sooner than they are handed to another thread.
+const GRAIN: usize = 12;
 
 /// The ties of a row. The lanes past `len` repeat the first id and have the ground at both ends, so they do nothing.
 pub(super) struct Ties {
@@ -128,14 +130,23 @@ impl<D: Dim, L: Lanes> Ends<D, L> {
     }
 }
 
+/// The rows of one colour.
+struct Color {
+    rows: Range<usize>,
+    /// The fewest of them that a thread may have.
+    grain: usize,
+    /// How many of them may be solved together.
+    group: usize,
+}
+
 /// The buffers behind [`Rows`], for a schedule's rigs or for the rest.
 #[derive(Default)]
 pub(super) struct Layout<Row, const RIGS: bool = false> {
     rows: Vec<Row>,
     /// By row: its part of the schedule.
     spans: Vec<Range<u32>>,
-    /// The rows of each colour in use, and whether they are independent.
-    colors: Vec<(Range<usize>, bool)>,
+    /// Those in use.
+    colors: Vec<Color>,
 }
 
 impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
@@ -148,9 +159,11 @@ impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
         self.spans.clear();
         self.colors.clear();
         for (color, ties) in schedule.colors(RIGS) {
-            let (first, width) = (self.spans.len(), if color == OVERFLOW { 1 } else { width });
+            // The ties without a colour may share bodies, so one thread takes them one at a time.
+            let (width, grain, group) = if color == OVERFLOW { (1, usize::MAX, 1) } else { (width, GRAIN, GROUP) };
+            let first = self.spans.len();
             self.spans.extend(ties.clone().step_by(width).map(|at| at as u32..ties.end.min(at + width) as u32));
-            self.colors.push((first..self.spans.len(), color != OVERFLOW));
+            self.colors.push(Color { rows: first..self.spans.len(), grain, group });
         }
         self.rows.resize_with(self.rows.len().max(self.spans.len()), Row::default);
         Rows { rows: Shared::new(&mut self.rows), spans: &self.spans, colors: &self.colors, schedule, sources }
@@ -161,36 +174,25 @@ impl<Row: Default, const RIGS: bool> Layout<Row, RIGS> {
 pub(super) struct Rows<'a, Row, Source> {
     rows: Shared<'a, Row>,
     spans: &'a [Range<u32>],
-    colors: &'a [(Range<usize>, bool)],
+    colors: &'a [Color],
     schedule: &'a Schedule,
     /// What the ties' ids index.
     sources: Shared<'a, Source>,
 }
 
 impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
-    /// Fewer rows than this are solved sooner than they are handed to another thread.
-    const GRAIN: usize = 12;
-
-    /// Each colour's rows, with the fewest that a thread may have of them.
-    fn colors(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        self.colors
-            .iter()
-            .map(|(rows, independent)| (rows.clone(), if *independent { Self::GRAIN } else { usize::MAX }))
-    }
-
     /// Runs `kernel` on each row, with its ties and the worker's number, a colour at a time.
     pub fn in_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
         let job = |rows, worker| self.run::<L>(rows, worker, &kernel);
         if crew.size() == 1 {
             return crew.share(0..self.spans.len(), usize::MAX, &job);
         }
-        self.colors().for_each(|(rows, grain)| crew.share(rows, grain, &job));
+        self.colors.iter().for_each(|color| crew.share(color.rows.clone(), color.grain, &job));
     }
 
     /// Runs `kernel` on a few rows of one colour at a time, with the worker's number.
     pub fn in_groups<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut [Row], usize) + Sync) {
-        for (rows, independent) in self.colors {
-            let (grain, group) = if *independent { (Self::GRAIN, GROUP) } else { (usize::MAX, 1) };
+        for &Color { ref rows, grain, group } in self.colors {
             let job = |rows, worker| {
                 L::enter(
                     #[inline(always)]
@@ -208,12 +210,12 @@ impl<Row: Send + Sync, Source: Send + Sync> Rows<'_, Row, Source> {
     /// For a `kernel` that writes no velocity. Each worker keeps the rows that it has in the other passes.
     pub fn in_any_order<L: Lanes>(&self, crew: Crew, kernel: impl Fn(&mut Row, &Ties, usize) + Sync) {
         let size = crew.size();
-        if size == 1 || self.spans.len() < 2 * Self::GRAIN {
+        if size == 1 || self.spans.len() < 2 * GRAIN {
             return self.in_order::<L>(crew, kernel);
         }
         crew.run(size, &|owner, worker| {
-            for (rows, grain) in self.colors() {
-                self.run::<L>(share_of(owner, size, rows, grain), worker, &kernel);
+            for color in self.colors {
+                self.run::<L>(share_of(owner, size, color.rows.clone(), color.grain), worker, &kernel);
             }
         });
     }
