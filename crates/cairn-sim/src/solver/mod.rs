@@ -4,30 +4,29 @@
 //! damped spring that pushes errors out, moves the bodies, and solves once more without the push, so that it
 //! leaves no speed behind. Small tiles go to one thread each. A large one is shared, colour by colour.
 
-mod block;
 mod bodies;
 mod contact;
+mod ends;
 mod gyroscope;
-mod hinge;
-mod joint;
+mod pin;
 mod rig;
 mod rows;
 mod softness;
 mod tile;
-mod tyre;
 mod wheels;
 
 pub(crate) use wheels::Rolling;
 
+use crate::body::Pose;
 use crate::broad_phase::{Placed, Placer};
 use crate::contacts::{Stored, Surface};
 use crate::exec::{Crew, Shared};
-use crate::islands::{Group, Scheduler};
+use crate::islands::{FIRST_SLOT, Group, Scheduler, TieKind};
 use crate::joint::Joint;
 use crate::lanes::dispatch;
 use crate::math::Twist;
 use crate::scratch::ByLanes;
-use crate::storage::Store;
+use crate::storage::{Key, Store};
 use crate::sweep::{Hit, Sweeper};
 use crate::vehicle::Vehicle;
 use crate::{Dim, Settings};
@@ -84,7 +83,7 @@ impl<D: Dim> Solver<'_, D> {
         const WORTH_SHARING: usize = 2000;
         let work = |&tile: &u32| {
             let group = &groups[tile as usize];
-            group.bodies.len() + group.ties[0].len() + group.ties[1].len()
+            group.bodies.len() + group.ties[TieKind::Joint as usize].len() + group.ties[TieKind::Patch as usize].len()
         };
         let (mut large, simd) = (0, crew.simd);
         if crew.size() > 1 {
@@ -108,5 +107,20 @@ impl<D: Dim> Solver<'_, D> {
         let (large, small) = tiles.split_at(large);
         large.iter().for_each(|&tile| solve(tile, crew, 0));
         crew.run(small.len(), &|task, worker| solve(small[task], Crew::solo(worker, simd), worker));
+    }
+
+    #[inline(always)]
+    fn pose(&self, body: Key) -> &Pose<D> {
+        if body.is_static() {
+            &self.statics.bodies[body.index()].state.pose
+        } else {
+            &self.moving.bodies[body.index()].state.pose
+        }
+    }
+
+    /// Of a moving body, in its tile.
+    #[inline(always)]
+    fn slot_of(&self, body: usize) -> usize {
+        (self.places[body] + FIRST_SLOT) as usize
     }
 }

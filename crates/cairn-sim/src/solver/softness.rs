@@ -10,6 +10,7 @@ use crate::tuning::{
     CAREFUL_SWEEP_SPEEDS, CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING, MAX_PUSH_SPEED, SWEEP_SPEEDS, Spring,
 };
 use crate::{Dim, Settings};
+use std::f32::consts::TAU;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Softness<L> {
@@ -21,7 +22,7 @@ pub(super) struct Softness<L> {
 
 impl Softness<f32> {
     fn new(spring: Spring, substep: f32) -> Self {
-        let turn = std::f32::consts::TAU * spring.rate_share;
+        let turn = TAU * spring.rate_share;
         let a = 2.0 * spring.damping_ratio + turn;
         Self { rate: turn / substep / a, scale: turn * a / (1.0 + turn * a) }
     }
@@ -33,6 +34,15 @@ impl Softness<f32> {
 }
 
 impl<L: Lanes> Softness<L> {
+    /// Of the springs that a game sets, in hertz. A frequency of 0 gives a rigid constraint on the speed alone.
+    #[inline(always)]
+    pub fn of_springs([frequency, damping_ratio]: [L; 2], tempo: &Tempo) -> Self {
+        let turn = frequency.times(TAU * tempo.substep);
+        let a = damping_ratio.times(2.0) + turn;
+        let scale = L::select(frequency.positive(), turn * a / (L::one() + turn * a), L::one());
+        Self { rate: frequency.times(TAU) * a.inverse_or_zero(), scale }
+    }
+
     /// The new total impulse of a constraint that pushes but never pulls. The total is clamped, not the
     /// increment, so a later pass can take back an overshoot. An open gap may close within the substep, and no more.
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::bodies::Bodies;
 use super::contact::{Carry, ContactRow};
-use super::joint::JointRow;
+use super::pin::PinRow;
 use super::rig::RigRow;
 use super::rows::{GROUP, Layout, Rows};
 use super::softness::Tempo;
@@ -23,7 +23,7 @@ struct Tile<'a, D: Dim, L: Lanes> {
     solver: &'a Solver<'a, D>,
     tempo: &'a Tempo,
     bodies: Bodies<'a, D>,
-    joints: Rows<'a, JointRow<D, L>, Joint<D>>,
+    pins: Rows<'a, PinRow<D, L>, Joint<D>>,
     rigs: Rows<'a, RigRow<D, L>, Joint<D>>,
     contacts: Rows<'a, ContactRow<D, L>, Stored<D>>,
     /// By worker.
@@ -33,7 +33,7 @@ struct Tile<'a, D: Dim, L: Lanes> {
 /// The buffers whose type depends on the lanes.
 #[derive(Default)]
 struct Buffers<D: Dim, L: Lanes> {
-    joints: Layout<JointRow<D, L>>,
+    pins: Layout<PinRow<D, L>>,
     rigs: Layout<RigRow<D, L>, true>,
     contacts: Layout<ContactRow<D, L>>,
     carries: Vec<[Carry<D, L>; GROUP]>,
@@ -48,14 +48,14 @@ pub(super) fn solve<D: Dim, L: Lanes>(
     workspace: &mut Workspace<D>,
 ) {
     group.update_schedules(solver.places, crew, &mut workspace.scheduler);
-    let Buffers::<D, L> { joints, rigs, contacts, carries } = workspace.rows.get();
+    let Buffers::<D, L> { pins, rigs, contacts, carries } = workspace.rows.get();
     carries.resize_with(solver.reports.len(), Default::default);
     let tile = Tile {
         solver,
         tempo,
         carries: Shared::new(carries),
         bodies: Bodies::new(&group.bodies, solver.reports.len(), solver.any_locks, &mut workspace.bodies),
-        joints: joints.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
+        pins: pins.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
         rigs: rigs.arrange(&group.schedules[TieKind::Joint as usize], solver.joints, L::WIDTH),
         contacts: contacts.arrange(&group.schedules[TieKind::Patch as usize], solver.patches, L::WIDTH),
     };
@@ -123,7 +123,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
             #[inline(always)]
             |blocks, _| bodies.load::<L>(solver, tempo, blocks),
         );
-        self.joints.in_order::<L>(
+        self.pins.in_order::<L>(
             crew,
             #[inline(always)]
             |row, ties, worker| row.prepare(solver, bodies, tempo, ties, bodies.spare_slot(worker)),
@@ -160,10 +160,10 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
     #[inline(never)]
     fn solve_joints<const PUSH: bool>(&self, crew: Crew) {
         let Self { bodies, tempo, .. } = *self;
-        self.joints.in_groups::<L>(
+        self.pins.in_groups::<L>(
             crew,
             #[inline(always)]
-            move |rows, _| JointRow::solve::<PUSH>(rows, &bodies, tempo),
+            move |rows, _| PinRow::solve::<PUSH>(rows, &bodies, tempo),
         );
         self.solve_rigs(crew, PUSH);
     }
@@ -214,7 +214,7 @@ impl<D: Dim, L: Lanes> Tile<'_, D, L> {
 
     fn finish_joints(&self, crew: Crew) {
         let solver = self.solver;
-        self.joints.in_any_order::<L>(
+        self.pins.in_any_order::<L>(
             crew,
             #[inline(always)]
             |row, ties, _| row.finish(solver, self.tempo, ties),

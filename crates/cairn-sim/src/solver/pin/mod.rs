@@ -1,21 +1,22 @@
 //! Solves pins. Unlike a contact's, a joint's arms turn in every substep, or chains would stretch.
 
+mod hinge;
+
 use super::Solver;
 use super::bodies::Bodies;
-use super::hinge::HingeRow;
-use super::rows::{Ends, Ties, Twists};
+use super::ends::{Ends, Twists};
+use super::rows::Ties;
 use super::softness::Tempo;
 use crate::Dim;
-use crate::body::Pose;
 use crate::islands::Cost;
 use crate::joint::PinState;
 use crate::lanes::{Lanes, gather, lanes_of, unroll};
 use crate::math::{Angular, Linear, Rotation, Symmetric, Vector, cross, spin_cross};
-use crate::storage::Key;
+use hinge::HingeRow;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub(super) struct JointRow<D: Dim, L: Lanes> {
+pub(super) struct PinRow<D: Dim, L: Lanes> {
     /// Whether any lane has a hinge. A lane without one gets no impulse from it.
     hinged: bool,
     ends: Ends<D, L>,
@@ -34,17 +35,6 @@ pub(super) struct JointRow<D: Dim, L: Lanes> {
     /// The impulses of all substeps so far.
     total: Linear<D, L>,
     hinge: HingeRow<L>,
-}
-
-impl<D: Dim> Solver<'_, D> {
-    #[inline(always)]
-    pub(super) fn pose(&self, body: Key) -> &Pose<D> {
-        if body.is_static() {
-            &self.statics.bodies[body.index()].state.pose
-        } else {
-            &self.moving.bodies[body.index()].state.pose
-        }
-    }
 }
 
 /// The velocity of the point at `arm` for a unit impulse there along each axis, through rotation alone.
@@ -71,7 +61,7 @@ fn point_response<D: Dim, L: Lanes>(inertia: &Symmetric<L, D::Spins>, arm: Linea
     response
 }
 
-impl<D: Dim, L: Lanes> JointRow<D, L> {
+impl<D: Dim, L: Lanes> PinRow<D, L> {
     #[inline(always)]
     fn is_hinged(&self) -> bool {
         D::AXES == 2 && self.hinged

@@ -1,11 +1,11 @@
 //! The limits of a 2D pin.
 
-use super::rows::{Ends, Twists};
-use super::softness::Tempo;
 use crate::Dim;
 use crate::joint::{Hinge, HingeState};
 use crate::lanes::{Lanes, unroll};
 use crate::math::{Angular, Rotation, Vector};
+use crate::solver::ends::{Ends, Twists};
+use crate::solver::softness::Tempo;
 use crate::tuning::FAR;
 
 #[derive(Clone, Copy, Default)]

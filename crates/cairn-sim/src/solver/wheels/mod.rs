@@ -2,21 +2,22 @@
 //!
 //! A wheel's directions are fixed within a step, so the bodies' own warm start covers it.
 
+mod tyre;
+
 use super::Solver;
 use super::bodies::Bodies;
 use super::softness::Tempo;
-use super::tyre::Tyre;
 use crate::Dim;
 use crate::exec::Shared;
-use crate::islands::FIRST_SLOT;
 use crate::lanes::Lanes;
 use crate::math::{Twist, Vector, spin_of, spin_vector};
 use crate::vehicle::{Footing, STANDARD_GRAVITY, Vehicle, WheelMotion};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
+use tyre::Tyre;
 
-/// In m/s.
+/// In m/s, for a vehicle that sets none.
 const TOP_SPEED: f32 = 50.0;
 /// Below this, in m/s, anti-lock brakes lock.
 const WALKING_SPEED: f32 = 1.0;
@@ -160,7 +161,7 @@ impl<D: Dim> Row<D> {
         self.chassis =
             Side::new(bodies, self.chassis.slot, directions, [arm, arm + footing.raise, arm + footing.raise], 1.0);
         self.ground = footing.ground.moving().map(|ground| {
-            let slot = (solver.places[ground as usize] + FIRST_SLOT) as usize;
+            let slot = solver.slot_of(ground as usize);
             grounds.push(Side::new(
                 bodies,
                 slot,
@@ -277,7 +278,7 @@ impl<D: Dim> Wheels<D> {
 
     fn add(&mut self, solver: &Solver<D>, bodies: &Bodies<D>, tempo: &Tempo, vehicle: &Vehicle, chassis: usize) {
         let (Vehicle { def, input, wheels, .. }, substep) = (vehicle, tempo.substep);
-        let (mass, slot) = (solver.moving.bodies[chassis].mass(), (solver.places[chassis] + FIRST_SLOT) as usize);
+        let (mass, slot) = (solver.moving.bodies[chassis].mass(), solver.slot_of(chassis));
         let (weight, first) = (mass * STANDARD_GRAVITY * tempo.unit * substep, self.rows.len());
         let stiffness_of = |index: usize| wheels[index].role.stiffness(&def.wheels[index], tempo.unit);
         let bar_of = |index: usize| def.wheels[index].anti_roll * stiffness_of(index) * wheels[index].role.burden;
@@ -285,7 +286,7 @@ impl<D: Dim> Wheels<D> {
             let (role, motion, stiffness) = (&wheel.role, &wheel.motion, stiffness_of(index));
             let (carried, handbrake) = (mass * role.burden * substep, input.handbrake * role.handbrake);
             let rim_mass = 0.5 * wheel_def.mass_share * mass;
-            let is_watched = def.anti_lock && input.brake > 0.0 && handbrake == 0.0;
+            let is_anti_locked = def.anti_lock && input.brake > 0.0 && handbrake == 0.0;
             self.rows.push(Row {
                 chassis: Side { slot, ..Side::default() },
                 reach: role.travel,
@@ -303,7 +304,7 @@ impl<D: Dim> Wheels<D> {
                 top_speed: def.top_speed.unwrap_or(TOP_SPEED * tempo.unit),
                 brake: (input.brake * role.brake + handbrake) * def.braking * weight,
                 // A little past the peak, where the tyre gives its all.
-                unbraked: (1.0 - 1.2 * wheel_def.peak_slip - 0.01).greater(0.0).zero_unless(is_watched),
+                unbraked: (1.0 - 1.2 * wheel_def.peak_slip - 0.01).greater(0.0).zero_unless(is_anti_locked),
                 rim_speed: motion.spin * wheel_def.radius,
                 ..Row::default()
             });
