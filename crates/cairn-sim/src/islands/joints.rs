@@ -1,5 +1,6 @@
 //! What the islands know of joints beyond their ties.
 
+use super::ties::moving_body;
 use super::{Effort, Islands, TieKind};
 use crate::storage::Key;
 
@@ -7,7 +8,7 @@ impl Islands {
     /// The joint is tied and awake.
     pub fn set_joint_effort(&mut self, id: u32, bodies: [Key; 2], substeps: u32) {
         let (kind, effort) = (TieKind::Joint as usize, Effort::of(substeps));
-        let index = self.members[bodies[0].min(bodies[1]).index()].group;
+        let index = self.members[moving_body(bodies)].group;
         let group = &mut self.groups[index as usize];
         let tie = &mut group.ties[kind][self.tie_places[kind][id as usize] as usize];
         group.changed |= std::mem::replace(&mut tie.effort, effort) > effort;

@@ -37,6 +37,7 @@ pub(super) struct Outline {
     first: u32,
     grounded: bool,
     jointed: bool,
+    /// The least that its bodies need, and the most that they may keep.
     effort: [Effort; 2],
 }
 
@@ -70,7 +71,7 @@ impl Islands {
             let root = |body: usize| parents[self.places[body] as usize] as usize;
             group.ties[TieKind::Joint as usize].iter().for_each(|tie| outlines[root(tie.body())].jointed = true);
             for tie in &group.ties[TieKind::Patch as usize] {
-                if !tie.bodies.iter().all(|&body| self.can_move([body; 2])) {
+                if !tie.bodies.iter().all(|&body| self.is_dynamic(body)) {
                     outlines[root(tie.body())].grounded = true;
                 }
             }
@@ -106,6 +107,7 @@ impl Islands {
                 let ([least, most], member) = (outlines[root as usize].effort, &mut self.members[id as usize]);
                 let effort = member.bracing.clamp(least, most);
                 if std::mem::replace(&mut member.bracing, effort) != effort {
+                    // Also where it fell, since the group must then be shared out too.
                     raised = raised.max(effort).max(Effort(1));
                 }
             }
