@@ -30,9 +30,9 @@ impl<'a> Lists<'a> {
     #[inline(always)]
     pub fn get<L: Lanes>(&self, index: usize) -> [L; 4] {
         if index < self.shortest {
-            // SAFETY: no list is shorter than `shortest`.
             gather_quads(
                 #[inline(always)]
+                // SAFETY: no list is shorter than `shortest`.
                 |lane| unsafe { self.lists[lane].get_unchecked(index) },
             )
         } else {

@@ -7,6 +7,7 @@
 
 mod level;
 mod lists;
+mod prefetch;
 mod record;
 mod scalar;
 mod stack;
@@ -15,10 +16,11 @@ mod wide;
 pub use level::Simd;
 pub(crate) use level::dispatch;
 pub(crate) use lists::Lists;
+pub(crate) use prefetch::{prefetch, prefetch_bytes};
 pub(crate) use record::{
-    Record, as_floats, as_floats_mut, gather, gather_quads, record, scatter, scatter_raw, scatter_to,
+    Record, as_floats, as_floats_mut, gather, gather_quads, gather_raw, lanes_of, record, scatter, scatter_raw,
+    scatter_to,
 };
-pub(crate) use record::{gather_raw, lanes_of};
 pub(crate) use stack::Stack;
 #[allow(unused_imports, reason = "a target without vectors has none")]
 pub(crate) use wide::*;
@@ -162,24 +164,6 @@ pub(crate) fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub(crate) fn lanes_where(mask: impl Mask, count: usize) -> impl Iterator<Item = usize> {
     set_bits(mask.bits() & ((1 << count) - 1))
-}
-
-/// Asks for a value to be brought into cache, for a gather that is soon to come.
-#[inline(always)]
-pub(crate) fn prefetch<T>(value: *const T) {
-    prefetch_bytes(value.cast(), if align_of::<T>() < 64 { size_of::<T>() } else { size_of::<T>() - 63 });
-}
-
-/// The same for the lines that hold `count` bytes.
-#[inline(always)]
-pub(crate) fn prefetch_bytes(first: *const u8, count: usize) {
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..(count - 1).div_ceil(64) + 1 {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add((64 * line).min(count - 1)).cast()) };
-    }
-    let _ = (first, count);
 }
 
 /// One value per lane, from a batch that may be short. The rest repeat its last.

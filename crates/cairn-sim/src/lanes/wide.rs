@@ -218,14 +218,14 @@ mod eight {
 
     #[inline(always)]
     fn join(low: Quad, high: Quad) -> __m256 {
-        // SAFETY: as above, and each pointer is to four floats.
+        // SAFETY: both users of this module have AVX, and each pointer is to four floats.
         unsafe { _mm256_loadu2_m128(high.as_ptr(), low.as_ptr()) }
     }
 
     #[inline(always)]
     fn split(both: __m256, lane: usize, put: &mut impl FnMut(usize, Quad)) {
         let (mut low, mut high) = ([0.0; 4], [0.0; 4]);
-        // SAFETY: as above, and each pointer is to four floats.
+        // SAFETY: both users of this module have AVX, and each pointer is to four floats.
         unsafe { _mm256_storeu2_m128(high.as_mut_ptr(), low.as_mut_ptr(), both) };
         put(lane, low);
         put(lane + 4, high);

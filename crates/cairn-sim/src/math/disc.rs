@@ -1,6 +1,6 @@
 //! The part of a disc that a line cuts off.
 
-use super::rotation::polynomial;
+use super::polynomial::polynomial;
 use crate::lanes::Lanes;
 use std::f32::consts::{FRAC_PI_2, PI};
 

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod disc;
+mod polynomial;
 mod rotation;
 mod segment;
 mod space;

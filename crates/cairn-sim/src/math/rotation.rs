@@ -1,5 +1,6 @@
 //! Rotations, as unit quaternions. In 2D only the Z and W parts exist.
 
+use super::polynomial::polynomial;
 use super::{Angular, Linear, Vector, spin_of, spin_vector};
 use crate::Dim;
 use crate::engine::Engine;
@@ -17,16 +18,6 @@ record! {
         /// The cosine of half the angle.
         w: L,
     }
-}
-
-/// Horner's rule, with the constant term first.
-#[inline(always)]
-pub(super) fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
-    let mut sum = L::splat(coefficients[N - 1]);
-    for i in 1..N {
-        sum = sum * x + L::splat(coefficients[N - 1 - i]);
-    }
-    sum
 }
 
 #[inline(always)]

@@ -41,7 +41,7 @@ impl<D: Dim> Store<D> {
         }
         let count =
             |flag| self.colliders.iter().zip(&colliders).filter(|(c, used)| **used && c.traits.contains(flag)).count();
-        let counts = [super::Traits::SENSOR, super::Traits::CONTINUOUS].map(count);
+        let counts = [Traits::SENSOR, Traits::CONTINUOUS].map(count);
         ensure!(counts == [self.sensors, self.continuous], "the sensors or continuous shapes are miscounted");
         ensure!(waypoints == self.waypoints.len(), "a waypoint has leaked");
         ensure!(self.tree.has_size(D::AXES, placed), "the tree does not hold the {placed} enabled colliders");

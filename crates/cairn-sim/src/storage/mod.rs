@@ -4,12 +4,14 @@ mod adjacency;
 mod check;
 mod collider;
 mod common;
+mod records;
 mod shapes;
 mod slab;
 
 pub(crate) use adjacency::Adjacency;
-pub(crate) use collider::{Collider, Form, Kind, Motion, Placement, Solid, Track, Traits};
+pub(crate) use collider::{Collider, Kind, Traits};
 pub(crate) use common::Common;
+pub(crate) use records::{Form, Motion, Placement, Solid, Track};
 pub(crate) use slab::{Slab, put};
 
 use crate::broad_phase::Tree;

@@ -76,7 +76,7 @@ impl<D: Dim> Store<D> {
     fn retire(&mut self, slot: u32) {
         let collider = &mut self.colliders[slot as usize];
         if matches!(collider.kind, Kind::Hull | Kind::Mesh) {
-            // Lets go of it.
+            // A released collider stays in its slab, and must not keep a hull or mesh alive.
             collider.shape = Common::new(Shape::ball(1.0));
             collider.geometry = collider.shape.geometry.clone();
         }
