@@ -122,12 +122,15 @@ impl<'a, D: Dim, L: Lanes> Batch<'a, D, L> {
     }
 }
 
+/// What [`measure`] reuses.
+pub(crate) type MeasureBuffers<D> = (Buffers<D, f32>, Outcomes<D>);
+
 /// One pair as it stands now, however far apart.
 pub(crate) fn measure<D: Dim>(
     kinds: [Kind; 2],
     probe: Probe<D>,
     unit: f32,
-    (buffers, outcomes): &mut (Buffers<D, f32>, Outcomes<D>),
+    (buffers, outcomes): &mut MeasureBuffers<D>,
 ) -> Outcome<D> {
     outcomes.clear();
     buffers.unit = unit;

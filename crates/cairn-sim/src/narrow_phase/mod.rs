@@ -16,7 +16,7 @@ mod polytopes;
 mod rounded;
 mod smooth;
 
-pub(crate) use batch::{Batch, Outcomes, measure};
+pub(crate) use batch::{Batch, MeasureBuffers, Outcomes, measure};
 pub(crate) use convex::Detail;
 pub(crate) use facet::edge_inward;
 pub(crate) use manifold::{Manifold, Merger};

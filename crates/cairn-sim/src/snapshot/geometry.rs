@@ -13,7 +13,7 @@ pub(super) type Fingerprint = [u8; 16];
 pub(super) type AnyShared = Arc<dyn Any + Send + Sync>;
 
 /// Geometry that is kept behind a pointer. All other geometry is a few numbers.
-pub(crate) trait Shared: Serialize + DeserializeOwned + Any + Send + Sync {
+pub(crate) trait SharedGeometry: Serialize + DeserializeOwned + Any + Send + Sync {
     /// Keeps equal bytes of different types apart.
     const SEED: u64;
 
@@ -23,11 +23,11 @@ pub(crate) trait Shared: Serialize + DeserializeOwned + Any + Send + Sync {
     }
 }
 
-impl<D: Dim> Shared for Hull<D> {
+impl<D: Dim> SharedGeometry for Hull<D> {
     const SEED: u64 = D::AXES as u64;
 }
 
-impl<D: Dim> Shared for Mesh<D> {
+impl<D: Dim> SharedGeometry for Mesh<D> {
     const SEED: u64 = 4 + D::AXES as u64;
 }
 
@@ -86,7 +86,7 @@ impl KnownGeometry {
         }
     }
 
-    fn learn_shared<T: Shared>(&mut self, shared: &Arc<T>) {
+    fn learn_shared<T: SharedGeometry>(&mut self, shared: &Arc<T>) {
         let entry = Arc::make_mut(&mut self.by_address).entry(Arc::as_ptr(shared).addr());
         let (fingerprint, _) = entry.or_insert_with(|| (shared.encode().0, shared.clone()));
         Arc::make_mut(&mut self.by_fingerprint).entry(*fingerprint).or_insert_with(|| shared.clone());

@@ -2,7 +2,7 @@
 //!
 //! `serde` passes no context down, so the scope is the thread's.
 
-use super::geometry::{AnyShared, Fingerprint, KnownGeometry, Shared};
+use super::geometry::{AnyShared, Fingerprint, KnownGeometry, SharedGeometry};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Cow;
@@ -51,14 +51,14 @@ pub(super) fn refuse<E: de::Error>(reason: String) -> E {
     error
 }
 
-pub(crate) fn serialize<T: Shared, S: Serializer>(shared: &Arc<T>, to: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<T: SharedGeometry, S: Serializer>(shared: &Arc<T>, to: S) -> Result<S::Ok, S::Error> {
     match SCOPE.with_borrow_mut(|scope| scope.as_mut().map(|scope| scope.mention(shared))) {
         Some(mention) => mention.serialize(to),
         None => T::serialize(shared, to),
     }
 }
 
-pub(crate) fn deserialize<'de, T: Shared, D: Deserializer<'de>>(from: D) -> Result<Arc<T>, D::Error> {
+pub(crate) fn deserialize<'de, T: SharedGeometry, D: Deserializer<'de>>(from: D) -> Result<Arc<T>, D::Error> {
     if SCOPE.with_borrow(Option::is_none) {
         return T::deserialize(from).map(Arc::new);
     }
@@ -69,7 +69,7 @@ pub(crate) fn deserialize<'de, T: Shared, D: Deserializer<'de>>(from: D) -> Resu
 
 impl Scope {
     /// Equal geometry is mentioned in full once, whether or not it shares memory.
-    fn mention<T: Shared>(&mut self, shared: &Arc<T>) -> Mention<'static> {
+    fn mention<T: SharedGeometry>(&mut self, shared: &Arc<T>) -> Mention<'static> {
         let address = Arc::as_ptr(shared).addr();
         if let Some(&(number, _)) = self.by_address.get(&address) {
             return Mention::Again(number);
@@ -85,7 +85,7 @@ impl Scope {
         }
     }
 
-    fn find<T: Shared>(&mut self, mention: Mention) -> Result<Arc<T>, &'static str> {
+    fn find<T: SharedGeometry>(&mut self, mention: Mention) -> Result<Arc<T>, &'static str> {
         const UNSOUND: &str = "hold a hull or mesh that cannot be built";
         let found: AnyShared = match mention {
             Mention::Again(number) => return self.read.get(number).ok_or(UNSOUND)?.clone().downcast().or(Err(UNSOUND)),

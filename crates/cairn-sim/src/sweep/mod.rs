@@ -7,7 +7,7 @@ pub(crate) use tunnelling::{Hit, Obstacles};
 use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Bounds, Linear, Vector};
-use crate::narrow_phase::{Buffers, Detail, Hint, Outcomes, Probe, measure};
+use crate::narrow_phase::{Detail, Hint, MeasureBuffers, Probe, measure};
 use crate::storage::{Collider, Form, Key, Kind, Placement, Solid};
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Sweeper<D: Dim> {
     pub sensed: Vec<([Key; 2], Linear<D>)>,
     near: Vec<u32>,
     facets: Vec<u32>,
-    narrow_phase: (Buffers<D, f32>, Outcomes<D>),
+    narrow_phase: MeasureBuffers<D>,
 }
 
 /// A convex shape, or one facet of a mesh.

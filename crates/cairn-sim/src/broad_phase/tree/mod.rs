@@ -181,7 +181,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub fn item(&self, leaf: u32, lane: usize) -> u32 {
+    fn item(&self, leaf: u32, lane: usize) -> u32 {
         self.nodes[leaf as usize].children[lane]
     }
 

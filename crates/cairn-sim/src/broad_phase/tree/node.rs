@@ -175,6 +175,12 @@ impl Node {
         Self { boxes, children, parent: NONE, built_girth: 1.0, count: 0, height, changed: false, unfitted: false }
     }
 
+    /// One bit for each lane in use. A search must keep to them, since an infinite box overlaps the empty ones too.
+    #[inline(always)]
+    pub fn used_lanes(&self) -> u32 {
+        (1 << self.count) - 1
+    }
+
     #[inline(always)]
     pub fn push(&mut self, child: u32, bounds: &Aabb) {
         let lane = self.count as usize % FANOUT;

@@ -31,8 +31,7 @@ impl Tree {
                 let (index, lanes) = stack[len];
                 let node = &other.nodes[index as usize];
                 if node.height > 0 {
-                    // An infinite box overlaps the empty lanes too.
-                    for child in set_bits(node.boxes.overlapping(&all) & ((1 << node.count) - 1)) {
+                    for child in set_bits(node.boxes.overlapping(&all) & node.used_lanes()) {
                         let near = own.boxes.overlapping::<D, L>(&node.boxes.splat(child)) & lanes;
                         stack[len] = (node.children[child % FANOUT], near);
                         len += usize::from(near != 0);
@@ -41,7 +40,7 @@ impl Tree {
                 }
                 let (earlier, mut new) = (&other.earlier[index as usize], 0);
                 for lane in set_bits(lanes) {
-                    let overlap = node.boxes.overlapping::<D, L>(&own.boxes.splat(lane)) & ((1 << node.count) - 1);
+                    let overlap = node.boxes.overlapping::<D, L>(&own.boxes.splat(lane)) & node.used_lanes();
                     new |= u64::from(overlap & !earlier.overlapping::<D, L>(&before.splat(lane))) << (FANOUT * lane);
                 }
                 set_bits(new)

@@ -53,7 +53,7 @@ impl Sweep<'_> {
                     for first in (0..FANOUT).step_by(L::WIDTH) {
                         hits |= self.gauge.measure::<D, L>(&node.boxes, first, L::zero()).1.bits() << first;
                     }
-                    hits &= (1 << node.count) - 1;
+                    hits &= node.used_lanes();
                     let batch = select_unpredictable(node.height == 0, &mut self.items, &mut below);
                     let mut len = batch.len;
                     for lane in 0..FANOUT {
@@ -79,15 +79,14 @@ impl Sweep<'_> {
 impl Tree {
     /// Calls `visit` with each leaf that has items overlapping `bounds`, and one bit for each of them.
     #[inline(always)]
-    pub fn for_each_leaf<D: Dim, L: Lanes>(&self, bounds: &Bounds<D>, mut visit: impl FnMut(u32, u32)) {
+    fn for_each_leaf<D: Dim, L: Lanes>(&self, bounds: &Bounds<D>, mut visit: impl FnMut(u32, u32)) {
         let bounds = Bounds::<D, L>::splat(bounds);
         let (mut stack, mut len) = ([0; FANOUT * MAX_HEIGHT], usize::from(self.root != NONE));
         stack[0] = self.root;
         while len > 0 {
             len -= 1;
             let node = &self.nodes[stack[len] as usize];
-            // An infinite box overlaps the empty lanes too.
-            let hits = node.boxes.overlapping(&bounds) & ((1 << node.count) - 1);
+            let hits = node.boxes.overlapping(&bounds) & node.used_lanes();
             if node.height > 0 {
                 for lane in set_bits(hits) {
                     stack[len] = node.children[lane % FANOUT];

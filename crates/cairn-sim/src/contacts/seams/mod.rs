@@ -11,7 +11,7 @@ use super::update::Updater;
 use crate::Dim;
 use crate::lanes::Lanes;
 use crate::math::{Linear, Vector};
-use crate::narrow_phase::{self, Manifold, Outcome, Outcomes};
+use crate::narrow_phase::{Manifold, MeasureBuffers, Outcome};
 use crate::storage::{Collider, Kind, Traits};
 use crate::tuning::{FAR, MARGIN, SEAM_HEIGHT};
 use faces::{Face, face_toward, face_under, has_faces, may_be_on_rim};
@@ -24,7 +24,7 @@ const LEVEL: f32 = 2e-3;
 #[derive(Default)]
 pub(super) struct Buffers<D: Dim> {
     facets: Vec<u32>,
-    narrow_phase: (narrow_phase::Buffers<D, f32>, Outcomes<D>),
+    narrow_phase: MeasureBuffers<D>,
 }
 
 fn is_square<D: Dim>(a: Linear<D>, b: Linear<D>) -> bool {

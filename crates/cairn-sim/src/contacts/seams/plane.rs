@@ -2,7 +2,7 @@
 
 use crate::Dim;
 use crate::math::{Linear, Rotation, Vector, tangents};
-use crate::narrow_phase::{Buffers, Detail, Hint, Manifold, Outcomes, Probe, measure};
+use crate::narrow_phase::{Detail, Hint, Manifold, MeasureBuffers, Probe, measure};
 use crate::shape::Facet;
 use crate::storage::{Collider, Kind, Placement, Solid};
 
@@ -11,7 +11,7 @@ pub(super) fn against_plane<D: Dim>(
     [piece, shape]: [&Collider<D>; 2],
     (point, normal): (Linear<D>, Linear<D>),
     unit: f32,
-    buffers: &mut (Buffers<D, f32>, Outcomes<D>),
+    buffers: &mut MeasureBuffers<D>,
 ) -> Manifold<D> {
     let (ground, Solid { form, placement }) = (&piece.solid, &shape.solid);
     let size = 4.0 * (form.reach + form.radius + (placement.travel - ground.placement.travel).length());
