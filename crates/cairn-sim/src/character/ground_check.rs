@@ -1,7 +1,6 @@
 //! Whether an ordinary body stands on something.
 
-use super::Ground;
-use super::walker::ground_velocity;
+use super::{Ground, ground_velocity};
 use crate::error::not_negative;
 use crate::query::frame_of;
 use crate::query::geometry::Convex;

@@ -9,19 +9,20 @@ mod d2;
 mod d3;
 #[cfg(feature = "decomposition")]
 mod decomposition;
+mod def;
 mod drawing;
 mod extent;
 mod height_field;
 mod hull;
 mod mass;
 mod mesh;
-mod part;
 mod scale;
 mod source;
 mod tilemap;
 mod triangles;
 
 pub(crate) use check::{check_material, unit_rotation, unit_turn};
+pub use def::{OneWay, Shape};
 pub(crate) use drawing::edges_of;
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
@@ -30,7 +31,6 @@ pub(crate) use hull::{HullData, Plate, build as build_hull};
 pub(crate) use mass::{even_spread, mass_properties};
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;
-pub use part::{OneWay, Shape};
 pub use source::{MeshPart, MeshSource};
 pub use tilemap::Tilemap;
 

@@ -5,17 +5,21 @@ mod characters;
 mod clock;
 mod editing;
 mod entry;
+mod forces;
 mod hash;
 mod joint_api;
 mod joint_load;
 mod joints;
 mod motion;
 mod passing;
+mod placing;
 mod review;
 mod sensors;
+mod settings;
 mod sleep;
 mod state;
 mod step;
+mod targets;
 mod touching;
 mod tunnelling;
 mod validate;
@@ -76,7 +80,7 @@ pub struct World<D: Dim> {
     events: Events<D>,
     stats: Stats,
     clock: clock::Clock<D>,
-    forces: motion::Forces<D>,
+    forces: forces::Forces<D>,
     pub(crate) waters: crate::water::Waters<D>,
     /// The kinematic bodies that are on their way to a target, with the time left.
     targets: BTreeMap<BodyId, f32>,
@@ -103,16 +107,6 @@ impl<D: Dim> World<D> {
         Ok(Self { settings, ..Self::default() })
     }
 
-    /// The settings in use.
-    pub fn settings(&self) -> &Settings<D> {
-        &self.settings
-    }
-
-    /// Changes the settings from the next step on. Forbidding sleep wakes every body.
-    pub fn set_settings(&mut self, settings: Settings<D>) -> Result<(), Error> {
-        (D::entry().set_settings)(self, settings)
-    }
-
     /// Advances by one fixed step, on the threads of rayon's global pool if there is enough work for them.
     pub fn step(&mut self) {
         self.step_with(&Executor::default());
@@ -131,16 +125,6 @@ impl<D: Dim> World<D> {
     /// What the last step did.
     pub fn stats(&self) -> &Stats {
         &self.stats
-    }
-
-    /// The acceleration of a free body.
-    pub fn gravity(&self) -> D::Vector {
-        self.settings.gravity
-    }
-
-    /// Changes gravity from the next step on. That wakes nothing; [`wake_all`](Self::wake_all) does.
-    pub fn set_gravity(&mut self, gravity: impl Into<D::Vector>) -> Result<(), Error> {
-        self.set_settings(Settings { gravity: gravity.into(), ..self.settings })
     }
 
     /// How many steps have run.

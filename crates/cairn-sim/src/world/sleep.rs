@@ -6,7 +6,7 @@ use crate::lanes::Lanes;
 use crate::math::{Twist, Vector};
 use crate::storage::{Key, Motion};
 use crate::tuning::{CONTACT_SPRING, REGROUP_PERIOD, TOWER_PERIOD};
-use crate::{Dim, Error, Settings};
+use crate::{Dim, Settings};
 
 impl<D: Dim> World<D> {
     /// Wakes a body's island if it sleeps, and makes the body wait its full time before it sleeps again.
@@ -139,26 +139,5 @@ impl<D: Dim> World<D> {
 
     pub(super) fn is_awake(&self, body: Key) -> bool {
         body.moving().is_some_and(|body| self.islands.is_awake(body))
-    }
-
-    pub(super) fn change_settings(&mut self, settings: Settings<D>) -> Result<(), Error> {
-        settings.check()?;
-        if settings.units_per_meter != self.settings.units_per_meter && self.body_count() > 0 {
-            return Err(Error::invalid("units_per_meter", "cannot change while the world has bodies"));
-        }
-        let before = std::mem::replace(&mut self.settings, settings);
-        if self.waters.adapt(&before, &settings) {
-            self.rouse_all();
-        }
-        let (wake, retime) =
-            (before.allow_sleep && !settings.allow_sleep, before.fixed_timestep != settings.fixed_timestep);
-        for index in 0..if wake || retime { self.stores.moving.bodies.len() } else { 0 } {
-            let body = &self.stores.moving.bodies[index];
-            if body.is_alive() && (wake || !body.sleeping) {
-                self.rouse(Key(index as u32));
-                self.refresh_body(Key(index as u32));
-            }
-        }
-        Ok(())
     }
 }

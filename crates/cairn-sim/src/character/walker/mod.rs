@@ -3,16 +3,18 @@
 //! The parts along and across up are taken apart, so gravity never drags a character down a slope that it can stand on,
 //! and walking never lifts it up one that it cannot.
 
+mod overlaps;
+mod planes;
+mod report;
+
 use super::def::Rules;
 use super::surroundings::{Buffers, Meeting, Surroundings};
-use super::{Bump, Ground, Slide};
-use crate::query::{Probe, Search, frame_of};
-use crate::storage::{Collider, NONE, Traits};
+use crate::query::{Probe, Search};
+use crate::storage::Traits;
 use crate::{Dim, QueryFilter, Simd, World};
 use glam::DVec3;
+use planes::{MOST_PLANES, Planes};
 
-/// The most surfaces that one part of a move slides along.
-const MOST_PLANES: usize = 6;
 /// A long move on the ground is cut into at most this many strides, each of which may step or snap.
 const MOST_STRIDES: f64 = 64.0;
 /// The sine of the tilt below which a groove between steep faces holds a character like ground.
@@ -38,36 +40,6 @@ impl Footing {
     /// On ground that has the contact's own normal.
     pub fn level(meeting: Meeting, up: DVec3) -> Self {
         Self { meeting, normal: meeting.normal, height: meeting.point.dot(up) }
-    }
-}
-
-/// The normals that limit a motion.
-#[derive(Default)]
-struct Planes {
-    normals: [DVec3; MOST_PLANES],
-    len: usize,
-}
-
-impl Planes {
-    fn add(&mut self, normal: DVec3) {
-        // That of a facet has only the length of an `f32` unit vector.
-        self.normals[self.len] = normal.normalize_or_zero();
-        self.len += 1;
-    }
-
-    /// The nearest vector to `wish` that goes into none of them: itself, on one plane, in a groove of two, or zero.
-    fn clip(&self, wish: DVec3) -> DVec3 {
-        let (normals, slack) = (&self.normals[..self.len], -1e-9 * wish.abs().max_element());
-        let is_free = |way: &DVec3| normals.iter().all(|normal| normal.dot(*way) >= slack);
-        if is_free(&wish) {
-            return wish;
-        }
-        let on_planes = normals.iter().filter(|n| n.dot(wish) < 0.0).map(|&n| wish - n * n.dot(wish));
-        let grooves = normals.iter().enumerate().flat_map(|(i, a)| normals[..i].iter().map(|&b| a.cross(b)));
-        let in_grooves =
-            grooves.filter(|groove| groove.length_squared() > 1e-16).map(|groove| wish.project_onto(groove));
-        let longer = |best: DVec3, way: DVec3| if way.length_squared() > best.length_squared() { way } else { best };
-        on_planes.chain(in_grooves).filter(is_free).fold(DVec3::ZERO, longer)
     }
 }
 
@@ -371,121 +343,4 @@ impl<'a, D: Dim> Walker<'a, D> {
             found.filter(|&(_, normal)| self.is_walkable(normal)).map(|(drop, normal)| (top + slack - drop, normal))
         })
     }
-
-    /// Takes the shortest way out of the deepest overlap, again and again, and passes through nothing on the way.
-    pub fn leave_overlaps(&mut self, is_rising: bool) {
-        /// How much further than the depth it may go, to leave along another surface.
-        const MOST_DETOUR: f64 = 16.0;
-        let touch = self.near.probe.touch;
-        for _ in 0..2 * MOST_PLANES {
-            self.near.measure(self.center, -touch, |_| true);
-            self.near.measure_tiles(self.center);
-            let mut found = std::mem::take(&mut self.near.buffers.found);
-            found.retain(|overlap| self.yields_to(overlap, is_rising));
-            let deepest = found.iter().copied().min_by(|a, b| a.distance.total_cmp(&b.distance));
-            self.near.buffers.found = found;
-            let Some(overlap @ Meeting { normal, distance, .. }) = deepest else { return };
-            self.bumps.push(overlap);
-            let is_buried = -distance > self.near.reach(-normal) - self.slack;
-            if is_buried && let Some(way) = self.way_out_of_solids(&overlap) {
-                self.center += way;
-                continue;
-            }
-            // Straight up from the ground, or every such push would take it downhill.
-            let wish = if self.is_walkable(normal) && !self.rules.top_down { self.rules.up } else { normal };
-            let (start, mut planes) = (self.center, Planes::default());
-            for _ in 0..MOST_PLANES {
-                let direction = planes.clip(if planes.len == 0 { wish } else { normal }).normalize_or_zero();
-                let (depth, rate) = (-distance - (self.center - start).dot(normal), direction.dot(normal));
-                let hit = if rate * MOST_DETOUR > 1.0 { self.advance(direction * (depth / rate)) } else { None };
-                let Some(hit) = hit else { break };
-                planes.add(hit.normal);
-            }
-            if self.center.distance_squared(start) < touch * touch {
-                return;
-            }
-        }
-    }
-
-    fn yields_to(&self, overlap: &Meeting, is_rising: bool) -> bool {
-        let collider = self.near.collider(overlap.collider);
-        if !collider.traits.contains(Traits::GROUND) {
-            // A dynamic body is the one to give way, unless it is stood on.
-            self.is_walkable(overlap.normal) && !self.rules.top_down
-        } else if !collider.key.is_static() && self.near.world().characters.index_of(collider.name.body).is_some() {
-            // One with a thinner skin may come closer without pushing.
-            -overlap.distance > self.rules.skin
-        } else {
-            !(is_rising && collider.traits.contains(Traits::ONE_WAY))
-        }
-    }
-
-    /// With its centre in a solid, the shortest way out of that may only lead into the next.
-    fn way_out_of_solids(&mut self, deepest: &Meeting) -> Option<DVec3> {
-        if deepest.facet != NONE {
-            return Some(deepest.normal * -deepest.distance);
-        }
-        let (basis, center) = (frame_of(self.near.collider(deepest.collider)).basis, self.center);
-        let [x, y, z] = [basis.x_axis, basis.y_axis, basis.z_axis];
-        let mut ways = [deepest.normal, y, -y, x, -x, z, -z].map(|way| (self.near.way_past(center, way), way));
-        let ways = &mut ways[..=2 * D::AXES];
-        ways.sort_by(|a, b| a.0.total_cmp(&b.0));
-        // One that is being crushed must not leave through the floor.
-        self.near.passes_overlaps = true;
-        let free = ways.iter().find(|&&(length, way)| self.near.cast(center, way, length, 0.0).is_none());
-        self.near.passes_overlaps = false;
-        free.map(|&(length, way)| way * length)
-    }
-
-    pub fn describe_ground(&self, &Footing { meeting, normal, .. }: &Footing) -> Ground<D> {
-        let (collider, point) = (self.near.collider(meeting.collider), D::lower_point(meeting.point));
-        let velocity = ground_velocity(self.near.world(), collider, meeting.point, normal);
-        let [normal, velocity] = [normal, velocity].map(|vector| D::lower_vector(vector.as_vec3() + 0.0));
-        Ground { shape: collider.name, point, normal, velocity }
-    }
-
-    pub fn describe_bump(&self, meeting: &Meeting) -> Bump<D> {
-        let collider = self.near.collider(meeting.collider);
-        let (point, normal) = (D::lower_point(meeting.point), D::lower_vector(meeting.normal.as_vec3() + 0.0));
-        Bump { shape: collider.name, part: collider.shape.part(meeting.facet), point, normal }
-    }
-
-    /// `position` is where the move leaves the shape's origin.
-    pub fn report(&self, position: DVec3, footing: Option<Footing>) -> Slide<D> {
-        Slide {
-            position: D::lower_point(position),
-            displacement: D::lower_vector((self.center - self.near.probe.frame.origin).as_vec3() + 0.0),
-            grounded: footing.is_some(),
-            ground: footing.map(|footing| self.describe_ground(&footing)),
-            bumps: self.describe_bumps(),
-        }
-    }
-
-    /// Each face once, where it was last touched.
-    fn describe_bumps(&self) -> Vec<Bump<D>> {
-        let mut faces: Vec<Meeting> = Vec::new();
-        for &bump in self.bumps.iter() {
-            match faces.iter_mut().find(|face| face.collider == bump.collider && face.normal.dot(bump.normal) > 0.9999)
-            {
-                Some(face) => *face = bump,
-                None => faces.push(bump),
-            }
-        }
-        faces.iter().map(|face| self.describe_bump(face)).collect()
-    }
-}
-
-/// How a conveyor's surface runs where it has this normal.
-pub(super) fn belt_velocity<D: Dim>(collider: &Collider<D>, normal: DVec3) -> DVec3 {
-    if !collider.traits.contains(Traits::CONVEYOR) {
-        return DVec3::ZERO;
-    }
-    (frame_of(collider).basis * D::lift_vector(collider.shape.surface_velocity).as_dvec3())
-        .reject_from_normalized(normal)
-}
-
-pub(crate) fn ground_velocity<D: Dim>(world: &World<D>, collider: &Collider<D>, point: DVec3, normal: DVec3) -> DVec3 {
-    let body = collider.body.moving().map(|index| &world.stores.moving.bodies[index as usize]);
-    let own = body.map_or(DVec3::ZERO, |body| D::lift_vector(body.velocity_at(D::lower_point(point))).as_dvec3());
-    own + belt_velocity(collider, normal)
 }
