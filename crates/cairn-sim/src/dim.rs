@@ -52,6 +52,12 @@ pub trait Dim: Engine + Value {
     fn lower_inertia(inertia: Mat3) -> Self::Inertia;
 }
 
+/// A vector that was worked out in `f64`, as a game gets it. Adding 0 turns -0 into 0.
+#[inline(always)]
+pub(crate) fn reported<D: Dim>(vector: DVec3) -> D::Vector {
+    D::lower_vector(vector.as_vec3() + 0.0)
+}
+
 /// A world position in any of its spellings: an array or a `glam` vector, of `f32` or `f64`.
 pub trait IntoPoint<D: Dim> {
     /// The position at full precision.

@@ -20,6 +20,9 @@ pub enum Error {
     Threads(String),
 }
 
+/// Shortens the signatures in the tables of [`Entry`](crate::world::Entry).
+pub(crate) type Outcome<T = ()> = Result<T, Error>;
+
 impl Error {
     pub(crate) fn invalid(field: &'static str, reason: impl Into<String>) -> Self {
         Self::Invalid { field, reason: reason.into() }

@@ -116,7 +116,7 @@ impl<D: Dim> Explosion<'_, D> {
         let (distance, point, direction) = if gap.distance > 0.0 {
             (gap.distance, gap.point, -gap.normal)
         } else {
-            let up = frame.vector_in(D::lift_vector(world.settings.up).as_dvec3().normalize());
+            let up = frame.vector_in(world.settings.unit_up());
             (
                 0.0,
                 DVec3::ZERO,

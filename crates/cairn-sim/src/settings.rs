@@ -5,7 +5,7 @@ use crate::lanes::{Lanes, Mask};
 use crate::math::Twist;
 use crate::tuning::{MAX_TURN, RIM_SPEED};
 use crate::{Dim, Error};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// A world's settings, in seconds and its units of length.
 ///
@@ -88,6 +88,12 @@ impl<D: Dim> Settings<D> {
             gravity: D::lower_vector(980.0 * Vec3::Y),
             ..Self::in_units(64.0, D::lower_vector(Vec3::new(0.0, -1.0, 0.0)))
         }
+    }
+
+    /// `up`, of unit length.
+    #[inline]
+    pub(crate) fn unit_up(&self) -> DVec3 {
+        D::lift_vector(self.up).as_dvec3().normalize()
     }
 
     /// The velocity within the limits on speed and spin, for a body of this `reach`.

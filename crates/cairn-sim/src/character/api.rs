@@ -2,11 +2,9 @@
 
 use super::walker::{Walker, Workspace};
 use super::{AxisMove, Character, CharacterDef, CharacterSettings, Ground, Slide, ground_check};
-use crate::error::finite;
-use crate::query::{Posed, Probe};
+use crate::error::{Outcome, finite};
+use crate::query::{Posed, Probe, posed};
 use crate::{BodyId, Dim, Error, Geometry, IntoPoint, QueryFilter, Shape, Simd, World};
-
-type Outcome<T = ()> = Result<T, Error>;
 
 /// The characters' part of [`Entry`](crate::world::Entry).
 #[expect(clippy::type_complexity, reason = "each is the signature of one method")]
@@ -80,14 +78,8 @@ impl<D: Dim> World<D> {
         displacement: impl Into<D::Vector>,
         settings: &CharacterSettings<D>,
         filter: QueryFilter,
-    ) -> Outcome<Slide<D>> {
-        (D::entry().characters.slide)(
-            self,
-            (shape, (pose.0.into_point(), pose.1)),
-            displacement.into(),
-            settings,
-            &filter,
-        )
+    ) -> Result<Slide<D>, Error> {
+        (D::entry().characters.slide)(self, posed(shape, pose), displacement.into(), settings, &filter)
     }
 
     /// Adds a character, and returns the id of its kinematic body.
@@ -109,7 +101,7 @@ impl<D: Dim> World<D> {
     /// assert!((world[player].position().x - 3.0).abs() < 1e-4);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn add_character(&mut self, def: CharacterDef<D>) -> Outcome<BodyId> {
+    pub fn add_character(&mut self, def: CharacterDef<D>) -> Result<BodyId, Error> {
         (D::entry().characters.add)(self, def)
     }
 
@@ -124,7 +116,7 @@ impl<D: Dim> World<D> {
     }
 
     /// Changes how a character moves. Cheap enough for every step.
-    pub fn edit_character(&mut self, id: BodyId, edit: impl FnOnce(&mut CharacterSettings<D>)) -> Outcome {
+    pub fn edit_character(&mut self, id: BodyId, edit: impl FnOnce(&mut CharacterSettings<D>)) -> Result<(), Error> {
         let mut settings = self.characters.list[self.character_index(id)?].settings;
         edit(&mut settings);
         (D::entry().characters.configure)(self, id, settings)
@@ -132,12 +124,12 @@ impl<D: Dim> World<D> {
 
     /// Gives a character the geometry of another shape and leaves its feet where they are, as to crouch or stand up.
     /// Returns false, and changes nothing, if there is no room.
-    pub fn resize_character(&mut self, id: BodyId, shape: Shape<D>) -> Outcome<bool> {
+    pub fn resize_character(&mut self, id: BodyId, shape: Shape<D>) -> Result<bool, Error> {
         (D::entry().characters.resize)(self, id, shape.geometry)
     }
 
     /// Moves a character at once, as [`slide`](Self::slide) says, and pushes the dynamic bodies in its way.
-    pub fn move_character(&mut self, id: BodyId, displacement: impl Into<D::Vector>) -> Outcome<Slide<D>> {
+    pub fn move_character(&mut self, id: BodyId, displacement: impl Into<D::Vector>) -> Result<Slide<D>, Error> {
         (D::entry().characters.displace)(self, id, displacement.into())
     }
 
@@ -148,25 +140,25 @@ impl<D: Dim> World<D> {
         id: BodyId,
         velocity: impl Into<D::Vector>,
         dt: f32,
-    ) -> Outcome<AxisMove<D>> {
+    ) -> Result<AxisMove<D>, Error> {
         (D::entry().characters.displace_by_axes)(self, id, velocity.into(), dt)
     }
 
     /// Has a driven character walk during the next step, and no longer. The part of `velocity` along up is ignored.
     ///
     /// [`set_velocity`](Self::set_velocity) does the same and also sets the speed along up, for ladders and short hops.
-    pub fn walk(&mut self, id: BodyId, velocity: impl Into<D::Vector>) -> Outcome {
+    pub fn walk(&mut self, id: BodyId, velocity: impl Into<D::Vector>) -> Result<(), Error> {
         (D::entry().characters.walk)(self, id, velocity.into(), false)
     }
 
     /// Has a driven character leave the ground at this speed in the next step. Returns false if it is not on the ground,
     /// and then does nothing.
-    pub fn jump(&mut self, id: BodyId, speed: f32) -> Outcome<bool> {
+    pub fn jump(&mut self, id: BodyId, speed: f32) -> Result<bool, Error> {
         (D::entry().characters.jump)(self, id, speed)
     }
 
     /// Lets a character's next move or step take it down through the one-way platform that it stands on.
-    pub fn drop_through(&mut self, id: BodyId) -> Outcome {
+    pub fn drop_through(&mut self, id: BodyId) -> Result<(), Error> {
         (D::entry().characters.drop_through)(self, id)
     }
 
@@ -174,13 +166,13 @@ impl<D: Dim> World<D> {
     ///
     /// The ray ignores the body and obeys its layers. Ground has a normal whose part along
     /// [`up`](crate::Settings::up) is above 0.7.
-    pub fn ground_by_ray(&self, id: BodyId, reach: f32) -> Outcome<Option<Ground<D>>> {
+    pub fn ground_by_ray(&self, id: BodyId, reach: f32) -> Result<Option<Ground<D>>, Error> {
         (D::entry().characters.ground_by_ray)(self, id, reach)
     }
 
     /// The most level such ground that a dynamic body touched in the last step. Unlike the ray, it finds a ledge that
     /// the body overhangs.
-    pub fn ground_by_contacts(&self, id: BodyId) -> Outcome<Option<Ground<D>>> {
+    pub fn ground_by_contacts(&self, id: BodyId) -> Result<Option<Ground<D>>, Error> {
         (D::entry().characters.ground_by_contacts)(self, id)
     }
 }

@@ -97,6 +97,11 @@ impl<D: Dim> CharacterSettings<D> {
         D::lift_vector(self.up.unwrap_or(world.up)).as_dvec3().normalize()
     }
 
+    /// The way that it rises and falls: up, or zero if it is seen from above.
+    pub(crate) fn rise_axis_in(&self, world: &Settings<D>) -> DVec3 {
+        if self.top_down { DVec3::ZERO } else { self.up_in(world) }
+    }
+
     pub(crate) fn rules(&self, world: &Settings<D>) -> Rules {
         /// Lets a slope that was built at the limit pass, whatever rounding did to it.
         const LENIENCE: f64 = 1e-5;

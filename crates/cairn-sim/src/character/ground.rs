@@ -1,5 +1,7 @@
 //! How the ground moves under what stands on it.
 
+use super::Ground;
+use crate::dim::reported;
 use crate::query::frame_of;
 use crate::storage::{Collider, Traits};
 use crate::{Dim, World};
@@ -18,4 +20,11 @@ pub(crate) fn ground_velocity<D: Dim>(world: &World<D>, collider: &Collider<D>, 
     let body = collider.body.moving().map(|index| &world.stores.moving.bodies[index as usize]);
     let own = body.map_or(DVec3::ZERO, |body| D::lift_vector(body.velocity_at(D::lower_point(point))).as_dvec3());
     own + belt_velocity(collider, normal)
+}
+
+impl<D: Dim> Ground<D> {
+    pub(super) fn on(world: &World<D>, collider: &Collider<D>, point: DVec3, normal: DVec3) -> Self {
+        let velocity = reported::<D>(ground_velocity(world, collider, point, normal));
+        Self { shape: collider.name, point: D::lower_point(point), normal: reported::<D>(normal), velocity }
+    }
 }

@@ -48,9 +48,7 @@ impl<'a, D: Dim> Mover<'a, D> {
     }
 
     pub fn filter(&self) -> QueryFilter<'a> {
-        QueryFilter::from(self.collider.shape.filter)
-            .ignore(self.body.id)
-            .ignore_all(self.world.passed_by(self.body.id))
+        self.world.obstacles_to(self.body.id, self.collider.shape.filter)
     }
 
     fn bears_a_body(&self, up: DVec3) -> bool {

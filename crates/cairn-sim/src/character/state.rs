@@ -1,6 +1,7 @@
 //! What a world remembers of its characters, beside their bodies.
 
 use super::{CharacterSettings, Ground};
+use crate::dim::reported;
 use crate::error::ensure;
 use crate::{BodyId, Contact, Dim, ShapeRef};
 use glam::{DVec3, Quat};
@@ -152,7 +153,7 @@ impl<D: Dim> Character<D> {
     /// How fast it really went in the last step, with the moves before it and with the ground that carried it.
     /// For a driven character in the air, the part along up is its speed at the end of that step.
     pub fn velocity(&self) -> D::Vector {
-        D::lower_vector(self.velocity.as_vec3() + 0.0)
+        reported::<D>(self.velocity)
     }
 
     /// All numbers that decide its next move, but for its pose and settings.

@@ -7,6 +7,7 @@ use super::surroundings::Meeting;
 use super::walker::{Footing, Walker};
 use super::{AxisMove, Character, Mover, Slide, upright};
 use crate::Dim;
+use crate::dim::reported;
 use crate::storage::Traits;
 use crate::tuning::PARTING_GAP;
 use glam::{DQuat, DVec3, Quat};
@@ -134,7 +135,7 @@ impl<D: Dim> Trip<'_, '_, D> {
         }
         self.finish(footing, velocity);
         let ([on_floor, on_wall, on_ceiling], position) = (sides, D::lower_point(self.character.position));
-        AxisMove { position, velocity: D::lower_vector(left.as_vec3() + 0.0), bumps, on_floor, on_ceiling, on_wall }
+        AxisMove { position, velocity: reported::<D>(left), bumps, on_floor, on_ceiling, on_wall }
     }
 
     fn apply(&mut self) {

@@ -1,11 +1,11 @@
 //! The queries of a world. Each reads the world as it is now, needs no step first, and may run on any thread.
 
 use super::nearness::{self, Subject};
-use super::probe::Posed;
+use super::probe::{Posed, posed};
 use super::{Hit, Proximity, QueryFilter, Ray, casts};
+use crate::error::Outcome;
 use crate::{BodyId, Dim, Error, Executor, IntoPoint, Shape, ShapeRef, World};
 
-type Outcome<T> = Result<T, Error>;
 type Turned<'a, D> = (&'a Shape<D>, <D as Dim>::Rotation);
 
 /// The queries' part of [`Entry`](crate::world::Entry).
@@ -196,7 +196,7 @@ impl<D: Dim> World<D> {
         max_distance: f32,
         filter: QueryFilter,
     ) -> Result<Option<Proximity<D>>, Error> {
-        let subject = Subject::Shape((shape, (position.into_point(), rotation)));
+        let subject = Subject::Shape(posed(shape, (position, rotation)));
         (D::entry().queries.closest)(self, subject, max_distance, &filter)
     }
 
@@ -222,7 +222,7 @@ impl<D: Dim> World<D> {
         max_distance: f32,
         filter: QueryFilter,
     ) -> Result<Vec<Proximity<D>>, Error> {
-        let subject = Subject::Shape((shape, (position.into_point(), rotation)));
+        let subject = Subject::Shape(posed(shape, (position, rotation)));
         (D::entry().queries.nearby)(self, subject, max_distance, &filter)
     }
 
@@ -258,6 +258,5 @@ pub fn distance<D: Dim>(
     other: &Shape<D>,
     other_pose: (impl IntoPoint<D>, D::Rotation),
 ) -> Result<Proximity<D, ()>, Error> {
-    let posed = [(shape, (pose.0.into_point(), pose.1)), (other, (other_pose.0.into_point(), other_pose.1))];
-    (D::entry().queries.between_shapes)(posed)
+    (D::entry().queries.between_shapes)([posed(shape, pose), posed(other, other_pose)])
 }

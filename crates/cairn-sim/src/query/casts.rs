@@ -5,6 +5,7 @@ use super::probe::Probe;
 use super::search::{Search, center_of, convex_of, outer_radius};
 use super::{Hit, QueryFilter, Ray, SKIN, frame_of};
 use crate::broad_phase::Along;
+use crate::dim::reported;
 use crate::exec::Shared;
 use crate::storage::{Collider, Kind, NONE};
 use crate::{BodyId, Dim, Error, Executor, Shape, World};
@@ -168,7 +169,7 @@ impl<'s, 'a, D: Dim> Journey<'s, 'a, D> {
             shape: collider.name,
             part,
             point: D::lower_point(point),
-            normal: D::lower_vector(impact.normal.as_vec3() + 0.0),
+            normal: reported::<D>(impact.normal),
             distance: impact.distance as f32,
             fraction: self.ray.fraction(impact.distance),
             starts_inside: impact.depth.is_some(),

@@ -18,7 +18,7 @@ pub use camera::{Projection, Viewpoint};
 pub use filter::{Among, Platforms, QueryFilter};
 pub(crate) use nearness::bounds_of;
 pub use primitives::RayHit;
-pub(crate) use probe::{Posed, Probe};
+pub(crate) use probe::{Posed, Probe, posed};
 pub(crate) use ray::check_reach;
 pub use ray::{Coordinates, Ray};
 pub use results::{Hit, Proximity};

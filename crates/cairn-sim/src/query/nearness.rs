@@ -7,6 +7,7 @@ use super::ray::check_reach;
 use super::search::{Search, convex_of};
 use super::{Proximity, QueryFilter, frame_of};
 use crate::broad_phase::{Around, Touching};
+use crate::dim::reported;
 use crate::lanes::Lanes;
 use crate::storage::{Collider, Kind, NONE};
 use crate::{BodyId, Dim, Error, Shape, ShapeRef, Simd, World};
@@ -63,7 +64,7 @@ impl Gap {
             shape,
             part: None,
             distance: self.distance as f32 + 0.0,
-            normal: D::lower_vector(self.normal.as_vec3() + 0.0),
+            normal: reported::<D>(self.normal),
             point: D::lower_point(self.point),
             own_point: D::lower_point(self.point + self.normal * self.distance),
             behind: false,

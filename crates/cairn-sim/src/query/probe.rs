@@ -7,11 +7,16 @@ use crate::broad_phase::{Along, Around};
 use crate::error::finite;
 use crate::shape::unit_turn;
 use crate::storage::Collider;
-use crate::{Dim, Error, Shape};
+use crate::{Dim, Error, IntoPoint, Shape};
 use glam::{DVec3, Quat, Vec3};
 
 /// A shape, and the position and rotation of the body that would carry it.
 pub(crate) type Posed<'a, D> = (&'a Shape<D>, (<D as Dim>::Point, <D as Dim>::Rotation));
+
+#[inline(always)]
+pub(crate) fn posed<D: Dim>(shape: &Shape<D>, (position, rotation): (impl IntoPoint<D>, D::Rotation)) -> Posed<'_, D> {
+    (shape, (position.into_point(), rotation))
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Probe<'a> {

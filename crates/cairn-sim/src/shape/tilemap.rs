@@ -58,9 +58,13 @@ impl TryFrom<(usize, usize, Vec2, Vec<u64>)> for Tilemap {
         if solid.len() != columns.saturating_mul(rows).div_ceil(64) {
             return Err(Error::invalid("tiles", format!("must fill a grid of {columns} by {rows}")));
         }
-        let bit = |index: usize| solid[index / 64] >> (index % 64) & 1 == 1;
-        Self::from_fn(columns, rows, tile_size, |column, row| bit(row * columns + column))
+        Self::from_fn(columns, rows, tile_size, |column, row| bit(&solid, row * columns + column))
     }
+}
+
+#[inline]
+fn bit(words: &[u64], index: usize) -> bool {
+    words[index / 64] >> (index % 64) & 1 == 1
 }
 
 impl Tilemap {
@@ -104,8 +108,7 @@ impl Tilemap {
 
     /// Whether that tile is solid. Those outside the grid are not.
     pub fn is_solid(&self, column: usize, row: usize) -> bool {
-        let bit = |index: usize| self.solid[index / 64] >> (index % 64) & 1 == 1;
-        column < self.columns && row < self.rows && bit(row * self.columns + column)
+        column < self.columns && row < self.rows && bit(&self.solid, row * self.columns + column)
     }
 
     /// The column and row of the tile at a point of the shape's frame, if that is on the grid.

@@ -12,7 +12,7 @@ use crate::query::geometry::{Convex, Frame};
 use crate::query::{Search, frame_of};
 use crate::storage::{Collider, Key, NONE, Traits};
 use crate::tuning::{LIGHTEST_GROUND, MARGIN};
-use crate::{Body, Dim, Platforms, QueryFilter, ShapeRef, Simd, World};
+use crate::{Body, Dim, Platforms, ShapeRef, Simd, World};
 use glam::{DMat3, DVec3, Vec3};
 
 /// What a wheel stands on in one step. Vectors are in the world's orientation.
@@ -126,10 +126,7 @@ impl Scout {
             let (center, half_extents) = path.bounds();
             [low.min(center - half_extents), high.max(center + half_extents)]
         });
-        let filter = QueryFilter::from(vehicle.def.filter)
-            .ignore(vehicle.chassis)
-            .ignore_all(world.passed_by(vehicle.chassis))
-            .platforms(Platforms::OneWay);
+        let filter = world.obstacles_to(vehicle.chassis, vehicle.def.filter).platforms(Platforms::OneWay);
         let search = Search::new(world, &filter, simd);
         search.colliders(&Around::new(0.5 * (low + high), 0.5 * (high - low)), |collider| {
             let frame = frame_of(collider);
@@ -182,7 +179,7 @@ fn footing<D: Dim>(
 ) -> Footing {
     let (wheel, def, step) = (&vehicle.wheels[index], &vehicle.def.wheels[index], world.settings.fixed_timestep);
     let collider = world.stores.collider(find.collider);
-    let ground = &world.stores.of(collider.body).bodies[collider.body.index()];
+    let ground = world.body_at(collider.body);
     let (Landing { drop, normal: local, point }, basis) = (find.landing, path.frame.basis);
     let (normal, up, left) = ((basis * local).as_vec3(), basis.z_axis.as_vec3(), basis.y_axis.as_vec3());
     let across = |velocity: Vec3| velocity - up * velocity.dot(up);

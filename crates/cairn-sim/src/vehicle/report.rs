@@ -4,7 +4,7 @@ use super::{Axes, Vehicle, VehicleDef, Wheel};
 use crate::lanes::Lanes;
 use crate::math::{Rotation, spin_of};
 use crate::query::geometry::Frame;
-use crate::{BodyId, Dim, Geometry, MeshPart, ShapeRef, World};
+use crate::{BodyId, Dim, MeshPart, ShapeRef, World};
 use glam::{DVec3, Quat, Vec3};
 
 /// A wheel as the last step left it.
@@ -69,10 +69,7 @@ impl Vehicle {
         let position = frame.point_out((role.mount - up * drop).as_dvec3());
         let contact = footing.filter(|_| motion.reach <= role.travel).map(|footing| {
             let load = (motion.spring + motion.stop) * footing.gradient.length();
-            let part = match world.shape(footing.shape.body, footing.shape.index).map(|shape| &shape.geometry) {
-                Some(Geometry::Mesh(mesh)) => mesh.part(footing.facet),
-                _ => None,
-            };
+            let part = world.shape(footing.shape.body, footing.shape.index).and_then(|shape| shape.part(footing.facet));
             WheelContact {
                 shape: footing.shape,
                 part,

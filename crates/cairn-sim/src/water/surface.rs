@@ -54,7 +54,7 @@ pub(crate) struct Surface {
 
 impl Surface {
     pub fn new<D: Dim>(def: &WaterDef<D>, settings: &Settings<D>) -> Self {
-        let up = D::lift_vector(settings.up).as_dvec3().normalize();
+        let up = settings.unit_up();
         let x = if up.x.abs() < 0.99 { DVec3::X } else { DVec3::Y }.reject_from_normalized(up).normalize();
         let z = x.cross(up) * if x.cross(up).z < 0.0 { -1.0 } else { 1.0 };
         let (sin, cos) = libm::sincos(if D::AXES == 2 { 0.0 } else { def.heading.into() });

@@ -133,7 +133,7 @@ impl<D: Dim> World<D> {
     }
 
     pub(crate) fn is_enabled(&self, body: Key) -> bool {
-        self.stores.of(body).bodies[body.index()].is_enabled()
+        self.body_at(body).is_enabled()
     }
 
     fn free_key(&self, body_type: BodyType) -> Key {
@@ -213,7 +213,7 @@ impl<D: Dim> World<D> {
         self.rouse(key);
         self.untie_wheels(key);
         let touches = self.drop_pairs(key, |_| true);
-        let body = &self.stores.of(key).bodies[key.index()];
+        let body = self.body_at(key);
         if let Some(index) = key.moving().filter(|_| body.is_enabled()) {
             self.locked_bodies -= usize::from(body.has_locks_to_apply());
             self.islands.leave(index);
@@ -229,7 +229,7 @@ impl<D: Dim> World<D> {
         touches: Vec<Touch<D>>,
         collider_of_shape: impl Fn(u32) -> Option<u32>,
     ) {
-        let id = self.stores.of(key).bodies[key.index()].id;
+        let id = self.body_at(key).id;
         for touch in touches {
             let before = touch.contact;
             let leads = touch.pair.bodies[0] == old_key;

@@ -89,8 +89,7 @@ impl<D: Dim> World<D> {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn edit_shape<T>(&mut self, id: BodyId, index: u32, edit: impl FnOnce(&mut Shape<D>) -> T) -> Result<T, Error> {
-        let count = self.live(id)?.shape_count();
-        let mut shape = self.shape(id, index).ok_or_else(|| no_such_shape(index, count))?.clone();
+        let mut shape = self.live_shape(id, index)?.clone();
         let result = edit(&mut shape);
         (D::entry().put_shape)(self, id, index, shape).map(|()| result)
     }
@@ -102,8 +101,7 @@ impl<D: Dim> World<D> {
 
     /// Removes a shape from a body. The later ones move up, and so exit and enter again under their new index.
     pub fn remove_shape(&mut self, id: BodyId, index: u32) -> Result<Shape<D>, Error> {
-        let count = self.live(id)?.shape_count();
-        let shape = self.shape(id, index).ok_or_else(|| no_such_shape(index, count))?.clone();
+        let shape = self.live_shape(id, index)?.clone();
         self.edit_body(id, |def| _ = def.shapes.remove(index as usize)).map(|()| shape)
     }
 
@@ -126,8 +124,10 @@ impl<D: Dim> World<D> {
         self.stores.edit(key.is_static()).bodies[key.index()].set_damping(linear, angular);
         Ok(())
     }
-}
 
-fn no_such_shape(index: u32, count: u32) -> Error {
-    Error::invalid("index", format!("must be below the body's {count} shapes, but is {index}"))
+    fn live_shape(&self, id: BodyId, index: u32) -> Result<&Shape<D>, Error> {
+        let count = self.live(id)?.shape_count();
+        let refusal = || Error::invalid("index", format!("must be below the body's {count} shapes, but is {index}"));
+        self.shape(id, index).ok_or_else(refusal)
+    }
 }

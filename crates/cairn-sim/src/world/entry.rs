@@ -7,15 +7,14 @@ use super::World;
 use super::joint_api::JointEntry;
 use super::water_api::WaterEntry;
 use crate::character::CharacterEntry;
+use crate::error::Outcome;
 use crate::query::{Posed, QueryEntry};
 use crate::separation::measure;
 use crate::shape::{HullData, build_hull};
 use crate::snapshot::SnapshotEntry;
 use crate::storage::Key;
 use crate::{Blast, DebugDrawing, DebugOptions, Explanation, Explosion, debug, explosion};
-use crate::{BodyDef, BodyId, Contact, Dim, Error, Executor, Hooks, Push, Separation, Settings, Shape};
-
-type Outcome<T = ()> = Result<T, Error>;
+use crate::{BodyDef, BodyId, Contact, Dim, Executor, Hooks, Push, Separation, Settings, Shape};
 
 #[expect(clippy::type_complexity, reason = "each is the signature of one method")]
 pub struct Entry<D: Dim> {

@@ -1,9 +1,8 @@
 //! What a game can ask of a world's joints.
 
 use super::World;
+use crate::error::Outcome;
 use crate::{BodyId, Dim, Error, IntoPoint, JointDef, JointId, JointState, Motor};
-
-type Outcome<T = ()> = Result<T, Error>;
 
 /// The joints' part of [`Entry`](super::Entry).
 pub(super) struct JointEntry<D: Dim> {

@@ -39,10 +39,6 @@ struct Hanging {
 }
 
 impl<D: Dim> World<D> {
-    fn body_at(&self, key: Key) -> &Body<D> {
-        &self.stores.of(key).bodies[key.index()]
-    }
-
     /// A body's joints that the solver has, each with its other body.
     fn ties_of(&self, body: Key) -> impl Iterator<Item = (u32, Key)> {
         let joints = self.joint_adjacency.edges(body).map(|index| (index, &self.joints[index as usize]));

@@ -39,7 +39,7 @@ use crate::contacts::Contacts;
 use crate::islands::Islands;
 use crate::joint::Joint;
 use crate::scratch::Scratch;
-use crate::storage::{Adjacency, Slab, Stores};
+use crate::storage::{Adjacency, Key, Slab, Stores};
 use crate::{Body, BodyDef, BodyId, Dim, Error, Events, Executor, Hooks, Settings, Shape, Stats};
 use std::collections::BTreeMap;
 
@@ -237,6 +237,11 @@ impl<D: Dim> World<D> {
     /// Checks the world's inner structure, and names the first rule that is broken. Slow; for tests.
     pub fn validate(&self) -> Result<(), String> {
         (D::entry().validate)(self)
+    }
+
+    #[inline]
+    pub(crate) fn body_at(&self, key: Key) -> &Body<D> {
+        &self.stores.of(key).bodies[key.index()]
     }
 
     pub(crate) fn live(&self, id: BodyId) -> Result<&Body<D>, Error> {

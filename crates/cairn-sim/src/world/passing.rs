@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::storage::Key;
-use crate::{BodyId, Dim, Error};
+use crate::{BodyId, Dim, Error, Filter, QueryFilter};
 
 impl<D: Dim> World<D> {
     /// Has two bodies pass through each other, or collide again. This holds for characters and wheels too. Sensors and
@@ -14,6 +14,12 @@ impl<D: Dim> World<D> {
     /// The bodies that one passes through, the oldest first.
     pub fn passed_by(&self, id: BodyId) -> &[BodyId] {
         self.passing.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// Sees what a shape of this body, with these layers, can run into.
+    #[inline]
+    pub(crate) fn obstacles_to(&self, id: BodyId, layers: Filter) -> QueryFilter<'_> {
+        QueryFilter::from(layers).ignore(id).ignore_all(self.passed_by(id))
     }
 
     pub(super) fn change_passing(&mut self, [a, b]: [BodyId; 2], passes: bool) -> Result<(), Error> {
@@ -47,7 +53,7 @@ impl<D: Dim> World<D> {
 
     /// Whether these bodies never collide, because they pass or a joint says so.
     pub(super) fn forbids_contact(&self, [a, b]: [Key; 2]) -> bool {
-        let id = |key: Key| self.stores.of(key).bodies[key.index()].id;
+        let id = |key: Key| self.body_at(key).id;
         self.joint_forbids_contact([a, b]) || !self.passing.is_empty() && self.passed_by(id(a)).contains(&id(b))
     }
 }

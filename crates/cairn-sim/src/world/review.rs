@@ -95,7 +95,7 @@ impl<D: Dim> World<D> {
                 let collider = self.stores.collider(key);
                 collider.solid.placement.rotation.apply(Vector::lower(D::lift_vector(collider.shape.surface_velocity)))
             });
-            let [a, b] = pair.bodies.map(|key| self.stores.of(key).bodies[key.index()].state.velocity);
+            let [a, b] = pair.bodies.map(|key| self.body_at(key).state.velocity);
             let (bodies, traits, mut fastest) = (pair.bodies, pair.traits, (self.settings.hit_speed, NONE));
             self.scratch.patches.extend(self.contacts.patches_of(index));
             for id in self.scratch.patches.drain(..) {

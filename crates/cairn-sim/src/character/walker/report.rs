@@ -1,22 +1,19 @@
 //! Puts a move in a game's terms.
 
 use super::{Footing, Walker};
-use crate::character::ground_velocity;
 use crate::character::surroundings::Meeting;
+use crate::dim::reported;
 use crate::{Bump, Dim, Ground, Slide};
 use glam::DVec3;
 
 impl<D: Dim> Walker<'_, D> {
     pub fn describe_ground(&self, &Footing { meeting, normal, .. }: &Footing) -> Ground<D> {
-        let (collider, point) = (self.near.collider(meeting.collider), D::lower_point(meeting.point));
-        let velocity = ground_velocity(self.near.world(), collider, meeting.point, normal);
-        let [normal, velocity] = [normal, velocity].map(|vector| D::lower_vector(vector.as_vec3() + 0.0));
-        Ground { shape: collider.name, point, normal, velocity }
+        Ground::on(self.near.world(), self.near.collider(meeting.collider), meeting.point, normal)
     }
 
     pub fn describe_bump(&self, meeting: &Meeting) -> Bump<D> {
         let collider = self.near.collider(meeting.collider);
-        let (point, normal) = (D::lower_point(meeting.point), D::lower_vector(meeting.normal.as_vec3() + 0.0));
+        let (point, normal) = (D::lower_point(meeting.point), reported::<D>(meeting.normal));
         Bump { shape: collider.name, part: collider.shape.part(meeting.facet), point, normal }
     }
 
@@ -24,7 +21,7 @@ impl<D: Dim> Walker<'_, D> {
     pub fn report(&self, position: DVec3, footing: Option<Footing>) -> Slide<D> {
         Slide {
             position: D::lower_point(position),
-            displacement: D::lower_vector((self.center - self.near.probe.frame.origin).as_vec3() + 0.0),
+            displacement: reported::<D>(self.center - self.near.probe.frame.origin),
             grounded: footing.is_some(),
             ground: footing.map(|footing| self.describe_ground(&footing)),
             bumps: self.describe_bumps(),

@@ -29,11 +29,7 @@ impl Convex<'_> {
                 box_shadow::<f32, Three>(Vector::lower(half_extents.as_vec3()), Vector::lower(narrow)).into()
             }
             // The faces cover the shadow twice, from the front and from the back.
-            Core::Hull(hull) => {
-                let faces =
-                    hull.faces.iter().map(|&[start, count]| &hull.face_corners[start as usize..][..count as usize]);
-                0.5 * faces.map(|face| face_shadow(face, direction)).sum::<f64>()
-            }
+            Core::Hull(hull) => 0.5 * hull.outlines().map(|face| face_shadow(face, direction)).sum::<f64>(),
             Core::Facet(corners) => face_shadow(corners, direction),
         }
     }

@@ -86,11 +86,10 @@ impl<D: Dim> Hull<D> {
     ///
     /// In 2D there is one face: the whole polygon.
     pub fn faces(&self) -> impl Iterator<Item = Vec<D::Vector>> {
-        let HullData { center, corners, faces, face_corners, .. } = &self.data;
+        let HullData { center, corners, .. } = &self.data;
         let polygon = (D::AXES == 2).then_some(&corners[..]);
-        let faces = faces.iter().map(|&[start, count]| &face_corners[start as usize..][..count as usize]);
         let place = |corner: &[f32; 4]| D::lower_vector(*center + Vec3::from_slice(corner));
-        polygon.into_iter().chain(faces).map(move |face| face.iter().map(place).collect())
+        polygon.into_iter().chain(self.data.outlines()).map(move |face| face.iter().map(place).collect())
     }
 }
 
@@ -106,6 +105,12 @@ pub(crate) fn build<D: Dim>(points: &[D::Vector]) -> Result<HullData, Error> {
 }
 
 impl HullData {
+    /// 3D only: the corners of each face.
+    #[inline]
+    pub fn outlines(&self) -> impl Iterator<Item = &[[f32; 4]]> {
+        self.faces.iter().map(|&[start, count]| &self.face_corners[start as usize..][..count as usize])
+    }
+
     #[inline]
     pub fn shell(&self) -> &[Plate] {
         self.shell.get_or_init(|| shell::build(self))

@@ -37,8 +37,7 @@ pub(crate) struct Plate {
 
 pub(super) fn build(hull: &HullData) -> Box<[Plate]> {
     let mut facets = Vec::new();
-    for &[start, count] in &hull.faces {
-        let face = &hull.face_corners[start as usize..][..count as usize];
+    for face in hull.outlines() {
         for edge in face[1..].windows(2) {
             let [a, b, c] = [face[0], edge[0], edge[1]].map(|corner| Vec3::from_slice(&corner));
             facets.push(([a, b, c], 0.5 * (b - a).cross(c - a)));

@@ -110,7 +110,7 @@ impl<D: Dim> World<D> {
         let world = self.settings;
         let velocity = D::lift_vector(velocity).as_dvec3().clamp_length_max(world.max_speed.into());
         let character = self.driven(id)?;
-        let up = if character.settings.top_down { glam::DVec3::ZERO } else { character.settings.up_in(&world) };
+        let up = character.settings.rise_axis_in(&world);
         character.orders.walk = velocity - up * velocity.dot(up);
         if whole {
             (character.rise, character.drift) = (velocity.dot(up), glam::DVec3::ZERO);

@@ -49,7 +49,7 @@ impl<D: Dim> World<D> {
         if center != character.position || D::lift_vector(body.velocity()) != glam::Vec3::ZERO {
             return None;
         }
-        let up = if character.settings.top_down { DVec3::ZERO } else { character.settings.up_in(&self.settings) };
+        let up = character.settings.rise_axis_in(&self.settings);
         // With each normal, the most speed along it.
         let limits = || {
             contacts().filter_map(|contact| contact.seen_from(character.id)).map(|contact| {

@@ -10,6 +10,7 @@ mod report;
 use super::World;
 use crate::broad_phase::Around;
 use crate::character::{Character, Errand, Mover, Touch, Workspace};
+use crate::error::LARGEST;
 use crate::exec::{Crew, Shared};
 use crate::lanes::Lanes;
 use crate::math::{Position, Rotation};
@@ -134,7 +135,7 @@ impl<D: Dim> World<D> {
     /// Puts the body where its character is, and lists its colliders to be placed.
     fn follow_character(&mut self, character: &mut Character<D>, rotation: Option<Quat>) {
         let (key, old) = (self[character.id].key, self[character.id].state.pose);
-        let position = Position::<D>::new(character.position.clamp(DVec3::splat(-1e9), DVec3::splat(1e9)));
+        let position = Position::<D>::new(character.position.clamp(DVec3::splat(-LARGEST), DVec3::splat(LARGEST)));
         character.position = position.point();
         // Rounding alone moves one that stands still, and must not keep it and its neighbours awake.
         let least = 1e-7 * f64::from(self.settings.units_per_meter);
