@@ -45,3 +45,11 @@ impl<'a, D: Dim> Hooks<'a, D> {
         self.should_collide.is_none_or(|hook| if a.body < b.body { hook(a, b) } else { hook(b, a) })
     }
 }
+
+impl<D: Dim> std::fmt::Debug for Hooks<'_, D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Hooks");
+        fields.field("should_collide", &self.should_collide.is_some());
+        fields.field("pre_solve", &self.pre_solve.is_some()).finish()
+    }
+}

@@ -52,22 +52,28 @@ pub use character::{AxisMove, Bump, Character, CharacterDef, CharacterSettings, 
 pub use d2::D2;
 #[cfg(feature = "3d")]
 pub use d3::D3;
-pub use debug::*;
+pub use debug::{DebugDrawing, DebugKind, DebugLine, DebugOptions, DebugTriangle, Explanation, Reason};
 pub use dim::{Dim, IntoPoint, Value};
 pub use error::Error;
-pub use events::*;
+pub use events::{
+    Contact, ContactEvent, ContactPoint, Events, HandlerId, Handlers, HitEvent, Phase, ShapeRef, SleepEvent, Topic,
+};
 pub use exec::Executor;
 pub use explosion::{Blast, Explosion};
 pub use filter::Filter;
 pub use frame_clock::FrameClock;
 pub use glam;
 pub use hooks::Hooks;
-pub use joint::*;
+pub use joint::{Curve, Freedom, Goal, JointBroken, JointDef, JointId, JointKind, JointState, Motor, Spring};
 pub use lanes::Simd;
-pub use query::*;
+pub use query::{
+    Among, Coordinates, Hit, Platforms, Projection, Proximity, QueryFilter, Ray, RayHit, Viewpoint, distance,
+};
+// Lets the tests see into the narrow phase. A game has `distance`, which is exact.
+#[doc(hidden)]
 pub use separation::{Separation, separation};
 pub use settings::Settings;
-pub use shape::*;
+pub use shape::{Geometry, HeightField, Hull, Mesh, MeshPart, MeshSource, OneWay, Shape, Tilemap};
 pub use snapshot::{KnownGeometry, Snapshot};
 pub use stats::{Stage, Stats};
 pub use vehicle::{VehicleDef, VehicleInput, WheelContact, WheelDef, WheelState};

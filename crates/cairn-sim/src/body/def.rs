@@ -17,7 +17,7 @@ use crate::{BodyType, Dim, Error, Geometry, IntoPoint, Locks, Shape};
 /// assert_eq!(world[player].mass(), 70.0);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 pub struct BodyDef<D: Dim> {
     /// What moves the body.

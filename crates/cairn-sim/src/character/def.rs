@@ -122,7 +122,7 @@ impl<D: Dim> CharacterSettings<D> {
 }
 
 /// Describes a character to [`World::add_character`](crate::World::add_character).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CharacterDef<D: Dim> {
     /// A capsule, a box or any other convex shape, with its Y axis along `up`. It also holds the layers.
     pub shape: Shape<D>,

@@ -5,6 +5,7 @@ use crate::{Dim, MeshPart, ShapeRef};
 /// What a character or body stands on.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[non_exhaustive]
 pub struct Ground<D: Dim> {
     /// The body, the shape's index, and the user data of both.
     pub shape: ShapeRef,
@@ -18,6 +19,7 @@ pub struct Ground<D: Dim> {
 
 /// Something that a move ran into or stood on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bump<D: Dim> {
     /// The body, the shape's index, and the user data of both.
     pub shape: ShapeRef,
@@ -31,6 +33,7 @@ pub struct Bump<D: Dim> {
 
 /// How far a shape or character gets.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Slide<D: Dim> {
     /// Where it ends, at full precision.
     pub position: D::Point,
@@ -46,6 +49,7 @@ pub struct Slide<D: Dim> {
 
 /// What [`World::move_character_by_axes`](crate::World::move_character_by_axes) did.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct AxisMove<D: Dim> {
     /// Where the character ends.
     pub position: D::Point,

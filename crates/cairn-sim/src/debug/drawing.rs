@@ -64,6 +64,7 @@ impl DebugKind {
 
 /// A line of a [`DebugDrawing`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct DebugLine {
     /// From [`DebugOptions::origin`]. In 2D, Z is 0.
     pub ends: [Vec3; 2],
@@ -75,6 +76,7 @@ pub struct DebugLine {
 
 /// A triangle of a [`DebugDrawing`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct DebugTriangle {
     /// From [`DebugOptions::origin`], counter-clockwise seen from outside. In 2D, Z is 0.
     pub corners: [Vec3; 3],
@@ -86,6 +88,7 @@ pub struct DebugTriangle {
 
 /// What [`World::debug_draw`] fills, in no set order. Keep one from frame to frame, and it keeps its memory.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct DebugDrawing {
     /// Outlines and marks.
     pub lines: Vec<DebugLine>,

@@ -21,6 +21,7 @@ pub struct ShapeRef {
 
 /// A point of a [`Contact`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ContactPoint<D: Dim> {
     /// Midway between the two surfaces.
     pub position: D::Point,

@@ -38,6 +38,7 @@ impl<B: Copy> Topic<B> {
     }
 
     /// An event as its handler sees it, if that gets it. `seen_from` gives the event from a body's side.
+    #[doc(hidden)] // For `cairn-scene`, whose handlers get events of entities.
     pub fn view<T>(
         &self,
         event: T,
@@ -116,5 +117,12 @@ impl<'a, D: Dim> Handlers<'a, D> {
                 }
             }
         }
+    }
+}
+
+impl<D: Dim> std::fmt::Debug for Handlers<'_, D> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let topics: Vec<_> = self.subscribed.iter().map(|(id, topic, _)| (id, topic)).collect();
+        f.debug_struct("Handlers").field("subscribed", &topics).finish_non_exhaustive()
     }
 }

@@ -26,6 +26,7 @@ pub enum Phase {
 /// Every enter gets exactly one exit. Sleeping and waking cause neither.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
+#[non_exhaustive]
 pub struct ContactEvent<D: Dim> {
     /// The step that reports it, counted from 1.
     pub step: u64,
@@ -46,6 +47,7 @@ impl<D: Dim> Deref for ContactEvent<D> {
 /// One shape struck another, faster than [`Settings::hit_speed`](crate::Settings::hit_speed).
 /// Only if one asks for it with [`Shape::hit_events`](crate::Shape::hit_events).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct HitEvent<D: Dim> {
     /// The step that reports it, counted from 1.
     pub step: u64,
@@ -65,6 +67,7 @@ impl<D: Dim> Deref for HitEvent<D> {
 
 /// A body fell asleep or woke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct SleepEvent {
     /// The step that reports it, counted from 1.
     pub step: u64,

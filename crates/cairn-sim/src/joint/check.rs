@@ -9,6 +9,7 @@ use std::f32::consts::PI;
 
 impl JointKind {
     /// Whether a joint of this kind may set the field of [`JointDef`] with this name, in 2 or 3 dimensions.
+    #[doc(hidden)] // For `cairn-scene`, whose files name fields by strings.
     pub fn takes(self, field: &str, dimensions: usize) -> bool {
         const LIMITED: &[JointKind] = &[Revolute, Prismatic, Distance, Wheel, SwingTwist, Path];
         let is = |kinds: &[JointKind]| kinds.contains(&self);

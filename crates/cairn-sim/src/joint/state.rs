@@ -39,6 +39,7 @@ pub struct JointState<D: Dim> {
 
 /// A joint's load passed its `break_force` or `break_torque`, and it has been removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct JointBroken {
     /// The step that reports it, counted from 1.
     pub step: u64,

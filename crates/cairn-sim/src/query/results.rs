@@ -4,6 +4,7 @@ use crate::{Dim, MeshPart, ShapeRef};
 
 /// Where a ray or a cast shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit<D: Dim> {
     /// What was hit: the body, the shape's index, and the user data of both.
     pub shape: ShapeRef,
@@ -27,6 +28,7 @@ pub struct Hit<D: Dim> {
 ///
 /// Only [`distance`](crate::distance), which has no world, leaves `shape` empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Proximity<D: Dim, S = ShapeRef> {
     /// What was found: the body, the shape's index, and the user data of both.
     pub shape: S,

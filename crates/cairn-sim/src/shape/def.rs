@@ -94,7 +94,8 @@ impl<D: Dim> Shape<D> {
         Ok(Self::new(Geometry::Hull(Arc::new(Hull::new(points)?))))
     }
 
-    /// The triangle, edge, cell or tile that a hit names by its facet. See [`Mesh::part`](super::Mesh::part).
+    /// The triangle, edge, cell or tile that a facet belongs to, if the geometry is a mesh with that facet.
+    #[doc(hidden)] // For the tests, as `Mesh::part` is.
     pub fn part(&self, facet: u32) -> Option<MeshPart> {
         if let Geometry::Mesh(mesh) = &self.geometry { mesh.part(facet) } else { None }
     }

@@ -84,7 +84,8 @@ impl<D: Dim> Mesh<D> {
 
     /// The triangle, edge, cell or tile of the source that a facet belongs to, or nothing if there is no such facet.
     ///
-    /// Hits give the facet. Ask before changing a tilemap, which numbers the facets near the change anew.
+    /// Ask before changing a tilemap, which numbers the facets near the change anew.
+    #[doc(hidden)] // For the tests. No public result has the index of a facet.
     pub fn part(&self, facet: u32) -> Option<MeshPart> {
         let number = ((facet as usize) < self.listed.len())
             .then(|| *self.numbers.get(facet as usize).unwrap_or(&facet) as usize);

@@ -28,7 +28,7 @@ pub enum MeshSource {
     Tilemap(Tilemap),
 }
 
-/// The part of a [`MeshSource`] that a facet belongs to. See [`Mesh::part`](super::Mesh::part).
+/// The part of a [`MeshSource`] that was hit or touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum MeshPart {
     /// The edge of a chain that starts at this point, counted as the points were given.

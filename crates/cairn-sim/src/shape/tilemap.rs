@@ -35,7 +35,7 @@ const MOST_BLOCKS: usize = (2048 / BLOCK) * (2048 / BLOCK);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(try_from = "(usize, usize, Vec2, Vec<u64>)", into = "(usize, usize, Vec2, Vec<u64>)")]
+#[serde(try_from = "Saved", into = "Saved")]
 pub struct Tilemap {
     columns: usize,
     rows: usize,
@@ -44,17 +44,20 @@ pub struct Tilemap {
     solid: Vec<u64>,
 }
 
-/// The columns, the rows, the tile size, and one bit for each tile, row after row.
-impl From<Tilemap> for (usize, usize, Vec2, Vec<u64>) {
+/// The fields of a [`Tilemap`], which are checked when they are loaded.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Saved(usize, usize, Vec2, Vec<u64>);
+
+impl From<Tilemap> for Saved {
     fn from(map: Tilemap) -> Self {
-        (map.columns, map.rows, map.tile_size, map.solid)
+        Self(map.columns, map.rows, map.tile_size, map.solid)
     }
 }
 
-impl TryFrom<(usize, usize, Vec2, Vec<u64>)> for Tilemap {
+impl TryFrom<Saved> for Tilemap {
     type Error = Error;
 
-    fn try_from((columns, rows, tile_size, solid): (usize, usize, Vec2, Vec<u64>)) -> Result<Self, Error> {
+    fn try_from(Saved(columns, rows, tile_size, solid): Saved) -> Result<Self, Error> {
         if solid.len() != columns.saturating_mul(rows).div_ceil(64) {
             return Err(Error::invalid("tiles", format!("must fill a grid of {columns} by {rows}")));
         }

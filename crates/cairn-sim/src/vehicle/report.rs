@@ -9,6 +9,7 @@ use glam::{DVec3, Quat, Vec3};
 
 /// A wheel as the last step left it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WheelState {
     /// Of its centre, in the world.
     pub position: DVec3,
@@ -34,6 +35,7 @@ pub struct WheelState {
 
 /// Where a wheel meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WheelContact {
     /// What it stands on.
     pub shape: ShapeRef,

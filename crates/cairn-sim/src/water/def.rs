@@ -95,6 +95,7 @@ impl<D: Dim> WaterDef<D> {
 
 /// A water's surface straight above or below some point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WaterSurface<D: Dim> {
     /// On the surface.
     pub point: D::Point,

@@ -23,14 +23,14 @@ use std::sync::OnceLock;
 const MOST_POINTS: usize = 1_000_000;
 
 /// A convex polygon in 2D, or a convex polyhedron in 3D, prepared for collision.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Hull<D: Dim> {
     pub(crate) data: HullData,
     points: Box<[D::Vector]>,
 }
 
 /// A hull as the collision kernels read it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct HullData {
     /// The centroid, in the coordinates of the given points. Corners and planes are relative to it.
     pub center: Vec3,
