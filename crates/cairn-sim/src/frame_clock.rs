@@ -13,6 +13,8 @@ pub struct FrameClock {
 
 impl FrameClock {
     /// Adds a frame's time, and returns how many steps are due. The time of those past `most_steps` is dropped.
+    ///
+    /// Both times are in seconds, and `timestep` must be above 0.
     pub fn advance(&mut self, frame_time: f32, timestep: f32, most_steps: u32) -> Result<u32, Error> {
         not_negative("frame_time", frame_time)?;
         let (step, time) = (f64::from(timestep), self.remainder + f64::from(frame_time));

@@ -39,7 +39,7 @@ pub struct Settings<D: Dim> {
     pub hit_speed: f32,
     /// Slower impacts do not bounce, so that bouncing ends. Default: 1 m/s.
     pub bounce_speed: f32,
-    /// The time that one step covers, from 0.00001 to 1. Default: 1/60.
+    /// The time that one step covers, from 0.00001 to 1. Default: 1/60 s.
     pub fixed_timestep: f32,
     /// From 1 to 128. More make contacts and joints stiffer, and cost time. Default: 4.
     pub substeps: u32,
@@ -47,7 +47,7 @@ pub struct Settings<D: Dim> {
     pub allow_sleep: bool,
     /// A body rests while none of its points is faster than this. Default: 0.03 m/s.
     pub sleep_speed: f32,
-    /// Bodies that touch fall asleep together, once all have rested this long. Default: 0.5.
+    /// Bodies that touch fall asleep together, once all have rested this long. Default: 0.5 s.
     pub sleep_time: f32,
     /// No body gets faster. Default: 1000 m/s.
     pub max_speed: f32,

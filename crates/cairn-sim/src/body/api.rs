@@ -84,12 +84,12 @@ impl<D: Dim> Body<D> {
         self.options.gravity_scale
     }
 
-    /// How fast it loses speed.
+    /// How fast it loses speed, per second.
     pub fn linear_damping(&self) -> f32 {
         self.options.damping[0]
     }
 
-    /// How fast it loses spin.
+    /// How fast it loses spin, per second.
     pub fn angular_damping(&self) -> f32 {
         self.options.damping[1]
     }

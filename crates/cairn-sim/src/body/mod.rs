@@ -26,7 +26,7 @@ use options::Options;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 #[repr(C, packed(4))]
 pub struct BodyId {
-    /// Counts the bodies of a world from 1, and is 0 in a removed body.
+    /// Counts the bodies and joints of a world from 1, and is 0 in a removed body.
     pub(crate) serial: u64,
     pub(crate) key: Key,
 }

@@ -115,7 +115,7 @@ pub struct DebugOptions<D: Dim> {
     pub origin: D::Point,
     /// Leaves out the shapes, facets, contacts and joints that are well past this from `origin`. Default: `f32::MAX`.
     pub max_distance: f32,
-    /// The sides of a curve to a quarter turn, from 1 to 256. Default: 6.
+    /// The sides of a curve to a quarter turn, which are held to between 1 and 256. Default: 6.
     pub sides: u32,
 }
 

@@ -41,7 +41,7 @@ pub struct Contact<D: Dim> {
     pub sensor: bool,
     /// The unit normal from `a` to `b`.
     pub normal: D::Vector,
-    /// What pushed them apart along the normal during the step, in all.
+    /// What pushed them apart along the normal during the step, in all: a mass times a speed.
     pub impulse: f32,
     center: DVec3,
     count: u8,

@@ -56,7 +56,7 @@ pub struct JointDef<D: Dim, B = BodyId> {
     /// The least and greatest position: the angle of a hinge, which may lie beyond ±π; the twist of a swing-twist
     /// joint; the travel of a slider or wheel; the length of a distance joint; or the distance along a path.
     pub limits: Option<[f32; 2]>,
-    /// The greatest swing of a cone or swing-twist joint about the frame's X and Y axes, from 0 to π.
+    /// The greatest swing of a cone or swing-twist joint about the frame's X and Y axes, from 0 to π radians.
     /// Between those the bound is an ellipse. A cone's two are equal.
     pub swing_limits: Option<[f32; 2]>,
     /// The translations of a six-DOF joint along the first frame's X, Y and Z. Default: locked.

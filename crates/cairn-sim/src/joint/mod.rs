@@ -36,7 +36,7 @@ const MOST_LIMITED_LEVERAGE: f32 = 4.0;
 /// Names a joint of one world and of its clones. Ids are ordered by age, the oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct JointId {
-    /// Counts the joints of a world from 1, and is 0 in a removed joint.
+    /// Counts the bodies and joints of a world from 1, and is 0 in a removed joint.
     pub(crate) serial: u64,
     pub(crate) index: u32,
 }

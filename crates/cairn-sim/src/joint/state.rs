@@ -8,7 +8,7 @@ use crate::math::{Rotation, spin_vector};
 use crate::{Body, BodyId, Dim};
 use glam::Vec3;
 
-/// A joint's pose, motion and load, from [`World::joint_state`](crate::World::joint_state).
+/// A joint's pose, motion and load, from [`World::joint_state`](crate::World::joint_state). Angles are in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JointState<D: Dim> {

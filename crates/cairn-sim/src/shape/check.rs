@@ -6,9 +6,9 @@ use crate::error::{Error, direction, finite, not_negative, require};
 use glam::{BVec3A, DQuat, Quat, Vec3, Vec3A};
 use std::borrow::Borrow;
 
-/// The least half extent, radius or thickness of a solid, in metres.
+/// The least half extent, radius or thickness of a solid, in the world's units.
 pub(super) const SMALLEST_SIZE: f32 = 1e-4;
-/// The greatest length or local coordinate, in metres. An `f32` of this size moves in steps of 6 cm.
+/// The greatest length or local coordinate, in the world's units. An `f32` of this size moves in steps of 0.06.
 pub(super) const LARGEST_SIZE: f32 = 1e6;
 
 impl<D: Dim> Shape<D> {

@@ -39,7 +39,10 @@ use std::sync::Arc;
 
 /// The form of a shape, in its own frame.
 ///
-/// Half extents and radii go from 0.1 mm to 1,000 km. Hulls and meshes are shared, so a clone is cheap.
+/// Half extents and radii go from 0.0001 to 1,000,000 of the world's units. The limits on shapes do not scale with
+/// those, so where they are given in millimetres or kilometres, a unit counts as a metre.
+///
+/// Hulls and meshes are shared, so a clone is cheap.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 pub enum Geometry<D: Dim> {
