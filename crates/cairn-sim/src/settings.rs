@@ -5,7 +5,7 @@ use crate::lanes::{Lanes, Mask};
 use crate::math::Twist;
 use crate::tuning::{MAX_TURN, RIM_SPEED};
 use crate::{Dim, Error};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// A world's settings, in seconds and its units of length.
 ///
@@ -39,7 +39,7 @@ pub struct Settings<D: Dim> {
     pub hit_speed: f32,
     /// Slower impacts do not bounce, so that bouncing ends. Default: 1 m/s.
     pub bounce_speed: f32,
-    /// The time that one step covers, from 0.00001 to 1. Default: 1/60.
+    /// The time that one step covers, from 0.00001 to 1. Default: 1/60 s.
     pub fixed_timestep: f32,
     /// From 1 to 128. More make contacts and joints stiffer, and cost time. Default: 4.
     pub substeps: u32,
@@ -47,7 +47,7 @@ pub struct Settings<D: Dim> {
     pub allow_sleep: bool,
     /// A body rests while none of its points is faster than this. Default: 0.03 m/s.
     pub sleep_speed: f32,
-    /// Bodies that touch fall asleep together, once all have rested this long. Default: 0.5.
+    /// Bodies that touch fall asleep together, once all have rested this long. Default: 0.5 s.
     pub sleep_time: f32,
     /// No body gets faster. Default: 1000 m/s.
     pub max_speed: f32,
@@ -88,6 +88,12 @@ impl<D: Dim> Settings<D> {
             gravity: D::lower_vector(980.0 * Vec3::Y),
             ..Self::in_units(64.0, D::lower_vector(Vec3::new(0.0, -1.0, 0.0)))
         }
+    }
+
+    /// `up`, of unit length.
+    #[inline]
+    pub(crate) fn unit_up(&self) -> DVec3 {
+        D::lift_vector(self.up).as_dvec3().normalize()
     }
 
     /// The velocity within the limits on speed and spin, for a body of this `reach`.

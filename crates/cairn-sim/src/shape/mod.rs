@@ -9,19 +9,20 @@ mod d2;
 mod d3;
 #[cfg(feature = "decomposition")]
 mod decomposition;
+mod def;
 mod drawing;
 mod extent;
 mod height_field;
 mod hull;
 mod mass;
 mod mesh;
-mod part;
 mod scale;
 mod source;
 mod tilemap;
 mod triangles;
 
 pub(crate) use check::{check_material, unit_rotation, unit_turn};
+pub use def::{OneWay, Shape};
 pub(crate) use drawing::edges_of;
 pub(crate) use extent::Extent;
 pub use height_field::HeightField;
@@ -30,7 +31,6 @@ pub(crate) use hull::{HullData, Plate, build as build_hull};
 pub(crate) use mass::{even_spread, mass_properties};
 pub(crate) use mesh::Facet;
 pub use mesh::Mesh;
-pub use part::{OneWay, Shape};
 pub use source::{MeshPart, MeshSource};
 pub use tilemap::Tilemap;
 
@@ -39,7 +39,10 @@ use std::sync::Arc;
 
 /// The form of a shape, in its own frame.
 ///
-/// Half extents and radii go from 0.1 mm to 1,000 km. Hulls and meshes are shared, so a clone is cheap.
+/// Half extents and radii go from 0.0001 to 1,000,000 of the world's units. The limits on shapes do not scale with
+/// those, so where they are given in millimetres or kilometres, a unit counts as a metre.
+///
+/// Hulls and meshes are shared, so a clone is cheap.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(bound = "")]
 pub enum Geometry<D: Dim> {

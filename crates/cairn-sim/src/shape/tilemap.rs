@@ -35,7 +35,7 @@ const MOST_BLOCKS: usize = (2048 / BLOCK) * (2048 / BLOCK);
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(try_from = "(usize, usize, Vec2, Vec<u64>)", into = "(usize, usize, Vec2, Vec<u64>)")]
+#[serde(try_from = "Saved", into = "Saved")]
 pub struct Tilemap {
     columns: usize,
     rows: usize,
@@ -44,23 +44,30 @@ pub struct Tilemap {
     solid: Vec<u64>,
 }
 
-/// The columns, the rows, the tile size, and one bit for each tile, row after row.
-impl From<Tilemap> for (usize, usize, Vec2, Vec<u64>) {
+/// The fields of a [`Tilemap`], which are checked when they are loaded.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Saved(usize, usize, Vec2, Vec<u64>);
+
+impl From<Tilemap> for Saved {
     fn from(map: Tilemap) -> Self {
-        (map.columns, map.rows, map.tile_size, map.solid)
+        Self(map.columns, map.rows, map.tile_size, map.solid)
     }
 }
 
-impl TryFrom<(usize, usize, Vec2, Vec<u64>)> for Tilemap {
+impl TryFrom<Saved> for Tilemap {
     type Error = Error;
 
-    fn try_from((columns, rows, tile_size, solid): (usize, usize, Vec2, Vec<u64>)) -> Result<Self, Error> {
+    fn try_from(Saved(columns, rows, tile_size, solid): Saved) -> Result<Self, Error> {
         if solid.len() != columns.saturating_mul(rows).div_ceil(64) {
             return Err(Error::invalid("tiles", format!("must fill a grid of {columns} by {rows}")));
         }
-        let bit = |index: usize| solid[index / 64] >> (index % 64) & 1 == 1;
-        Self::from_fn(columns, rows, tile_size, |column, row| bit(row * columns + column))
+        Self::from_fn(columns, rows, tile_size, |column, row| bit(&solid, row * columns + column))
     }
+}
+
+#[inline]
+fn bit(words: &[u64], index: usize) -> bool {
+    words[index / 64] >> (index % 64) & 1 == 1
 }
 
 impl Tilemap {
@@ -104,8 +111,7 @@ impl Tilemap {
 
     /// Whether that tile is solid. Those outside the grid are not.
     pub fn is_solid(&self, column: usize, row: usize) -> bool {
-        let bit = |index: usize| self.solid[index / 64] >> (index % 64) & 1 == 1;
-        column < self.columns && row < self.rows && bit(row * self.columns + column)
+        column < self.columns && row < self.rows && bit(&self.solid, row * self.columns + column)
     }
 
     /// The column and row of the tile at a point of the shape's frame, if that is on the grid.
