@@ -1,6 +1,6 @@
 //! What a field's spelling depends on besides its value: the scene's ids, layers and folder.
 
-use super::files::Relocation;
+use super::relocate::Relocation;
 use crate::Scene;
 use hecs::Entity;
 use std::collections::HashMap;

@@ -3,9 +3,10 @@
 use super::LoadError;
 use super::context::{Context, Frame};
 use super::error::{Faults, Read};
+use super::expansion::Expansion;
 use super::form::Kind;
 use super::kinds::REFERENCE;
-use super::link::{Expansion, Link};
+use super::link::Link;
 use super::registry::{self, Entry};
 use super::suggest::hint;
 use super::value::Value;

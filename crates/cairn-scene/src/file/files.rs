@@ -6,7 +6,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -132,7 +132,7 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     or_here(path.parent().unwrap_or(path))
 }
 
-fn or_here(folder: &Path) -> &Path {
+pub(super) fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
@@ -154,36 +154,4 @@ pub(super) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.write_all(contents)?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map(drop).map_err(|error| error.error)
-}
-
-/// Makes relative paths right for another folder.
-#[derive(Clone)]
-pub(super) struct Relocation {
-    from: PathBuf,
-    to: PathBuf,
-    /// A scene without a folder has read its files from the working directory. Its other paths stay as they are.
-    only_existing: bool,
-}
-
-impl Relocation {
-    /// `None` if the folders are the same.
-    pub(super) fn new(from: Option<&Path>, to: &Path) -> Option<Self> {
-        let real = |folder: &Path| or_here(folder).canonicalize().or_else(|_| std::path::absolute(folder)).ok();
-        let only_existing = from.is_none();
-        let (from, to) = (real(from.unwrap_or(Path::new(".")))?, real(to)?);
-        (from != to).then_some(Self { from, to, only_existing })
-    }
-
-    pub(super) fn apply(&self, path: &str) -> String {
-        let plain = PathBuf::from(path.replace('\\', "/"));
-        if plain.has_root() || path.contains("://") || self.only_existing && !plain.exists() {
-            return path.into();
-        }
-        let (mut whole, mut steps) = (self.from.clone(), plain.components().peekable());
-        while let Some(step) = steps.next_if(|step| matches!(step, Component::ParentDir | Component::CurDir)) {
-            _ = step == Component::ParentDir && whole.pop();
-        }
-        whole.extend(steps);
-        pathdiff::diff_paths(&whole, &self.to).unwrap_or(whole).to_string_lossy().replace('\\', "/")
-    }
 }

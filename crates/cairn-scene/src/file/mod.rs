@@ -8,6 +8,8 @@ mod context;
 mod document;
 mod entities;
 mod error;
+mod expansion;
+mod field_path;
 mod files;
 mod form;
 mod import;

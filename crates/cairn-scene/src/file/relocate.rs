@@ -1,14 +1,46 @@
-//! Keeps the paths in components right when they go to a scene in another folder.
+//! Keeps the paths in components right when they go to a file or a scene in another folder.
 
-use super::files::Relocation;
+use super::files::or_here;
 use crate::{LuaScript, Scene, Tracked};
 use cairn_components::{
     CharacterController, Collider, ColliderShape, Dimension, DimensionVisitor, ImportedShape, ShapeFile,
     for_each_dimension,
 };
 use hecs::EntityBuilder;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+
+/// Makes relative paths right for another folder.
+#[derive(Clone)]
+pub(super) struct Relocation {
+    from: PathBuf,
+    to: PathBuf,
+    /// A scene without a folder has read its files from the working directory. Its other paths stay as they are.
+    only_existing: bool,
+}
+
+impl Relocation {
+    /// `None` if the folders are the same.
+    pub(super) fn new(from: Option<&Path>, to: &Path) -> Option<Self> {
+        let real = |folder: &Path| or_here(folder).canonicalize().or_else(|_| std::path::absolute(folder)).ok();
+        let only_existing = from.is_none();
+        let (from, to) = (real(from.unwrap_or(Path::new(".")))?, real(to)?);
+        (from != to).then_some(Self { from, to, only_existing })
+    }
+
+    pub(super) fn apply(&self, path: &str) -> String {
+        let plain = PathBuf::from(path.replace('\\', "/"));
+        if plain.has_root() || path.contains("://") || self.only_existing && !plain.exists() {
+            return path.into();
+        }
+        let (mut whole, mut steps) = (self.from.clone(), plain.components().peekable());
+        while let Some(step) = steps.next_if(|step| matches!(step, Component::ParentDir | Component::CurDir)) {
+            _ = step == Component::ParentDir && whole.pop();
+        }
+        whole.extend(steps);
+        pathdiff::diff_paths(&whole, &self.to).unwrap_or(whole).to_string_lossy().replace('\\', "/")
+    }
+}
 
 /// From one scene's folder to another's.
 pub(crate) struct Mover(Option<Relocation>);

@@ -1,9 +1,9 @@
 //! A scene as the JSON of a file.
 
 use super::context::{Context, Frame, Saving};
-use super::files::Relocation;
 use super::link::Link;
 use super::registry::{self, ENTRIES, Spelled};
+use super::relocate::Relocation;
 use super::spelling::{in_order, keep};
 use super::tree;
 use super::value::Value;

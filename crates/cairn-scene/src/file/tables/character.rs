@@ -1,8 +1,9 @@
 //! `CharacterController2D` and `CharacterController3D`.
 
 use super::collider::common_fields;
+use super::draft::{Draft, Sort};
 use super::prelude::*;
-use super::shape::{self, Draft, Sort};
+use super::shape;
 use cairn_components::CharacterController;
 
 impl<D: Dimension> Table for CharacterController<D> {

@@ -1,8 +1,9 @@
 //! `Collider2D` and `Collider3D`.
 
+use super::draft::Draft;
 use super::layers::Bits;
 use super::prelude::*;
-use super::shape::{self, Draft};
+use super::shape;
 use crate::file::context::Context;
 use crate::file::error::Read;
 use crate::file::form;

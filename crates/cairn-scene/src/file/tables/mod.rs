@@ -2,8 +2,10 @@
 
 mod character;
 mod collider;
+mod draft;
 mod joint;
 pub(super) mod layers;
+mod links;
 mod rigidbody;
 mod settings;
 mod shape;

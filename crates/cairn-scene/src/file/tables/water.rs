@@ -1,7 +1,7 @@
 //! `Water`, `WaterExclusion2D` and `WaterExclusion3D`.
 
+use super::draft::{Draft, Sort};
 use super::prelude::*;
-use super::shape::{Draft, Sort};
 use cairn_components::{Water, WaterExclusion};
 use cairn_sim::{ExclusionShape, Hull};
 
