@@ -56,7 +56,8 @@ struct Stamp {
 impl Maker<'_> {
     pub(super) fn tile_parts(&mut self, layer: &TileLayer, properties: &Properties) -> Result<Vec<Json>, String> {
         let (first, size) = extent(layer);
-        let cells = size.x as usize * size.y as usize;
+        // Two far-apart chunks of an infinite map can span more cells than a 32-bit `usize` counts.
+        let cells = (size.x as usize).saturating_mul(size.y as usize);
         self.count_cells(cells)?;
         let (mut stamps, mut kinds, mut parts) = (HashMap::new(), Vec::new(), Vec::new());
         for index in 0..cells {
