@@ -50,7 +50,7 @@ fn check(path: &Path) -> Result<()> {
         others.iter().for_each(|fault| terminal::print_error(&format!("error: {fault}")));
         bail!("{last}");
     }
-    let count = scene.entities().len();
+    let count = scene.entity_count();
     Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
 }
 

@@ -31,6 +31,11 @@ pub(crate) fn of_body(body_type: BodyType, dimensions: usize, seed: u64) -> Vec3
     }
 }
 
+/// The line around a 2D shape of this colour.
+pub(crate) fn outline(fill: Vec3) -> Vec3 {
+    fill * 0.4 + INK * 0.5
+}
+
 /// The sky at a share of the way down the picture.
 pub(crate) fn sky(down: f32) -> Vec3 {
     SKY_TOP + (SKY_BOTTOM - SKY_TOP) * down

@@ -117,7 +117,7 @@ impl Canvas<'_> {
         let Some(path) = path.finish() else { return };
         // An outline must not swallow a small shape.
         let width = (path.bounds().width().min(path.bounds().height()) / 10.0).min(self.line_width());
-        let edge = figure.colour * 0.4 + INK * 0.5;
+        let edge = colours::outline(figure.colour);
         self.fill(&path, figure.colour);
         self.stroke(Some(path), edge, width);
 
@@ -140,7 +140,7 @@ impl Canvas<'_> {
         if let Some(inside) = inside.finish().filter(|_| is_filled) {
             self.fill(&inside, colour);
         }
-        self.stroke(line.finish(), colour * 0.4 + INK * 0.5, 1.5 * self.line_width());
+        self.stroke(line.finish(), colours::outline(colour), 1.5 * self.line_width());
     }
 
     fn pin(&mut self, pin: &Pin) {

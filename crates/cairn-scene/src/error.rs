@@ -1,6 +1,6 @@
 //! Why a call on a scene was refused.
 
-use cairn_components::Fault;
+use cairn_components::{Fault, require};
 use hecs::Entity;
 
 /// A refused call.
@@ -41,6 +41,10 @@ pub(crate) fn quote(text: &str) -> String {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),
     }
+}
+
+pub(crate) fn not_empty(field: &'static str, text: &str) -> Result<(), Fault> {
+    require(!text.is_empty(), field, || "must not be empty".into())
 }
 
 impl From<cairn_sim::Error> for Error {

@@ -1,6 +1,7 @@
 //! A stand-in for a body of another scene.
 
-use cairn_components::{Fault, require};
+use crate::error::not_empty;
+use cairn_components::Fault;
 use serde::{Deserialize, Serialize};
 
 /// Has its entity's kinematic body track a body of another scene of the same app.
@@ -20,7 +21,6 @@ impl Proxy {
 
     /// Refuses a proxy that names no entity.
     pub fn check(&self) -> Result<(), Fault> {
-        require(!self.entity.is_empty(), "entity", || "must not be empty".into())
-            .map_err(|fault| fault.within(Self::NAME))
+        not_empty("entity", &self.entity).map_err(|fault| fault.within(Self::NAME))
     }
 }

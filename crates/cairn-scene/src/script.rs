@@ -1,6 +1,7 @@
 //! An entity's script, as data.
 
-use cairn_components::{Fault, require};
+use crate::error::not_empty;
+use cairn_components::Fault;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -25,7 +26,6 @@ impl LuaScript {
 
     /// Refuses a script that names no file.
     pub fn check(&self) -> Result<(), Fault> {
-        require(!self.module.is_empty(), "module", || "must not be empty".into())
-            .map_err(|fault| fault.within(Self::NAME))
+        not_empty("module", &self.module).map_err(|fault| fault.within(Self::NAME))
     }
 }

@@ -16,13 +16,13 @@ fn no_body<D: Scripted>() -> Refusal {
 /// With all changes so far applied.
 #[inline]
 pub fn state<D: Scripted>(scene: &mut Scene, id: Entity) -> Outcome<BodyState<D>> {
-    scene.space::<D>();
+    D::settle(scene);
     scene.body_state(id).ok_or_else(no_body::<D>)
 }
 
 #[inline]
 pub fn body<D: Scripted>(scene: &mut Scene, id: Entity) -> Outcome<&Body<D>> {
-    scene.space::<D>();
+    D::settle(scene);
     scene.body(id).ok_or_else(no_body::<D>)
 }
 
@@ -73,7 +73,7 @@ impl Subject for Entity {
 pub fn shared<D: Scripted, Id: Subject>() -> Module {
     let mut module = D::module("cairn.body");
     module.add("get_velocity(id)", "The velocity of its centre of mass.", |scene, id| {
-        scene.space::<D>();
+        D::settle(scene);
         match scene.body::<D>(id) {
             Some(body) if body.body_type() == BodyType::Dynamic => Ok(Vector::<D>(body.velocity())),
             _ => Id::admit(scene, id).and_then(|()| Ok(Vector(state::<D>(scene, id)?.velocity))),

@@ -30,7 +30,7 @@ fn ground<D: Scripted>(scene: &Scene, ground: Option<cairn_sim::Ground<D>>) -> O
 }
 
 pub fn state<D: Scripted>(scene: &mut Scene, id: Entity) -> Outcome<CharacterState> {
-    scene.space::<D>();
+    D::settle(scene);
     let character = character::<D>(scene, id)?;
     let velocity = Array::vector::<D>(character.velocity());
     Ok(CharacterState { velocity, grounded: character.is_grounded(), ground: ground(scene, character.ground()) })
@@ -91,7 +91,7 @@ pub fn module<D: Scripted>() -> Module {
         "slide(shape, _, displacement, filter?, like?)",
         "Where a shape would end if it moved as a character, with the settings of the character `like`. Nothing changes.",
         |scene, (shape, from, by, filter, like): (Shape<D>, Point<D>, Vector<D>, Filter, Option<Entity>)| {
-            scene.space::<D>();
+            D::settle(scene);
             let like = like.map(|id| character::<D>(scene, id)).transpose()?;
             let settings = like.map_or_else(CharacterSettings::new, |character| *character.settings());
             let moved = scene.synced_space().slide(&shape, (from.0, Default::default()), by.0, &settings, filter.get())?;

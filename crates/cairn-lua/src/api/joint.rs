@@ -38,7 +38,7 @@ pub fn module<D: Scripted>() -> Module {
         "state(id)",
         "The position, speed and load of the entity's joint. A broken one has none.",
         |scene, id| {
-            scene.space::<D>();
+            D::settle(scene);
             let state =
                 scene.joint_state::<D>(id).ok_or_else(|| decline(format!("the entity has no active {}", D::JOINT)))?;
             let [anchor_a, anchor_b] = state.anchors.map(Array::point::<D>);

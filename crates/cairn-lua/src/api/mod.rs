@@ -30,14 +30,14 @@ pub use replies::Constructors;
 pub use step_contacts::StepContacts;
 
 use crate::host::Host;
-use cairn_scene::Dimension;
+use cairn_scene::{Dimension, Scene};
 use declare::Module;
 use ids::{find, with_id};
 use mlua::Lua;
 use replies::Array;
 use std::rc::Rc;
 
-/// How scripts write a dimension's spins and rotations.
+/// A dimension as scripts see it: its modules' names, and how its spins and rotations are written.
 pub trait Scripted: Dimension {
     const SPIN_NUMBERS: usize;
     const ROTATION_NUMBERS: usize;
@@ -51,6 +51,12 @@ pub trait Scripted: Dimension {
 
     fn spin_numbers(spin: Self::Spin) -> Array {
         Array::new(&Self::lift_spin(spin).to_array()[3 - Self::SPIN_NUMBERS..])
+    }
+
+    /// Applies the scene's changes so far, so that what is read next has them. Faults wait for the step to report them.
+    #[inline]
+    fn settle(scene: &mut Scene) {
+        scene.space::<Self>();
     }
 
     /// A module such as `cairn.body2d`.

@@ -153,6 +153,7 @@ pub fn scenes() -> Module {
             let with_filter = |name: &String| {
                 let (id, context) = (named(call, name)?, call.host.context.borrow());
                 let scene = context.scenes.get(id).ok_or_else(|| decline("the scene is gone"))?;
+                // The filter is argument 10, since a ray is seven numbers.
                 Ok((id, Filter::from_json(scene, &filter, 10)?))
             };
             Ok(cast_ray(call, &names.iter().map(with_filter).collect::<Outcome<Vec<_>>>()?, ray, target))
@@ -165,7 +166,7 @@ pub fn scenes() -> Module {
         |call, (name, path): (String, String)| {
             let file = folder::locate(call.host.scene().folder(), &path).map_err(decline)?;
             let scene = Scene::load(file).map_err(decline)?;
-            call.host.budget.charge(SPAWN_WORK * scene.entities().len() as u64);
+            call.host.budget.charge(SPAWN_WORK * scene.entity_count() as u64);
             Ok(call.host.context.borrow_mut().scenes.add(&name, scene).map(drop)?)
         },
     );

@@ -10,7 +10,7 @@ use super::error::Read;
 use super::registry::Spelled;
 use super::value::Value;
 use crate::Scene;
-use crate::error::quote;
+use crate::error::{not_empty, quote};
 use cairn_components::{Fault, require};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ impl Instance {
     pub(crate) const NAME: &str = "Instance";
 
     pub(crate) fn check(&self) -> Result<(), Fault> {
-        require(!self.file.is_empty(), "file", || "must not be empty".into()).map_err(|fault| fault.within(Self::NAME))
+        not_empty("file", &self.file).map_err(|fault| fault.within(Self::NAME))
     }
 }
 
@@ -43,7 +43,7 @@ impl TiledMap {
     pub(crate) fn check(&self) -> Result<(), Fault> {
         let pixels = self.pixels_per_unit.unwrap_or(1.0);
         let reason = || format!("must be from 0.001 to 1000000, but is {pixels}");
-        require(!self.file.is_empty(), "file", || "must not be empty".into())
+        not_empty("file", &self.file)
             .and_then(|()| require((1e-3..=1e6).contains(&pixels), "pixels_per_unit", reason))
             .map_err(|fault| fault.within(Self::NAME))
     }

@@ -11,11 +11,12 @@ mod transfer;
 
 pub use queries::{RayTarget, SceneHit};
 
+use crate::error::not_empty;
 use crate::file::{Instance, TiledMap};
 use crate::own::Registered;
 use crate::store::{Identity, Store};
 use crate::{Error, Tracked};
-use cairn_components::{Fault, Physics, Transform, require};
+use cairn_components::{Fault, Physics, Transform};
 use hecs::{DynamicBundle, Entity};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -132,7 +133,7 @@ impl Scene {
     /// Gives an entity an id that is not empty, and that no other has. What its instance or map has made follows.
     pub fn set_id(&mut self, entity: Entity, id: &str) -> Result<(), Error> {
         self.require(entity)?;
-        self.blame(entity, require(!id.is_empty(), "id", || "must not be empty".into()))?;
+        self.blame(entity, not_empty("id", id))?;
         let mut renamed = BTreeMap::from([(entity, Arc::<str>::from(id))]);
         let is_link = self.get::<Instance>(entity).is_some() || self.get::<TiledMap>(entity).is_some();
         if let Some(prefix) = self.id(entity).filter(|_| is_link).map(|former| format!("{}/", &*former)) {

@@ -101,7 +101,7 @@ pub fn flat<D: Scripted>() -> Module {
     );
     module.add_with_host("contacts(id)", "Its contacts in the last step. Normals point toward it.", |call, id| {
         let mut scene = call.host.scene();
-        scene.space::<D>();
+        D::settle(&mut scene);
         Ok(call.host.contacts.borrow().of(&scene, &scene.synced_space::<D>(), id))
     });
     module.add(
