@@ -32,6 +32,11 @@ impl Workspace {
         self.document.scene()
     }
 
+    /// Whether there is a run, and it is not paused.
+    pub fn is_running(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| !run.is_paused)
+    }
+
     /// With `adds`, an entity joins or leaves the selection.
     pub fn select(&mut self, entity: Option<Entity>, adds: bool) {
         let was_selected = entity.is_some_and(|entity| self.selection.contains(&entity));

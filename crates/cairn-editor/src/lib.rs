@@ -3,6 +3,7 @@
 mod action;
 mod document;
 mod editor;
+mod entities;
 mod files;
 mod gallery;
 mod log;

@@ -1,6 +1,7 @@
 //! What scripts said, what happened in the steps, and what went wrong.
 
-use cairn_scene::{App, Entity, Level, Scene};
+use crate::entities::name;
+use cairn_scene::{App, Level, Scene};
 use cairn_sim::Phase;
 use std::collections::VecDeque;
 
@@ -26,11 +27,6 @@ pub struct Log {
     /// Apart, so that a flood of events does not push the rest out.
     pub messages: VecDeque<Line>,
     pub events: VecDeque<Line>,
-}
-
-/// What an entity is called in the editor.
-pub fn name(scene: &Scene, entity: Entity) -> String {
-    scene.id(entity).map_or_else(|| format!("({})", entity.id()), |id| id.to_string())
 }
 
 impl Log {

@@ -1,6 +1,7 @@
 //! Copies entities through their values, so that it needs to know no component.
 
 use super::templates::free_id;
+use crate::entities;
 use crate::panels::schema;
 use cairn_scene::{Entity, Error, Scene};
 use rustc_hash::FxHashMap;
@@ -9,10 +10,7 @@ use serde_json::Value;
 /// Copies some entities with their descendants, and returns the copies of those that are under none of the others.
 /// A reference from one copied entity to another names that one's copy.
 pub fn duplicate(scene: &mut Scene, chosen: &[Entity]) -> Result<Vec<Entity>, Error> {
-    let is_root = |entity: &Entity| {
-        !std::iter::successors(scene.parent(*entity), |&above| scene.parent(above)).any(|above| chosen.contains(&above))
-    };
-    let mut originals: Vec<_> = chosen.iter().copied().filter(is_root).collect();
+    let mut originals: Vec<_> = entities::topmost(scene, chosen).collect();
     let (roots, mut copies, mut ids) = (originals.len(), FxHashMap::default(), FxHashMap::default());
     let mut referring = Vec::new();
     while let Some(&original) = originals.get(copies.len()) {
@@ -25,7 +23,7 @@ pub fn duplicate(scene: &mut Scene, chosen: &[Entity]) -> Result<Vec<Entity>, Er
             Some(copy) => copy,
             None => scene.spawn_with_id(&free_id(scene, &id))?,
         };
-        ids.insert(id, crate::log::name(scene, copy));
+        ids.insert(id, entities::name(scene, copy));
         copies.insert(original, copy);
         scene.set_parent(copy, scene.parent(original).map(|parent| *copies.get(&parent).unwrap_or(&parent)))?;
         scene.set_active(copy, scene.is_active(original))?;

@@ -1,10 +1,12 @@
 //! The scene that is open, with its file, its history and its problems.
 
 mod duplicate;
+mod hierarchy;
 mod history;
 mod templates;
 
 pub use duplicate::duplicate;
+pub use hierarchy::{delete, reparent};
 pub use templates::{Template, join, starter};
 
 use cairn_scene::{App, Error, PhysicsModule, Scene};

@@ -30,8 +30,7 @@ const SHORTCUTS: &[(Modifiers, Key, Action)] = &[
 ];
 
 pub fn shortcuts(context: &Context, workspace: &mut Workspace) {
-    let (is_typing, is_running) =
-        (context.text_edit_focused(), workspace.run.as_ref().is_some_and(|run| !run.is_paused));
+    let (is_typing, is_running) = (context.text_edit_focused(), workspace.is_running());
     for (modifiers, key, action) in SHORTCUTS {
         // Plain keys belong to the text field or to the game, and so do a text field's own undo and redo.
         let is_plain = modifiers.is_none() && !matches!(key, Key::F5 | Key::F6);

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, viewport: &mut Viewport) {
 }
 
 fn transport(ui: &mut Ui, workspace: &mut Workspace) {
-    let is_running = workspace.run.as_ref().is_some_and(|run| !run.is_paused);
+    let is_running = workspace.is_running();
     let main = Button::new(RichText::new(if is_running { "⏸ Pause" } else { "▶ Play" }).color(Color32::WHITE));
     let main = main
         .fill(if workspace.run.is_some() { theme::PLAYING.gamma_multiply(0.8) } else { theme::ACCENT })

@@ -3,7 +3,7 @@
 use super::menu::item;
 use crate::action::Action;
 use crate::editor::Workspace;
-use crate::log::name;
+use crate::entities::{ancestors, name};
 use crate::theme::{self, named};
 use cairn_scene::{Entity, Error, Scene};
 use cairn_sim::{BodyType, D2, D3};
@@ -43,8 +43,7 @@ impl Tree {
         self.listed.take_if(|_| named(search, || "Search".into()).changed());
         let (scene, newest) = (workspace.document.scene(), workspace.selection.last().copied());
         let sought = newest.filter(|_| std::mem::replace(&mut self.shown, newest) != newest);
-        for above in std::iter::successors(sought.and_then(|entity| scene.parent(entity)), |&above| scene.parent(above))
-        {
+        for above in sought.into_iter().flat_map(|entity| ancestors(scene, entity)) {
             self.listed.take_if(|_| self.folded.remove(&above));
         }
         self.list(workspace, ui);

@@ -23,7 +23,7 @@ pub(super) struct Marks {
     drawing: DebugDrawing,
 }
 
-pub fn is_chain<D: Dimension>(geometry: &Geometry<D>) -> Option<&Mesh<D>> {
+pub fn as_chain<D: Dimension>(geometry: &Geometry<D>) -> Option<&Mesh<D>> {
     match geometry {
         Geometry::Mesh(mesh) if matches!(mesh.source(), MeshSource::Chain { .. }) => Some(mesh),
         _ => None,
@@ -125,7 +125,7 @@ impl Marks {
     fn chain_sides(&mut self, scene: &Scene, lens: &Lens) {
         let world = scene.world::<D2>();
         for (body, shape) in world.bodies().flat_map(|body| world.shapes(body.id()).map(move |shape| (body, shape))) {
-            if let Some(chain) = is_chain(&shape.geometry) {
+            if let Some(chain) = as_chain(&shape.geometry) {
                 let rotation = DQuat::from_rotation_z((body.rotation() + shape.rotation).into());
                 let pose = Pose { position: body.world_point(shape.offset).extend(0.0), rotation, scale: DVec3::ONE };
                 side_ticks(chain, &pose, 9.0 * lens.scale_at(lens.focus)).for_each(|ends| self.line(ends));

@@ -12,7 +12,7 @@ mod water;
 
 pub use bodies::drawn_pose;
 pub use gpu::Gpu;
-pub use marks::{is_chain, side_ticks};
+pub use marks::{as_chain, side_ticks};
 
 use crate::editor::Workspace;
 use crate::viewport::{Lens, Overlays};

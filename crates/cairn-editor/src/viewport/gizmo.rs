@@ -2,6 +2,7 @@
 
 use super::{Lens, Tool};
 use crate::editor::Workspace;
+use crate::entities::{parent_pose, topmost};
 use crate::log::Source;
 use crate::theme;
 use cairn_scene::{Entity, Error, Pose, Scene, Transform};
@@ -47,9 +48,7 @@ impl Stand {
         // A joint is where its bodies are, whatever its own entity's transform says.
         let names = scene.component_names(entity);
         let is_only_joint = matches!(&names[..], [_, name] if name.starts_with("Joint"));
-        let pose = scene
-            .world_pose(entity)
-            .filter(|_| !is_only_joint || scene.children(entity).into_iter().next().is_some())?;
+        let pose = scene.world_pose(entity).filter(|_| !is_only_joint || !scene.children(entity).is_empty())?;
         let is_flat = lens.is_flat || scene.body::<cairn_sim::D2>(entity).is_some();
         let rotation = if tool == Tool::Scale { pose.rotation } else { DQuat::IDENTITY };
         Some(Self { origin: pose.position, rotation, dimensions: if is_flat { 2 } else { 3 } })
@@ -165,15 +164,8 @@ impl Gizmo {
 }
 
 fn subjects(workspace: &Workspace) -> Vec<(Entity, Transform, Pose)> {
-    let (scene, selection) = (workspace.scene(), &workspace.selection);
-    let is_root = |entity: &Entity| {
-        !std::iter::successors(scene.parent(*entity), |&above| scene.parent(above))
-            .any(|above| selection.contains(&above))
-    };
-    selection
-        .iter()
-        .copied()
-        .filter(is_root)
+    let scene = workspace.scene();
+    topmost(scene, &workspace.selection)
         .filter_map(|entity| Some((entity, *scene.get::<Transform>(entity)?, scene.world_pose(entity)?)))
         .collect()
 }
@@ -192,7 +184,7 @@ impl Drag {
         let fine = 10f64.powf(lens.scale_at(self.stand.origin).log10().floor());
         let step = if snaps { 0.25 * f64::from(scene.settings().units_per_meter) } else { fine };
         for &(entity, mut transform, pose) in &self.subjects {
-            let parent = scene.parent(entity).and_then(|parent| scene.world_pose(parent)).unwrap_or(Pose::IDENTITY);
+            let parent = parent_pose(scene, entity);
             let mut position = pose.position;
             match tool {
                 Tool::Move => {

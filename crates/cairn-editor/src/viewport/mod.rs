@@ -70,7 +70,7 @@ impl Viewport {
         self.overlays.paint(&painter, &self.lens, workspace);
         if self.tool == Tool::Probe {
             self.probe.paint(&painter, &self.lens, workspace.scene());
-        } else if !is_running(workspace) {
+        } else if !workspace.is_running() {
             self.gizmo.paint(&painter, &self.lens, self.tool, workspace);
         }
         if workspace.run.is_some() {
@@ -92,7 +92,7 @@ impl Viewport {
         if self.tool == Tool::Probe {
             return self.probe.interact(response, &self.lens, workspace.document.app.scene_mut());
         }
-        if is_running(workspace) {
+        if workspace.is_running() {
             self.gizmo = Gizmo::default();
         } else if self.gizmo.interact(response, &self.lens, self.tool, workspace) {
             return true;
@@ -133,7 +133,7 @@ impl Viewport {
         let tool = match self.tool {
             Tool::Probe if self.lens.is_flat => "Drag to cast a ray, or click to cast one down.",
             Tool::Probe => "Click to cast a ray.",
-            _ if is_running(workspace) => "Keys go to the game. Drag a body to pull it.",
+            _ if workspace.is_running() => "Keys go to the game. Drag a body to pull it.",
             _ => "Click to select, with Ctrl for more.",
         };
         let camera = match self.lens.is_flat {
@@ -143,8 +143,4 @@ impl Viewport {
         };
         format!("{tool}  {camera}")
     }
-}
-
-fn is_running(workspace: &Workspace) -> bool {
-    workspace.run.as_ref().is_some_and(|run| !run.is_paused)
 }

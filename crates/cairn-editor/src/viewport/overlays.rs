@@ -2,7 +2,7 @@
 
 use super::Lens;
 use crate::editor::Workspace;
-use crate::render::is_chain;
+use crate::render::as_chain;
 use crate::theme;
 use cairn_scene::{Bounds, Camera, Dimension, Entity, Pose, Scene, Tracked, WaterExclusion};
 use cairn_sim::{D2, D3, ExclusionShape, Geometry, Projection};
@@ -126,7 +126,7 @@ impl Pen<'_> {
                 }
                 geometry => self.geometry(geometry, &pose, stroke),
             }
-            if let Some(mesh) = is_chain(&shape.geometry) {
+            if let Some(mesh) = as_chain(&shape.geometry) {
                 let length = TICK_LENGTH * self.lens.scale_at(position);
                 crate::render::side_ticks(mesh, &pose, length)
                     .take(self.lines_left)

@@ -1,7 +1,7 @@
 //! The raycast probe. Its ray stays in the world as the camera moves.
 
 use super::Lens;
-use crate::log::name;
+use crate::entities::name;
 use crate::theme;
 use cairn_scene::{EntityFilter, RayTarget, Scene, SceneHit};
 use cairn_sim::Ray;

@@ -1,6 +1,6 @@
 //! The names of a scene's layers, and the matrix of which collide.
 
-use super::widgets::text;
+use super::inputs::text;
 use crate::document::Document;
 use crate::theme::named;
 use cairn_scene::{Error, Fault, Layers, PhysicsSettings};

@@ -1,5 +1,6 @@
 //! The fields of the selected entity or of the scene. All of them come from the schema.
 
+mod inputs;
 mod layers;
 mod pickers;
 mod readings;
@@ -8,7 +9,7 @@ mod widgets;
 
 use super::schema;
 use crate::editor::Workspace;
-use crate::log::name;
+use crate::entities::name;
 use crate::theme::{self, named};
 use cairn_scene::Entity;
 use eframe::egui::{self, Frame, ScrollArea, Ui};
@@ -112,7 +113,7 @@ impl Inspector {
             {
                 Some(workspace.document.edit("Set active", |scene| scene.set_active(entity, is_active)))
             } else {
-                widgets::text(ui, "Id", &mut id, false)
+                inputs::text(ui, "Id", &mut id, false)
                     .then(|| workspace.document.edit("Rename", |scene| scene.set_id(entity, &id)))
             };
             if let Some(outcome) = outcome {

@@ -1,6 +1,6 @@
 //! The widgets for choices, entities, files and rotations.
 
-use super::widgets::{drag_value, share_of_width, text};
+use super::inputs::{drag_value, share_of_width, text};
 use crate::action::Action;
 use crate::files::Purpose;
 use crate::panels::schema::list;

@@ -2,7 +2,7 @@
 
 use super::card;
 use crate::editor::Workspace;
-use crate::log::name;
+use crate::entities::name;
 use crate::theme;
 use cairn_scene::{Dimension, Entity, Scene};
 use cairn_sim::{BodyType, D2, D3};

@@ -3,12 +3,13 @@
 //! A value that is refused stays as a draft with its reason beside the field, and the scene keeps the last good one. So
 //! a change that needs several fields, such as another type of joint, can be made one field at a time.
 
+use super::inputs::{self, remove_button};
 use super::widgets::{self, Surroundings};
 use crate::editor::Workspace;
 use crate::panels::schema;
-use crate::theme::{self, named};
+use crate::theme;
 use cairn_scene::{Entity, Error, Scene};
-use eframe::egui::{Align, Button, Layout, RichText, Ui, collapsing_header::CollapsingState};
+use eframe::egui::{Align, Layout, RichText, Ui, collapsing_header::CollapsingState};
 use serde_json::Value;
 
 /// What is wrong, and where in a component.
@@ -82,10 +83,7 @@ impl Section {
                     ui.label(if complaints.is_empty() { title } else { title.color(theme::FAULT) })
                         .on_hover_text(about);
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        removes = subject.is_some()
-                            && named(ui.add(Button::new("🗑").frame(false)), || format!("Remove {}", self.name))
-                                .on_hover_text("Remove")
-                                .clicked();
+                        removes = subject.is_some() && remove_button(ui, &self.name).on_hover_text("Remove").clicked();
                         reverts = self.is_draft()
                             && ui
                                 .small_button("Revert")
@@ -120,7 +118,7 @@ impl Section {
         let schema = schema::of(&self.name);
         let of_part = |part| complaints.iter().filter(|complaint| complaint.part == part).cloned().collect::<Vec<_>>();
         if schema.is_null() {
-            return widgets::json(ui, &self.name, &mut self.value).then_some(None);
+            return inputs::json(ui, &self.name, &mut self.value).then_some(None);
         }
         let Some(part_schema) = schema::part(schema) else {
             return widgets::object(ui, schema, &mut self.value, &of_part(0), surroundings)
@@ -139,10 +137,7 @@ impl Section {
                 let state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with(index), index + 1 == count);
                 let header = state.show_header(ui, |ui| {
                     ui.label(format!("Part {index}"));
-                    removed =
-                        removed.or(named(ui.add(Button::new("🗑").frame(false)), || format!("Remove part {index}"))
-                            .clicked()
-                            .then_some(index));
+                    removed = removed.or(remove_button(ui, format_args!("part {index}")).clicked().then_some(index));
                 });
                 header.body_unindented(fields).2.and_then(|body| body.inner)
             };
