@@ -3,6 +3,7 @@
 use crate::{Error, Picture, draft};
 use color_quant::NeuQuant;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use std::fmt;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -75,6 +76,12 @@ impl Gif {
         let buffered = self.encoder.into_inner().map_err(|cause| Error::write(&self.path, cause))?;
         let file = buffered.into_inner().map_err(|failure| failure.into_error());
         file.and_then(|file| draft::publish(file, &self.path)).map_err(|cause| Error::write(&self.path, cause))
+    }
+}
+
+impl fmt::Debug for Gif {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Gif").field("path", &self.path).field("frames", &self.frames).finish_non_exhaustive()
     }
 }
 

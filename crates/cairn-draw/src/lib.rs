@@ -32,4 +32,6 @@ pub use animation::Gif;
 pub use camera::Camera;
 pub use error::Error;
 pub use picture::Picture;
+// Only so that the editor cuts its waters in the same way.
+#[doc(hidden)]
 pub use water::water_stations;

@@ -11,6 +11,7 @@ use crate::theme;
 use crate::viewport::Viewport;
 use cairn_scene::{Entity, LoadError, Scene};
 use eframe::egui::{self, CentralPanel, Frame, Panel, Ui};
+use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -107,11 +108,13 @@ impl Editor {
     }
 
     /// Where in the window a point of the world was last drawn, if it is in front of the camera.
+    #[doc(hidden)] // For tests, which click on bodies.
     pub fn place_in_window(&self, point: glam::DVec3) -> Option<egui::Pos2> {
         self.viewport.lens.project(point)
     }
 
     /// How much of the last frame's time went to the game: its steps and its scripts.
+    #[doc(hidden)] // For the example that measures the editor's own cost.
     pub fn game_time(&self) -> Duration {
         self.workspace.run.as_ref().map_or(Duration::ZERO, |run| run.busy)
     }
@@ -181,5 +184,15 @@ impl Editor {
             context.request_repaint();
             self.title = Some(title);
         }
+    }
+}
+
+impl fmt::Debug for Editor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Editor")
+            .field("scene", self.scene())
+            .field("selection", &self.selection())
+            .finish_non_exhaustive()
     }
 }

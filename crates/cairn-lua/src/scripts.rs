@@ -9,6 +9,7 @@ use mlua::{Lua, LuaString};
 use std::any::Any;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::rc::Rc;
 
 /// Runs the [`LuaScript`]s of an [`App`](cairn_scene::App)'s scenes. Each scene that has any gets its own Lua state.
@@ -117,6 +118,16 @@ impl Scripts {
             runtime.host.catch_up(&runtime.lua);
             work(runtime);
         });
+    }
+}
+
+impl fmt::Debug for Scripts {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Scripts")
+            .field("limits", &self.limits)
+            .field("seed", &self.seed)
+            .finish_non_exhaustive()
     }
 }
 

@@ -19,6 +19,7 @@ use crate::{Error, Scene, Transform};
 use hecs::Entity;
 use scenes::Place;
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 /// Runs each frame in one order: for each step the fixed hooks, the simulation and the events, and then the frame hooks.
@@ -184,5 +185,11 @@ impl App {
 
     fn place_of<S: System>(&self) -> Option<usize> {
         self.systems.iter().position(|slot| (&*slot.system as &dyn Any).is::<S>())
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("App").field("context", &self.context).finish_non_exhaustive()
     }
 }

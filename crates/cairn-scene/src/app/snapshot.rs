@@ -6,6 +6,7 @@ use crate::Error;
 use crate::snapshot::{ReadScene, Writer, pack};
 use cairn_sim::KnownGeometry;
 use std::cell::Cell;
+use std::fmt;
 
 const KIND: &str = "running app";
 
@@ -44,6 +45,12 @@ impl AppSnapshot {
             .map(|(started, state)| Ok((started, state.as_ref().map(|state| state.to_bytes()).transpose()?)));
         let systems = systems.collect::<Result<Vec<_>, Error>>()?;
         pack(known, KIND, &(scenes, self.scenes.added, &self.input, systems), &failure)
+    }
+}
+
+impl fmt::Debug for AppSnapshot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("AppSnapshot").field("scenes", &self.scenes).finish_non_exhaustive()
     }
 }
 

@@ -51,7 +51,7 @@ pub trait SystemState: Any {
 }
 
 /// All of physics, as one system. Without it, or while it is disabled, hooks run and no body moves.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PhysicsModule {
     /// The threads and instruction set of its steps.
     pub executor: Executor,

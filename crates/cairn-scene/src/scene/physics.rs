@@ -1,7 +1,7 @@
 //! A scene's settings, steps and events.
 
 use crate::{Error, Events, Scene};
-use cairn_components::{Contact, Dimension, PhysicsSettings, Problem};
+use cairn_components::{Contact, Dimension, DimensionVisitor, PhysicsSettings, Problem, Rigidbody, for_each_dimension};
 use cairn_sim::{Executor, FrameClock, Hooks, World};
 use hecs::Entity;
 
@@ -125,6 +125,23 @@ impl Scene {
         self.physics.world()
     }
 
+    /// Whether an entity has a rigidbody that sets `report_contacts`, or had one when it was removed. A removed
+    /// entity that had no id has left no record, and counts as one that does.
+    #[doc(hidden)] // For `cairn-lua`, whose events are all that the field affects.
+    pub fn reports_contacts(&self, entity: Entity) -> bool {
+        struct Asking<'a>(&'a Scene, Entity, bool);
+        impl DimensionVisitor for Asking<'_> {
+            fn visit<D: Dimension>(&mut self) {
+                self.2 |= self.0.get::<Rigidbody<D>>(self.1).is_some_and(|body| body.report_contacts);
+            }
+        }
+        if self.contains(entity) {
+            for_each_dimension(Asking(self, entity, false)).2
+        } else {
+            self.departed.get(&entity).is_none_or(|departed| departed.reported_contacts)
+        }
+    }
+
     /// The exits of an entity come with the step after its removal, and are gone with the frame after that.
     fn forget_departed(&mut self) {
         if self.physics.steps_due() == 0 {
@@ -135,22 +152,5 @@ impl Scene {
 
     pub(crate) fn refusal(&self, problem: Problem<Entity>) -> Error {
         self.invalid(problem.entity, problem.fault)
-    }
-}
-
-impl Scene {
-    /// Whether an entity has a rigidbody that sets `report_contacts`, or had one when it was removed.
-    pub fn reports_contacts(&self, entity: Entity) -> bool {
-        struct Asking<'a>(&'a Scene, Entity, bool);
-        impl cairn_components::DimensionVisitor for Asking<'_> {
-            fn visit<D: Dimension>(&mut self) {
-                self.2 |= self.0.get::<crate::Rigidbody<D>>(self.1).is_some_and(|body| body.report_contacts);
-            }
-        }
-        if self.contains(entity) {
-            cairn_components::for_each_dimension(Asking(self, entity, false)).2
-        } else {
-            self.departed.get(&entity).is_none_or(|departed| departed.reported_contacts)
-        }
     }
 }
