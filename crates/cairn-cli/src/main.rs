@@ -1,4 +1,6 @@
-//! The `cairn` command: runs, checks and renders scene files.
+//! The `cairn` command: runs, checks, renders and edits scene files.
+//!
+//! `cairn new DIR` writes a small project to start from, and `cairn help` lists the rest.
 
 mod arguments;
 mod events;

@@ -1,5 +1,7 @@
 //! Pictures of a [`World`](cairn_sim::World), as PNG and GIF, without a window or a graphics card.
 //!
+//! Show a [`Camera`] what it should hold in view, and it draws a [`Picture`]. Save that, or add it to a [`Gif`].
+//!
 //! ```
 //! use cairn_draw::Camera;
 //! use cairn_sim::{BodyDef, D2, Shape, World};

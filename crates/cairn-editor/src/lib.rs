@@ -1,4 +1,6 @@
-//! A window in which to build, play and examine Cairn's scenes. `cairn edit` calls [`run`].
+//! A window in which to build, play and examine Cairn's scenes.
+//!
+//! The command `cairn edit` opens it. To do so from a program, make an [`Editor`] and pass it to [`run`].
 
 mod action;
 mod document;

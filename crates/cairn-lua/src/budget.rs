@@ -7,9 +7,10 @@ use std::cell::Cell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// For one call of a hook or handler. A turn of a loop, a call and a return count 1 each, and a call into the
-    /// engine from 10 to a few hundred. Default: 50 million.
+    /// engine mostly from 10 to a few hundred. One that reads a file or visits every body counts thousands.
+    /// Default: 50 million.
     pub work: u32,
-    /// The bytes for all scripts of one scene. Default: 256 MiB.
+    /// The bytes for all scripts of one scene. They get at least 1 MiB. Default: 256 MiB.
     pub memory: usize,
 }
 

@@ -1,5 +1,9 @@
 //! Lua scripts for Cairn's scenes: Luau in a sandbox, the same on every machine, and part of snapshots.
 //!
+//! Give entities a [`LuaScript`](cairn_scene::LuaScript), and add [`Scripts`] to the [`App`](cairn_scene::App).
+//! [`check`] compiles a scene's scripts without running them, and [`type_definitions`] lists all that they can call.
+//! Games reach this crate as `cairn::lua`, with the `lua` feature of `cairn-physics`.
+//!
 //! ```
 //! use cairn_lua::Scripts;
 //! use cairn_scene::{App, LuaScript, Scene};

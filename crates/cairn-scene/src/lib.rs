@@ -1,5 +1,10 @@
 //! Entities with physics components, on [`hecs`], and the scene files that describe them.
 //!
+//! Start with [`Scene`]: build one as below or [load](Scene::load) it, step it, and read its transforms and
+//! [events](Scene::events). An [`App`] runs a game's frames over one or more scenes, with its input and its [`System`]s.
+//! Either can take a snapshot, and [`schema`] describes the files. Games reach this crate as `cairn::scene`, with the
+//! `scene` feature of `cairn-physics`.
+//!
 //! ```
 //! use cairn_scene::{Collider2D, ColliderShape, Rigidbody2D, Scene, Transform};
 //!

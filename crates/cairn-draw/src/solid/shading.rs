@@ -32,8 +32,8 @@ impl<D: Dim> Stage<'_, D> {
         lit + (sky - lit) * haze * (2.0 - haze)
     }
 
-    /// The paint and the normal at a point. Balls and cylinders are quartered so that their turning shows, and floors are chequered
-    /// so that distance does. Meshes darken with their slope.
+    /// The paint and the normal at a point. Balls and cylinders are quartered so that their turning shows, and floors
+    /// are chequered so that distance does. Meshes darken with their slope.
     fn surface(&self, face: &Face<D>, point: DVec3) -> (Vec3, DVec3) {
         let figure = face.figure;
         let (marked, mark, normal) = match figure.geometry {

@@ -6,7 +6,7 @@ use cairn_sim::Ray;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-/// Names a scene of one [`Scenes`]. It is never used again.
+/// Names a scene of one [`Scenes`]. Unloading a scene does not free its id for the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SceneId(u64);
 

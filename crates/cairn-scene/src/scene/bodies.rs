@@ -29,8 +29,9 @@ impl Scene {
         self.physics.water::<D>(entity)
     }
 
-    /// For a renderer: see [`Physics::shape_revision`](cairn_components::Physics::shape_revision). After a restore it
-    /// says nothing.
+    /// A number that changes whenever a moving body, or else a static one, comes, goes or gets other shapes or wheels.
+    /// That of static bodies also changes when one moves. A renderer can keep what it made of them until then, or until
+    /// a restore.
     pub fn shape_revision<D: Dimension>(&self, of_moving: bool) -> u64 {
         self.physics.shape_revision::<D>(of_moving)
     }

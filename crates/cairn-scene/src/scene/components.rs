@@ -34,8 +34,8 @@ impl Scene {
     /// Changes a copy of a component, then puts it back as [`Scene::insert`] does.
     ///
     /// Editing a [`Transform`](crate::Transform) gives the kinematic bodies at and under the entity a target, and
-    /// teleports the others. Editing a rigidbody, collider or joint
-    /// changes the live one, which keeps its id, pose, velocity, joints and contacts.
+    /// teleports the others. Editing a rigidbody, collider or joint changes the live one, which keeps its id, pose,
+    /// velocity, joints and contacts.
     pub fn edit<T: Component>(&mut self, entity: Entity, change: impl FnOnce(&mut T)) -> Result<(), Error> {
         let mut component = T::clone(&*self.get::<T>(entity).ok_or_else(|| self.missing::<T>(entity))?);
         change(&mut component);

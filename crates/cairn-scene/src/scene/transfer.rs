@@ -9,9 +9,8 @@ use hecs::{Entity, EntityBuilder};
 impl Scene {
     /// Recreates an entity of another scene here, with its descendants, its pose in the world and its velocities.
     ///
-    /// Ids and components carry over, layers by their names, and paths so that they name the same files.
-    /// Joints, contacts and sleep do not. If an id is in use
-    /// here, or a layer is unknown, nothing changes.
+    /// Ids and components carry over, layers by their names, and paths so that they name the same files. Joints,
+    /// contacts and sleep do not. If an id is in use here, or a layer is unknown, nothing changes.
     pub fn recreate(&mut self, source: &Scene, entity: Entity) -> Result<Entity, Error> {
         let pose = source.world_pose(entity).ok_or(Error::Removed(entity))?;
         let (mut builders, paths) = (Vec::new(), Mover::new(source, self));
