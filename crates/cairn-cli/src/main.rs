@@ -1,4 +1,6 @@
-//! The `cairn` command: runs, checks and renders scene files.
+//! The `cairn` command: runs, checks, renders and edits scene files.
+//!
+//! `cairn new DIR` writes a small project to start from, and `cairn help` lists the rest.
 
 mod arguments;
 mod events;
@@ -50,7 +52,7 @@ fn check(path: &Path) -> Result<()> {
         others.iter().for_each(|fault| terminal::print_error(&format!("error: {fault}")));
         bail!("{last}");
     }
-    let count = scene.entities().len();
+    let count = scene.entity_count();
     Ok(terminal::print(&format!("{} is valid: {}", path.display(), terminal::count(count, "entity", "entities")))?)
 }
 

@@ -1,5 +1,7 @@
 //! Pictures of a [`World`](cairn_sim::World), as PNG and GIF, without a window or a graphics card.
 //!
+//! Show a [`Camera`] what it should hold in view, and it draws a [`Picture`]. Save that, or add it to a [`Gif`].
+//!
 //! ```
 //! use cairn_draw::Camera;
 //! use cairn_sim::{BodyDef, D2, Shape, World};
@@ -32,4 +34,6 @@ pub use animation::Gif;
 pub use camera::Camera;
 pub use error::Error;
 pub use picture::Picture;
+// Only so that the editor cuts its waters in the same way.
+#[doc(hidden)]
 pub use water::water_stations;

@@ -1,8 +1,11 @@
-//! A window in which to build, play and examine Cairn's scenes. `cairn edit` calls [`run`].
+//! A window in which to build, play and examine Cairn's scenes.
+//!
+//! The command `cairn edit` opens it. To do so from a program, make an [`Editor`] and pass it to [`run`].
 
 mod action;
 mod document;
 mod editor;
+mod entities;
 mod files;
 mod gallery;
 mod log;
