@@ -62,6 +62,10 @@ pub mod prelude {
 #[doc = include_str!("../../../README.md")]
 struct Readme;
 
+#[cfg(all(doctest, feature = "2d"))]
+#[doc = include_str!("../../../docs/start.md")]
+struct GettingStarted;
+
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/world.md")]
 struct Worlds;
@@ -77,6 +81,10 @@ struct EventsAndSensors;
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/snapshots.md")]
 struct Snapshots;
+
+#[cfg(all(doctest, feature = "2d", feature = "lua"))]
+#[doc = include_str!("../../../docs/rollback.md")]
+struct Rollback;
 
 #[cfg(all(doctest, feature = "2d", feature = "3d"))]
 #[doc = include_str!("../../../docs/shapes.md")]
