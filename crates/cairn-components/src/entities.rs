@@ -16,7 +16,7 @@ use std::ops::Deref;
 /// Components are taken to have passed their `check`. A removed entity reads as one with nothing on it.
 pub trait Entities: 'static {
     /// Names an entity.
-    type Key: Copy + Eq + Hash + Debug + Send + Sync + Serialize + DeserializeOwned + 'static;
+    type Key: Copy + Ord + Hash + Debug + Send + Sync + Serialize + DeserializeOwned + 'static;
 
     /// The key as the user data of a body or shape.
     fn key_to_bits(key: Self::Key) -> u64;

@@ -21,6 +21,7 @@
 //! | `parallel` | on | Steps on several threads |
 //! | `decomposition` | off | `Shape::convex_decomposition`, which cuts a mesh into hulls |
 //! | `scene` | off | `cairn::scene`: entities, components and scene files |
+//! | `import` | off | Models, height maps and Tiled maps in those scenes |
 //! | `lua` | off | `cairn::lua`: scripts for those scenes. It needs a C++ compiler |
 
 #[cfg(feature = "lua")]

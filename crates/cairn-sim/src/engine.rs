@@ -3,6 +3,7 @@
 use crate::math::Size;
 use crate::world::Entry;
 
+#[doc(hidden)]
 pub trait Engine: Sized + 'static {
     type Axes: Size;
     /// The axes of rotation.

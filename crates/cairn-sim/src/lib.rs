@@ -74,6 +74,9 @@ pub use query::{
 pub use separation::{Separation, separation};
 pub use settings::Settings;
 pub use shape::{Geometry, HeightField, Hull, Mesh, MeshPart, MeshSource, OneWay, Shape, Tilemap};
+// Lets the layers above write their snapshots as a world does.
+#[doc(hidden)]
+pub use snapshot::sorted;
 pub use snapshot::{KnownGeometry, Snapshot};
 pub use stats::{Stage, Stats};
 pub use vehicle::{VehicleDef, VehicleInput, WheelContact, WheelDef, WheelState};

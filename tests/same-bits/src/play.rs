@@ -50,11 +50,11 @@ pub fn world<D: Space>(mut world: World<D>, steps: u32, executor: &Executor) -> 
     Hashes { state: world.state_hash(), answers: answers.digest(), bytes: xxh3_64(&bytes) }
 }
 
-/// Five seconds of a player who holds the right key and now and then jumps.
+/// Five seconds of a player who holds two arrow keys and now and then jumps.
 pub fn app(mut app: App, executor: &Executor) -> Hashes {
     app.system_mut::<PhysicsModule>().unwrap().executor = executor.clone();
     let (mut answers, mut bytes) = (Xxh3::new(), Vec::new());
-    app.context_mut().input.press("right");
+    ["right", "up"].into_iter().for_each(|key| app.context_mut().input.press(key));
     for step in 0..300 {
         if step == 150 {
             bytes = app.snapshot().unwrap().to_bytes().unwrap();

@@ -8,14 +8,17 @@ use std::hash::Hash;
 /// The transforms that fixed hooks moved, as they were before.
 #[derive(Clone, educe::Educe, serde::Serialize, serde::Deserialize)]
 #[educe(Default(bound(false)))]
-pub(super) struct Earlier<K: Eq + Hash> {
+#[serde(bound(serialize = "K: serde::Serialize"))]
+pub(super) struct Earlier<K: Ord + Hash> {
+    #[serde(serialize_with = "cairn_sim::sorted")]
     before_next_step: FxHashMap<K, Transform>,
+    #[serde(serialize_with = "cairn_sim::sorted")]
     before_last_step: FxHashMap<K, Transform>,
     /// Whether the last step is drawn as under way.
     is_drawn: bool,
 }
 
-impl<K: Eq + Hash> Earlier<K> {
+impl<K: Ord + Hash> Earlier<K> {
     pub(super) fn before_next_step(&self, entity: K) -> Option<Transform> {
         self.before_next_step.get(&entity).copied()
     }

@@ -124,7 +124,7 @@ impl<E: Entities> Physics<E> {
         self.all().try_for_each(|simulation| simulation.validate(entities, entity))
     }
 
-    /// A hash of every pose and velocity. Empty worlds are left out, so it does not depend on the build's features.
+    /// Joins the hashes of the worlds. Empty worlds are left out, so it does not depend on the build's features.
     pub fn state_hash(&self) -> u64 {
         self.all().filter_map(|simulation| simulation.state_hash()).fold(0, |all, hash| all.rotate_left(31) ^ hash)
     }

@@ -41,8 +41,10 @@ impl Label {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Labels {
     /// Only those that differ from the default.
+    #[serde(serialize_with = "cairn_sim::sorted")]
     present: FxHashMap<BodyId, Label>,
     /// Those that were replaced, oldest first, each after the last step in which it held.
+    #[serde(serialize_with = "cairn_sim::sorted")]
     former: FxHashMap<BodyId, Vec<(u64, Label)>>,
 }
 

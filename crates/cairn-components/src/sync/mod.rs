@@ -58,17 +58,24 @@ pub(crate) struct Simulation<D: Dimension, E: Entities> {
     joint_queue: Queue<E::Key>,
     vehicle_queue: Queue<E::Key>,
     /// What each vehicle in the world was built from, so that a change of input need not build it again.
+    #[serde(serialize_with = "cairn_sim::sorted")]
     vehicles: FxHashMap<E::Key, Vehicle>,
     water_queue: Queue<E::Key>,
+    #[serde(serialize_with = "cairn_sim::sorted")]
     waters: FxHashMap<E::Key, water::WaterLink>,
+    #[serde(serialize_with = "cairn_sim::sorted")]
     water_entities: FxHashMap<WaterId, E::Key>,
     /// By creation order.
     carried_waters: BTreeMap<u64, E::Key>,
     /// For each active entity with a rigidbody or collider, the entity whose body it is part of.
+    #[serde(serialize_with = "cairn_sim::sorted")]
     owners: FxHashMap<E::Key, E::Key>,
+    #[serde(serialize_with = "cairn_sim::sorted")]
     bodies: FxHashMap<E::Key, BodyLink<D>>,
+    #[serde(serialize_with = "cairn_sim::sorted")]
     joints: FxHashMap<E::Key, JointLink<D, E::Key>>,
     /// For each entity, those whose joints name it.
+    #[serde(serialize_with = "cairn_sim::sorted")]
     joints_at: FxHashMap<E::Key, Vec<E::Key>>,
     routines: Routines<D>,
     /// The kinematic bodies that their transforms lead.

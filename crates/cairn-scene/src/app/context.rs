@@ -30,8 +30,8 @@ pub struct Context {
     pub scenes: Scenes,
     /// Keys and the pointer.
     pub input: Input,
-    /// What scripts and systems have said. The host takes it out. A frame that finds more than 65,536 messages drops
-    /// the oldest 32,768.
+    /// What scripts and systems have said. The host takes it out. A frame that finds more than 65,536 messages keeps
+    /// the newest 32,768.
     pub log: Vec<Message>,
     /// A place in `scenes`. Outside hooks it is the first.
     pub(super) current: usize,

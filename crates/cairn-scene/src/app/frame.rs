@@ -35,7 +35,7 @@ impl App {
 
     fn run_frame(&mut self, frame_time: Option<f32>) -> Result<u32, Error> {
         if self.context.log.len() > MOST_MESSAGES {
-            self.context.log.drain(..MOST_MESSAGES / 2);
+            self.context.log.drain(..self.context.log.len() - MOST_MESSAGES / 2);
         }
         self.start_systems();
         let mut steps = 0;

@@ -35,7 +35,7 @@ pub struct Scene {
     pub(crate) physics: Physics<Store>,
     pub(crate) by_id: FxHashMap<Arc<str>, Entity>,
     /// The removed entities that an event may yet name.
-    pub(crate) departed: FxHashMap<Entity, Departed>,
+    pub(crate) departed: BTreeMap<Entity, Departed>,
     pub(crate) spawned: u64,
     pub(crate) revision: u64,
     /// The scene as it was when it began to play.
@@ -49,7 +49,7 @@ pub struct Scene {
 pub(crate) struct Departed {
     /// The step count at its removal.
     step: u64,
-    id: Arc<str>,
+    id: Option<Arc<str>>,
     reported_contacts: bool,
 }
 
@@ -101,11 +101,12 @@ impl Scene {
         let mut doomed = vec![entity];
         while let Some(entity) = doomed.pop() {
             doomed.extend(self.children(entity));
-            if let Some(id) = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.take()) {
-                self.by_id.remove(&id);
-                let (step, reported_contacts) = (self.physics.step_count(), self.reports_contacts(entity));
-                self.departed.insert(entity, Departed { step, id, reported_contacts });
+            let id = self.store.get_mut::<Identity>(entity).and_then(|identity| identity.id.take());
+            let (step, reported_contacts) = (self.physics.step_count(), self.reports_contacts(entity));
+            if let Some(id) = &id {
+                self.by_id.remove(id);
             }
+            self.departed.insert(entity, Departed { step, id, reported_contacts });
             self.physics.forget(entity);
             self.store.world.despawn(entity).map_err(|_| Error::Removed(entity))?;
         }
@@ -126,7 +127,7 @@ impl Scene {
     pub fn id(&self, entity: Entity) -> Option<impl Deref<Target = str> + use<>> {
         match self.store.get::<Identity>(entity) {
             Some(identity) => identity.id.clone(),
-            None => self.departed.get(&entity).map(|departed| departed.id.clone()),
+            None => self.departed.get(&entity).and_then(|departed| departed.id.clone()),
         }
     }
 

@@ -114,7 +114,7 @@ impl Scene {
         self.physics.set_stay_events(all);
     }
 
-    /// A hash of every body's pose and velocity, the same on every platform.
+    /// A hash of the worlds, the same on every platform. See [`World::state_hash`].
     pub fn state_hash(&self) -> u64 {
         self.physics.state_hash()
     }

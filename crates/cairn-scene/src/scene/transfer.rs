@@ -2,7 +2,7 @@
 
 use crate::error::quote;
 use crate::file::Mover;
-use crate::{CharacterController, Collider, ColliderPart, Error, Layers, Rigidbody, Scene, Tracked, Transform};
+use crate::{CharacterController, Collider, Error, Layers, Rigidbody, Scene, Tracked, Transform, Vehicle};
 use cairn_components::{Change, Dimension, DimensionVisitor, for_each_dimension};
 use hecs::{Entity, EntityBuilder};
 
@@ -24,6 +24,9 @@ impl Scene {
             paths.apply(&mut builder);
             let layers = &self.settings().layers;
             for_each_dimension(Adapter { source, entity, layers, builder: &mut builder, outcome: Ok(()) }).outcome?;
+            if let Some(Tracked(vehicle)) = builder.get_mut::<&mut Tracked<Vehicle>>() {
+                rename_layers(&mut vehicle.layer, &mut vehicle.collides_with, &source.settings().layers, layers)?;
+            }
             family.extend(source.children(entity).into_iter().map(|child| (child, Some(builders.len()))));
             builders.push(builder);
         }
@@ -71,18 +74,23 @@ impl DimensionVisitor for Adapter<'_> {
         }
         let mut outcome = Ok(());
         if let Some(Tracked(collider)) = self.builder.get_mut::<&mut Tracked<Collider<D>>>() {
-            outcome = collider.parts.iter_mut().try_for_each(|part| rename_layers(part, from, to));
+            outcome = collider
+                .parts
+                .iter_mut()
+                .try_for_each(|part| rename_layers(&mut part.layer, &mut part.collides_with, from, to));
         }
-        if let Some(Tracked(character)) = self.builder.get_mut::<&mut Tracked<CharacterController<D>>>() {
-            outcome = outcome.and(rename_layers(&mut character.collider, from, to));
+        if let Some(Tracked(CharacterController { collider, .. })) =
+            self.builder.get_mut::<&mut Tracked<CharacterController<D>>>()
+        {
+            outcome = outcome.and(rename_layers(&mut collider.layer, &mut collider.collides_with, from, to));
         }
         self.outcome = self.outcome.clone().and(outcome);
     }
 }
 
-fn rename_layers<D: Dimension>(part: &mut ColliderPart<D>, from: &Layers, to: &Layers) -> Result<(), Error> {
+fn rename_layers(layer: &mut u64, collides_with: &mut Option<u64>, from: &Layers, to: &Layers) -> Result<(), Error> {
     let bits = |layers: u64| (0..Layers::COUNT).map(|index| 1 << index).filter(move |bit| layers & bit != 0);
-    if let Some(name) = bits(part.layer).filter_map(|bit| from.name(bit)).find(|name| to.find(name).is_none()) {
+    if let Some(name) = bits(*layer).filter_map(|bit| from.name(bit)).find(|name| to.find(name).is_none()) {
         return Err(Error::Refused(format!("the layer {} is not in the other scene", quote(name))));
     }
     let renamed = |layers| {
@@ -90,6 +98,6 @@ fn rename_layers<D: Dimension>(part: &mut ColliderPart<D>, from: &Layers, to: &L
             .filter_map(|bit| from.name(bit).map_or(Some(bit), |name| to.find(name)))
             .fold(0, |all, bit| all | bit)
     };
-    (part.layer, part.collides_with) = (renamed(part.layer), part.collides_with.map(renamed));
+    (*layer, *collides_with) = (renamed(*layer), collides_with.map(renamed));
     Ok(())
 }

@@ -69,7 +69,7 @@ pub(crate) struct ReadScene<'a> {
     archetypes: Vec<(SavedArchetype<'a>, Vec<Option<Filling>>)>,
     free: Vec<Entity>,
     physics: Physics<Store>,
-    departed: FxHashMap<Entity, crate::scene::Departed>,
+    departed: std::collections::BTreeMap<Entity, crate::scene::Departed>,
     spawned: u64,
 }
 

@@ -186,3 +186,24 @@ fn an_app_moves_bodies_as_bare_steps_do_and_a_steady_frame_allocates_nothing() {
     play(&mut bare, app.scene().step_count() as u32);
     assert_eq!(app.scene().state_hash(), bare.state_hash());
 }
+
+#[test]
+fn a_log_that_nobody_takes_out_stops_growing() {
+    let mut app = App::new(Scene::new());
+    app.on_update(|game| {
+        let message = cairn_scene::Message { level: cairn_scene::Level::Error, text: String::new() };
+        game.log.extend(std::iter::repeat_n(message, 70_000));
+        Ok(())
+    });
+    (0..4).for_each(|_| app.step().unwrap());
+    assert_eq!(app.context().log.len(), 32_768 + 70_000);
+}
+
+#[test]
+fn a_removed_body_without_an_id_still_reports_no_contacts() {
+    let mut scene = Scene::new();
+    let quiet = scene.spawn();
+    scene.insert(quiet, cairn_scene::Rigidbody2D { report_contacts: false, ..Default::default() }).unwrap();
+    scene.despawn(quiet).unwrap();
+    assert!(!scene.reports_contacts(quiet));
+}

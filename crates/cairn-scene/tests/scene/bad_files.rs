@@ -279,3 +279,16 @@ fn no_damage_to_a_file_makes_the_reader_panic() {
         }
     }
 }
+
+#[test]
+fn a_cone_joint_is_asked_for_its_half_angle() {
+    let cone = json!({ "type": "cone", "body_a": "a", "body_b": "b" });
+    let ball =
+        |id| json!({ "id": id, "components": { "Rigidbody3D": {}, "Collider3D": { "shape": "sphere", "radius": 1 } } });
+    assert_refused(
+        json!([ball("a"), with(ball("b"), "components/Joint3D", cone)]),
+        "b",
+        "Joint3D.half_angle",
+        "missing",
+    );
+}

@@ -132,3 +132,14 @@ fn a_body_is_recreated_with_its_pose_and_velocities<D: Dimension>() {
     assert_eq!((target.find("cart"), target.get_own::<Health>(copy).as_deref()), (Some(copy), Some(&Health(7))));
     assert!(scene(&app, main).find("wheel").is_none() && scene(&app, main).world::<D2>().body_count() <= 1);
 }
+
+#[test]
+fn the_wheels_of_a_recreated_vehicle_keep_the_names_of_their_layers() {
+    let wheels = json!({ "layer": "tyres", "collides_with": "roads" });
+    let car = with(block::<cairn_sim::D3>("car", [0.0, 1.0], json!({}), json!({})), "components/Vehicle", wheels);
+    let source = load_with(json!({ "layers": ["tyres", "roads"] }), json!([car]));
+    let mut target = load_with(json!({ "layers": ["walls", "roads", "tyres"] }), json!([]));
+    let copy = target.recreate(&source, find(&source, "car")).unwrap();
+    let vehicle = target.get::<cairn_scene::Vehicle>(copy).unwrap();
+    assert_eq!((vehicle.layer, vehicle.collides_with), (8, Some(4)));
+}

@@ -201,9 +201,9 @@ impl<D: Dim> Trip<'_, '_, D> {
             Touch { own: own.name, other: other.name, point: meeting.point, normal: meeting.normal, stays }
         };
         let lists = |list: &[Touch], touch: &Touch| list.iter().any(|old| old.other == touch.other);
-        for touch in walker.bumps.iter().map(touch) {
+        for (bump, touch) in walker.bumps.iter().map(|bump| (bump, touch(bump))) {
             // What stands still can be measured again, and then an edit ends the touch in the next step.
-            let is_known = touch.other.body.key.is_static() && lists(&character.reported, &touch);
+            let is_known = bump.collider.is_static() && lists(&character.reported, &touch);
             if !is_known && !lists(&character.met, &touch) {
                 character.met.push(touch);
             }

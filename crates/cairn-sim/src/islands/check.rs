@@ -17,7 +17,8 @@ impl Islands {
         let sized = [self.members.len(), self.places.len()] == [count; 2];
         ensure!(sized && self.mixed.iter().all(|&body| (body as usize) < count), "a body has no place");
         for (body, (member, role)) in self.members.iter().zip(roles).enumerate() {
-            let grouped = groups.get(member.group as usize) == Some(&true) && possible(member.effort);
+            let grouped =
+                groups.get(member.group as usize) == Some(&true) && possible(member.effort) && possible(member.bracing);
             let sound = if role.is_some() { grouped } else { member.group == NONE };
             ensure!(sound && member.dynamic == (role == Some(true)), "body {body} is wrongly grouped");
         }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 
 /// In the order of the keys, since that of a hash map differs between machines.
-pub(crate) fn sorted<K: Ord + Serialize, V: Serialize, S: Serializer>(
+pub fn sorted<K: Ord + Serialize, V: Serialize, S: Serializer>(
     map: &FxHashMap<K, V>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {

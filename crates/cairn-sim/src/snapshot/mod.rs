@@ -5,7 +5,8 @@ mod encoding;
 mod geometry;
 pub(crate) mod sharing;
 
-pub(crate) use encoding::{read_floats, saved_as_floats, sorted, write_floats};
+pub use encoding::sorted;
+pub(crate) use encoding::{read_floats, saved_as_floats, write_floats};
 pub use geometry::KnownGeometry;
 
 use crate::{Dim, Error, World};

@@ -54,9 +54,7 @@ impl<D: Dim> World<D> {
         survey.places.resize(self.stores.moving.bodies.len(), NONE);
         for index in 0..self.rejointed.len() {
             let (key, first) = (Key(self.rejointed[index]), survey.bodies.len());
-            if survey.places.get(key.0 as usize) != Some(&NONE)
-                || !self.is_awake(key)
-                || !self.islands.can_move([key; 2])
+            if survey.places.get(key.0 as usize) != Some(&NONE) || !self.is_awake(key) || !self.islands.is_dynamic(key)
             {
                 continue;
             }
@@ -99,7 +97,7 @@ impl<D: Dim> World<D> {
     fn gather_structure(&self, start: Key, LoadSurvey { places, bodies, .. }: &mut LoadSurvey) {
         let mut next = bodies.len();
         let mut admit = |key: Key, bodies: &mut Vec<Hanging>| {
-            if self.islands.can_move([key; 2]) && places[key.index()] == NONE {
+            if self.islands.is_dynamic(key) && places[key.index()] == NONE {
                 places[key.index()] = bodies.len() as u32;
                 let mass = self.body_at(key).mass();
                 bodies.push(Hanging { key, joint: NONE, mass, heaviest: mass, moment: 0.0 });
@@ -115,7 +113,7 @@ impl<D: Dim> World<D> {
     /// Finds what carries each body from `first` on. Says whether any is joined to a body that does not give way.
     fn hang_structure(&self, first: usize, LoadSurvey { places, bodies, order, .. }: &mut LoadSurvey) -> bool {
         for (place, body) in bodies.iter_mut().enumerate().skip(first) {
-            if let Some((joint, _)) = self.ties_of(body.key).find(|&(_, other)| !self.islands.can_move([other; 2])) {
+            if let Some((joint, _)) = self.ties_of(body.key).find(|&(_, other)| !self.islands.is_dynamic(other)) {
                 body.joint = joint;
                 order.push(place as u32);
             }

@@ -82,6 +82,9 @@ fn swing<D: Dimension>(joint: &mut Joint<D, Entity>, form: &mut Form) {
             form.refuse(Fault::new("half_angle", format!("must be from 0 to π, but is {angle}")));
         }
         Some(angle) => joint.swing_limits = Some([angle; 2]),
+        None if is_cone && form.is_sound() && joint.swing_limits.is_none() => {
+            form.refuse(Fault::new("half_angle", "is missing"));
+        }
         None => {}
     }
 }

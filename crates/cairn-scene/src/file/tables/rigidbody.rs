@@ -39,7 +39,7 @@ impl<D: Dimension> Table for Rigidbody<D> {
         form.field("enabled", &mut self.enabled, FLAG, "A disabled body keeps its state, but does not move or collide.");
         form.field("solver_velocity_steps", &mut self.solver_velocity_steps, steps, "The least substeps that it gets.");
         form.field("solver_position_steps", &mut self.solver_position_steps, steps, "The same. The greater counts.");
-        form.field("report_contacts", &mut self.report_contacts, FLAG, "Whether scripts get its contact events.");
+        form.field("report_contacts", &mut self.report_contacts, FLAG, "Whether scripts get `physics_contact` for it.");
         form.field("user_data", &mut self.user_data, USER_DATA, "The game's own, returned in contacts.");
         form.conditions(|field| match field {
             "buoyancy" => Some(json!({ "body_type": { "enum": ["dynamic"] } })),

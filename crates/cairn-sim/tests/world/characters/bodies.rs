@@ -7,6 +7,7 @@ in_2d_and_3d!(
     queries_see_it_at_once,
     has_one_enter_and_one_exit_for_each_touch,
     every_enter_ends_whatever_becomes_of_it,
+    a_touch_ends_by_the_type_that_a_wall_has_now,
     sensors_see_it,
     dynamic_bodies_meet_it_and_cannot_move_it,
     pushes_what_it_is_strong_enough_for,
@@ -169,4 +170,21 @@ fn a_dynamic_body_finds_its_ground<D: Space>() {
         scene.ground_by_ray(overhanging, 0.2).unwrap().is_none()
             && scene.ground_by_contacts(overhanging).unwrap().is_some()
     );
+}
+
+fn a_touch_ends_by_the_type_that_a_wall_has_now<D: Space>() {
+    let phases = |first: BodyType, now: BodyType| {
+        let mut game = Game::landed(Scene::<D>::with_floor(), Build::Capsule, Vec3::ZERO);
+        let wall = game.add(wall(1.0).body_type(first));
+        game.set_body_type(wall, now).unwrap();
+        game.go(Vec3::X * 2.0, 40);
+        game.shift(Vec3::X * 0.1);
+        game.set_position(wall, D::point(9.0, 5.0, 0.0)).unwrap();
+        game.go(Vec3::ZERO, 1);
+        game.phases_with(wall)
+    };
+    for first in [BodyType::Static, BodyType::Kinematic] {
+        assert_eq!(phases(first, BodyType::Static), [Enter, Exit]);
+        assert_eq!(phases(first, BodyType::Kinematic), [Enter], "it was met since the last step");
+    }
 }
