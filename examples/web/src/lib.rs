@@ -1,9 +1,9 @@
 //! What `page/main.js` calls to play and draw a scene.
 
+use cairn::scene::{Dimension, Scene};
+use cairn::{D2, D3};
 use cairn_draw::{Camera, Picture};
 use cairn_samples::SCENES;
-use cairn_scene::{Dimension, Scene};
-use cairn_sim::{D2, D3};
 use wasm_bindgen::prelude::*;
 
 /// The names of the scenes that run without Lua, which a browser does not have.

@@ -55,7 +55,7 @@ fn print(text: &str) {
 fn main() {
     std::panic::set_hook(Box::new(|panic| print(&panic.to_string())));
     assert!(Simd::best() != Simd::Scalar, "the vector kernels are what is to be tested");
-    print(&report(&Executor::new(2).unwrap()).join("\n"));
+    print(&report(&Executor::default().timed()).join("\n"));
 }
 
 #[cfg(test)]

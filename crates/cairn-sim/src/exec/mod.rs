@@ -56,9 +56,10 @@ impl Executor {
         Self { simd: cap.min(Simd::best()), ..self }
     }
 
-    /// Has each step read the clock between its stages, for [`Stats::time`](crate::Stats::time).
+    /// Has each step read the clock between its stages, for [`Stats::time`](crate::Stats::time). Not in a browser,
+    /// where the standard library's clock panics.
     pub fn timed(self) -> Self {
-        Self { timed: true, ..self }
+        Self { timed: cfg!(not(target_os = "unknown")), ..self }
     }
 
     pub(crate) fn is_timed(&self) -> bool {
