@@ -6,7 +6,7 @@ use bevy_cairn::cairn::glam::Vec3;
 use bevy_cairn::cairn::{BodyDef, Executor, Settings, World};
 use bevy_cairn::prelude::*;
 use bevy_cairn::{Collider, Dimension, Rigidbody, ToBevy};
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::components::Transform;
 use std::time::{Duration, Instant};
 
@@ -40,15 +40,18 @@ fn compare<D: Dimension>(name: &str, height: usize, has_floor: bool) -> Result<(
         add(BodyType::Dynamic, Vec3::new(2.0 * (i / height) as f32, 0.5 + (i % height) as f32, 0.0), Vec3::splat(0.5))?;
     }
 
+    // Frames then end in the middle of a step, as a game's do.
+    app.world_mut().resource_mut::<Time<Fixed>>().accumulate_overstep(STEP / 2);
+
     let executor = Executor::single();
     let mut frames: [&mut dyn FnMut(); 3] =
         [&mut || world.step_with(&executor), &mut || app.update(), &mut || empty.update()];
     let mut best = [f64::MAX; 3];
-    for _ in 0..12 {
+    for _ in 0..40 {
         for (frame, best) in frames.iter_mut().zip(&mut best) {
             let start = Instant::now();
-            (0..16).for_each(|_| frame());
-            *best = best.min(start.elapsed().as_secs_f64() * 1e6 / 16.0);
+            (0..8).for_each(|_| frame());
+            *best = best.min(start.elapsed().as_secs_f64() * 1e6 / 8.0);
         }
     }
     let (bare, added) = (best[0], best[1] - best[2] - best[0]);

@@ -151,7 +151,7 @@ impl Entities for Mirror {
         bodies: impl Iterator<Item = &'a Body<D>>,
         related: &mut Vec<Entity>,
     ) {
-        bodies.for_each(|body| {
+        for body in bodies {
             let entity = Self::key_from_bits(body.user_data());
             match self.rows.placement_mut(entity).filter(|placement| !placement.is_related) {
                 // Transforms are written before the game runs again, so what they hold need not be kept.
@@ -162,6 +162,6 @@ impl Entities for Mirror {
                 }
                 None => related.push(entity),
             }
-        });
+        }
     }
 }

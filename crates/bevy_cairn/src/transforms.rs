@@ -8,6 +8,7 @@ use crate::plugin::Simulation;
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3A;
 use bevy_transform::components::Transform;
 use cairn_components::{Change, Entities, check_parent};
 
@@ -102,7 +103,8 @@ fn show(placement: Option<&mut Placement>, moves: &Moves, mut target: Mut<Transf
         return;
     };
     let Pose { translation, rotation } = placement.drawn(moves);
-    if target.translation != translation || target.rotation != rotation {
+    // One branch for all seven numbers is far easier to predict than one for each.
+    if Vec3A::from(target.translation).cmpne(translation.into()).any() | (target.rotation != rotation) {
         let target = &mut *target;
         (target.translation, target.rotation) = (translation, rotation);
     }

@@ -6,5 +6,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, host, module, folder] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: bind web|node MODULE.wasm FOLDER".into());
     };
-    Ok(Bindgen::new().web(host == "web")?.nodejs(host == "node")?.typescript(true).input_path(module).generate(folder)?)
+    let mut bindgen = Bindgen::new();
+    bindgen.web(host == "web")?.nodejs(host == "node")?.typescript(true).omit_default_module_path(false);
+    Ok(bindgen.input_path(module).generate(folder)?)
 }
