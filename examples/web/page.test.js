@@ -31,17 +31,18 @@ for (const scene of ["wrecking_ball_3d", "machines_2d"]) {
     page.setDefaultTimeout(120_000);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error));
-    const picture = () => page.$eval("canvas", (canvas) => canvas.toDataURL());
+    const picture = async () => (await page.locator("canvas").screenshot()).toString("base64");
     const reachStep = (step) =>
       page.waitForFunction((step) => /\d+/.exec(document.getElementById("status").textContent)?.[0] >= step, step);
 
     await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
     await page.selectOption("select", scene);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
     const first = await picture();
-    await reachStep(90);
+    await reachStep(Number(/\d+/.exec(await page.textContent("#status"))[0]) + 60);
     await page.click("#pause");
     await page.screenshot({ path: `../../target/web-${scene}.png` });
-    assert.notEqual(await picture(), first);
+    assert.ok((await picture()) !== first, "the picture has not changed");
 
     const [, steps, hash] = /^Step (\d+), hash (\w+)$/.exec(await page.textContent("#status"));
     const native = execFileSync("../../target/debug/cairn", ["run", `../../scenes/${scene}.json`, "--steps", steps, "--json"]);

@@ -5,6 +5,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use cairn_components::{Fault, Problem};
 use cairn_sim::Phase;
+use std::collections::HashSet;
 
 /// A message: two shapes began, went on or ceased to touch.
 pub type Contact = cairn_components::Contact<Entity>;
@@ -80,7 +81,9 @@ pub(crate) fn report_faults(
     let Simulation { physics, mirror, faults } = simulation.into_inner();
     let unbuilt = physics.take_problems(mirror).into_iter();
     faults.extend(unbuilt.map(|Problem { entity, fault }| PhysicsFault { entity: Some(entity), fault }));
-    for message in faults.drain(..) {
+    // The transform of a new entity is read twice.
+    let mut reported = HashSet::new();
+    for message in faults.drain(..).filter(|message| reported.insert((message.entity, message.fault.path()))) {
         match message.entity.and_then(|entity| names.get(entity).ok()) {
             Some(name) => log::error!("entity {name}: {}", message.fault),
             None => log::error!("{}", message.fault),

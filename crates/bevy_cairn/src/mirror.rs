@@ -3,7 +3,7 @@
 //! Any system may write anything to a component, and a `Transform` is in `f32` and between two steps. So the sync
 //! rules work on this copy, which also lets a system call them with no more than one resource.
 
-use crate::placement::{Moves, Pose};
+use crate::placement::{Moves, Placement, Pose};
 use crate::rows::{Row, Rows};
 use bevy_ecs::entity::Entity;
 use cairn_components::{
@@ -19,6 +19,8 @@ pub struct Mirror {
     pub(crate) rows: Rows,
     /// The entities whose parent, transform and `Disabled` are yet to be read.
     pub(crate) unplaced: Vec<Entity>,
+    /// Those that were dropped while their `Transform` lagged, with what it held and what it should.
+    pub(crate) leavers: Vec<(Entity, Pose, Pose)>,
     pub(crate) moves: Moves,
     /// Whether a fixed step is running.
     pub(crate) in_fixed_step: bool,
@@ -52,6 +54,8 @@ impl Mirror {
     pub(crate) fn prune(&mut self, mut next: Option<Entity>, mut dropped: impl FnMut(Entity)) {
         while let Some(entity) = next.filter(|&entity| self.rows.get(entity).is_some_and(|row| !row.is_needed())) {
             next = self.set_parent(entity, None);
+            let poses = self.shown(entity).zip(self.rows.both(entity).map(|(_, placement)| placement.rounded()));
+            self.leavers.extend(poses.filter(|(shown, last)| shown != last).map(|(shown, last)| (entity, shown, last)));
             self.rows.remove(entity);
             dropped(entity);
         }
@@ -75,6 +79,7 @@ impl Mirror {
     /// Has an entity drawn where it is, and not on its way there.
     pub(crate) fn finish_move(&mut self, entity: Entity) {
         self.move_ahead(entity, self.transform(entity), false, self.shown(entity));
+        self.rows.placement_mut(entity).into_iter().for_each(Placement::finish_move);
     }
 
     fn component<T: Any>(&self, entity: Entity) -> Option<&T> {

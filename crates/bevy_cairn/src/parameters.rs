@@ -5,7 +5,7 @@ use crate::mirror::Mirror;
 use crate::plugin::Simulation;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use cairn_components::{Dimension, Entities, Fault, Found};
+use cairn_components::{Dimension, Entities, Fault, Found, require};
 use cairn_sim::{Blast, Body, BodyId, Character, Error, Explosion, Hit, JointState, Push, Ray, Slide, World};
 use std::marker::PhantomData;
 
@@ -115,7 +115,8 @@ impl<D: Dimension> Physics<'_, D> {
     /// Puts an entity at a position in the world. Unlike a write of its `Transform`, this lets no kinematic body sweep.
     pub fn teleport(&mut self, entity: Entity, position: impl ToCairn<Cairn = D::Vector>) -> Result<(), Fault> {
         let Simulation { physics, mirror, .. } = &mut *self.simulation;
-        mirror.rows.get(entity).ok_or_else(|| Fault::new("entity", "has none of Cairn's components"))?;
+        let is_placed = mirror.shown(entity).is_some() && !mirror.unplaced.contains(&entity);
+        require(is_placed, "entity", || "is not in the world yet, or has a new parent: write its `Transform`".into())?;
         physics.teleport::<D>(mirror, entity, D::lower_point(D::lift_vector(position.to_cairn()).into()), None)?;
         mirror.finish_move(entity);
         Ok(())

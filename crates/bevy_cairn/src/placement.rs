@@ -35,12 +35,10 @@ pub(crate) struct Placement {
     pub entity: Entity,
     position: glam::DVec3,
     rotation: glam::Quat,
-    /// Where its move starts, if that is smooth.
+    /// Where its move is drawn to start.
     before: Pose,
     /// The round in which it last moved.
     round: u64,
-    /// Whether that move is drawn as it happens, and not as done.
-    pub is_smooth: bool,
     /// Whether a sound `Transform` was read last.
     pub is_sound: bool,
     /// Whether its `Transform` lags behind [`Placement::drawn`]. Its row then knows what that holds.
@@ -52,9 +50,9 @@ pub(crate) struct Placement {
 impl Placement {
     pub fn new(entity: Entity) -> Self {
         let Transform { position, rotation, .. } = Transform::default();
-        let [is_smooth, is_sound, is_ahead, is_related] = [false; 4];
+        let [is_sound, is_ahead, is_related] = [false; 3];
         let before = Pose::default();
-        Self { entity, position, rotation, before, round: u64::MAX, is_smooth, is_sound, is_ahead, is_related }
+        Self { entity, position, rotation, before, round: u64::MAX, is_sound, is_ahead, is_related }
     }
 
     #[inline]
@@ -67,23 +65,32 @@ impl Placement {
         self.round == moves.round
     }
 
+    /// Unless the move is smooth, what it changes is drawn as done, and the rest keeps its pace.
     #[inline]
     pub fn move_to(&mut self, transform: Transform, is_smooth: bool, moves: &mut Moves) {
+        let former = self.rounded();
         if !self.has_moved(moves) {
             moves.entities.push(self.entity);
-            (self.round, self.is_smooth) = (moves.round, false);
+            (self.round, self.before) = (moves.round, former);
         }
-        if !self.is_smooth {
-            self.before = self.rounded();
+        (self.position, self.rotation) = (transform.position, transform.rotation);
+        if !is_smooth {
+            let (now, before) = (self.rounded(), &mut self.before);
+            before.translation =
+                Vec3::select(now.translation.cmpeq(former.translation), before.translation, now.translation);
+            before.rotation = if now.rotation == former.rotation { before.rotation } else { now.rotation };
         }
-        (self.position, self.rotation, self.is_smooth) = (transform.position, transform.rotation, is_smooth);
+    }
+
+    pub fn finish_move(&mut self) {
+        self.before = self.rounded();
     }
 
     /// What its `Transform` should hold.
     #[inline]
     pub fn drawn(&self, moves: &Moves) -> Pose {
         let (before, now) = (self.before, self.rounded());
-        match moves.shown_at.filter(|_| self.is_smooth && self.has_moved(moves)) {
+        match moves.shown_at.filter(|_| self.has_moved(moves)) {
             // What has not changed keeps its last bit, which `lerp` would not.
             Some(share) => Pose {
                 translation: before.translation + (now.translation - before.translation) * share,
@@ -98,7 +105,7 @@ impl Placement {
     }
 
     #[inline]
-    fn rounded(&self) -> Pose {
+    pub fn rounded(&self) -> Pose {
         Pose { translation: self.position.to_bevy(), rotation: self.rotation.to_bevy() }
     }
 }

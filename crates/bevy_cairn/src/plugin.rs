@@ -3,8 +3,10 @@
 use crate::mirror::Mirror;
 use crate::transforms::{self, Writing};
 use crate::{PhysicsFault, components, events};
+use bevy_app::FixedMainScheduleOrder;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleLabel;
 use bevy_ecs::system::SystemId;
 use bevy_time::{Fixed, Time};
 use cairn_components::{Fault, Physics, PhysicsSettings};
@@ -39,6 +41,10 @@ impl Simulation {
     }
 }
 
+/// So that every fixed system of the game sees the poses of a step.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct BeforeFixedFirst;
+
 /// A system for each kind of component.
 #[derive(Resource)]
 struct Readers(Vec<SystemId>);
@@ -48,9 +54,10 @@ impl Plugin for CairnPlugin {
         app.init_resource::<Simulation>().init_resource::<PhysicsSettings>().init_resource::<PhysicsThreads>();
         events::register(app);
         transforms::register(app);
+        app.world_mut().resource_mut::<FixedMainScheduleOrder>().insert_before(FixedFirst, BeforeFixedFirst);
         let readers = components::register(app);
         app.insert_resource(Readers(readers))
-            .add_systems(FixedFirst, begin_fixed_step)
+            .add_systems(BeforeFixedFirst, begin_fixed_step)
             .add_systems(FixedPostUpdate, (step, events::publish).chain().in_set(PhysicsStep))
             .add_systems(RunFixedMainLoop, draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
         #[cfg(feature = "gizmos")]
@@ -82,6 +89,7 @@ fn sync(world: &mut World, writing: Writing) -> Result {
     for place in 0..world.resource::<Readers>().0.len() {
         world.run_system(world.resource::<Readers>().0[place])?;
     }
+    world.run_system_cached(transforms::release_leavers)?;
     world.run_system_cached(transforms::read_places)?;
     world.run_system_cached_with(transforms::exchange, writing)?;
     Ok(world.run_system_cached(events::report_faults)?)

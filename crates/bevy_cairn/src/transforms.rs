@@ -8,9 +8,10 @@ use crate::plugin::Simulation;
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3A;
+use bevy_math::{Vec3, Vec3A};
 use bevy_transform::components::Transform;
-use cairn_components::{Change, Entities, check_parent};
+use cairn_components::{Change, Entities, Transform as Exact, check_parent, world_pose};
+use cairn_sim::glam::DVec2;
 
 pub(crate) fn register(app: &mut App) {
     app.add_observer(place_again::<Insert, ChildOf>).add_observer(leave_parent);
@@ -30,6 +31,17 @@ fn leave_parent(event: On<Discard, ChildOf>, simulation: ResMut<Simulation>) {
         mirror.unplaced.push(event.entity);
         physics.note(event.entity, Change::Placement);
         mirror.prune(Some(former), |entity| physics.forget(entity));
+    }
+}
+
+/// Leaves an entity where it last was, and not between two steps, unless the game has moved it since.
+pub(crate) fn release_leavers(mut targets: Targets, mut simulation: ResMut<Simulation>) {
+    for (entity, shown, last) in simulation.mirror.leavers.drain(..) {
+        if let Ok((_, mut target)) = targets.get_mut(entity) {
+            target.translation =
+                Vec3::select(target.translation.cmpeq(shown.translation), last.translation, target.translation);
+            target.rotation = if target.rotation == shown.rotation { last.rotation } else { target.rotation };
+        }
     }
 }
 
@@ -122,7 +134,7 @@ impl Simulation {
         }
         let (shown, former) = (self.mirror.shown(entity), self.mirror.transform(entity));
         let pose = Pose { translation: written.translation, rotation: written.rotation };
-        let mut merged = cairn_components::Transform { scale: written.scale.to_cairn(), ..former };
+        let mut merged = Exact { scale: written.scale.to_cairn(), ..former };
         if shown == Some(pose) && merged == former {
             return;
         }
@@ -133,18 +145,24 @@ impl Simulation {
             merged.rotation = pose.rotation.to_cairn();
         }
 
-        let outcome = merged.check();
-        let is_move = shown.is_some() && outcome.is_ok();
-        match outcome {
+        let change = match merged.check() {
             Ok(()) => {
-                let is_smooth = is_move && is_smooth && !self.physics.would_teleport(entity);
+                let is_smooth = shown.is_some() && is_smooth && !self.physics.would_teleport(entity);
                 self.mirror.move_ahead(entity, merged, is_smooth, Some(pose));
+                shown.map_or(Change::Placement, |_| self.kind_of_move(entity, former, merged))
             }
             Err(fault) => {
                 self.mirror.move_ahead(entity, former, false, None);
                 self.refuse(Some(entity), fault);
+                Change::Placement
             }
-        }
-        self.physics.note(entity, if is_move { Change::Transform } else { Change::Placement });
+        };
+        self.physics.note(entity, change);
+    }
+
+    fn kind_of_move(&self, entity: Entity, mut from: Exact, to: Exact) -> Change {
+        from.position.z = to.position.z;
+        let is_flat = |parent| world_pose(&self.mirror, parent).rotation.xyz().truncate() == DVec2::ZERO;
+        if from == to && self.mirror.parent(entity).is_none_or(is_flat) { Change::Depth } else { Change::Transform }
     }
 }

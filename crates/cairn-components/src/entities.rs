@@ -80,6 +80,8 @@ pub enum Change {
     Vehicle,
     /// Its water, or its exclusion of water.
     Water,
+    /// Its transform, by a move along the world's Z, as to sort sprites. 2D bodies do not notice.
+    Depth,
 }
 
 /// An entity's frame in the world.

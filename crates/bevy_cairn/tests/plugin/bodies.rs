@@ -180,3 +180,33 @@ fn the_result_does_not_depend_on_frame_times_or_other_components() {
     };
     assert_eq!(play(1, false), play(4, true));
 }
+
+#[test]
+fn a_joint_returns_with_a_body_that_had_lost_all_its_components() {
+    let mut app = game();
+    let (post, load) = (spawn(&mut app, cube()), spawn(&mut app, crate_at(3.0, 0.0)));
+    let joint = spawn(&mut app, Joint::<D3>::from(JointDef::new(JointKind::Distance, post, load)));
+    run(&mut app, 2);
+    let holds = |app: &mut App| ask(app, move |physics| physics.joint_state(joint).is_some());
+    app.world_mut().entity_mut(post).remove::<Collider3D>();
+    app.update();
+    assert!(!holds(&mut app));
+    app.world_mut().entity_mut(post).insert(cube());
+    app.update();
+    assert!(holds(&mut app));
+}
+
+#[test]
+fn a_teleport_before_the_first_reading_is_refused() {
+    let mut app = game();
+    let body = spawn(&mut app, crate_at(0.0, 0.0));
+    let fault = ask(&mut app, move |mut physics| physics.teleport(body, Vec3::X)).unwrap_err();
+    assert!(fault.to_string().contains("not in the world yet"));
+}
+
+#[test]
+fn a_bad_first_transform_is_reported_once() {
+    let mut app = game();
+    spawn(&mut app, (cube(), Transform::from_scale(Vec3::ZERO)));
+    assert_eq!(messages::<PhysicsFault>(&mut app, 3).len(), 1);
+}

@@ -71,7 +71,6 @@ impl<D: Dimension, E: Entities> AnySimulation<E> for Simulation<D, E> {
         self.vehicles.remove(&entity);
         self.take_body_out(entity);
         self.bodies.remove(&entity);
-        self.joints_at.remove(&entity);
         self.faults.remove(&entity);
     }
 

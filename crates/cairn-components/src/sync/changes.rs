@@ -24,6 +24,7 @@ impl Change {
     pub(super) fn as_seen_by(self, dimensions: usize) -> Option<Self> {
         match self {
             Self::Transform | Self::Placement | Self::Water => Some(self),
+            Self::Depth => (dimensions == 3).then_some(Self::Transform),
             Self::Vehicle => (dimensions == 3).then_some(self),
             // A body that begins to move may now carry things of the other dimension.
             Self::Rigidbody(_) => Some(self),

@@ -6,6 +6,7 @@ use super::joint_scale::scaled;
 use crate::entities::is_active_in_hierarchy;
 use crate::{Dimension, Entities, Fault, Joint};
 use cairn_sim::{JointDef, JointId};
+use std::collections::hash_map::Entry;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[serde(bound(serialize = "K: serde::Serialize", deserialize = "K: serde::Deserialize<'de>"))]
@@ -112,8 +113,11 @@ impl<D: Dimension, E: Entities> Simulation<D, E> {
             self.world.remove_joint(id).expect("the joint is in the world");
         }
         for end in link.ends {
-            if let Some(joints) = self.joints_at.get_mut(&end) {
-                joints.retain(|&joint| joint != entity);
+            if let Entry::Occupied(mut joints) = self.joints_at.entry(end) {
+                joints.get_mut().retain(|&joint| joint != entity);
+                if joints.get().is_empty() {
+                    joints.remove();
+                }
             }
         }
     }

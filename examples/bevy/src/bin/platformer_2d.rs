@@ -24,7 +24,7 @@ fn block(color: Color, [x, y]: [f32; 2], [width, height]: [f32; 2]) -> impl Bund
 
 fn build_level(mut commands: Commands) {
     let view = OrthographicProjection { scale: 1.0 / 50.0, ..OrthographicProjection::default_2d() };
-    commands.spawn((Camera2d, Projection::Orthographic(view), Transform::from_xyz(0.0, 5.0, 0.0)));
+    commands.spawn((Camera2d, Projection::Orthographic(view), Transform::from_xyz(0.0, 5.5, 0.0)));
 
     let (grass, wood, gold) = (Color::srgb(0.3, 0.55, 0.3), Color::srgb(0.7, 0.5, 0.3), Color::srgb(1.0, 0.8, 0.2));
     commands.spawn(block(grass, [0.0, -1.0], [26.0, 2.0]));

@@ -46,7 +46,7 @@ fn knock(
     };
     let ray = camera.0.viewport_to_world(camera.1, pointer)?;
     if let Some(hit) = physics.cast_ray(ray.origin, *ray.direction, 100.0, EntityFilter::new())? {
-        physics.push(hit.entity, Push::impulse((25.0 * ray.direction).to_cairn()).at(hit.point))?;
+        physics.push(hit.entity, Push::impulse((70.0 * ray.direction).to_cairn()).at(hit.point))?;
     }
     Ok(())
 }
