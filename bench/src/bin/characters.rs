@@ -2,58 +2,46 @@
 //!
 //! `cargo run --release --manifest-path bench/Cargo.toml --features controllers --bin characters -- [CHARACTERS]`
 
+mod controllers;
+
 use cairn::prelude::*;
+use controllers::{Level, Outcome, RUNS, STEP, STEPS, race, vector};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude as rapier;
 use std::time::{Duration, Instant};
 
-const STEP: f32 = 1.0 / 60.0;
-const STEPS: usize = 240;
 /// The characters land before the clock starts.
 const WARM_UP: usize = 40;
-const RUNS: usize = 3;
 const SPEED: f32 = 4.0;
 const GRAVITY: f32 = -20.0;
 /// Between the characters at the start.
 const SPACING: f32 = 4.0;
 
-struct Level {
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
-    starts: Vec<Vec3>,
-}
-
 fn height(x: f32, z: f32) -> f32 {
     1.2 * (0.25 * x).sin() * (0.2 * z).cos() + 0.15 * (1.3 * x + 0.9 * z).sin()
 }
 
-impl Level {
-    fn new(characters: usize) -> Self {
-        let rows = (characters as f32).sqrt().ceil() as usize;
-        let side = (rows as f32 * SPACING) as u32 + 40;
-        let at = |x: f32, z: f32| Vec3::new(x, height(x, z), z);
-        let vertices = (0..side * side).map(|i| at((i % side) as f32 - 20.0, (i / side) as f32 - 20.0)).collect();
-        let cells = (0..side * (side - 1)).filter(|i| i % side < side - 1);
-        let triangles = cells.flat_map(|i| [[i, i + side, i + 1], [i + 1, i + side, i + side + 1]]).collect();
-        let places = (0..characters).map(|i| at((i % rows) as f32 * SPACING, (i / rows) as f32 * SPACING));
-        let mut level = Self { vertices, triangles, starts: places.map(|place| place + 1.3 * Vec3::Y).collect() };
-        for index in (0..characters).step_by(3) {
-            let Vec3 { x, z, .. } = level.starts[index] + 0.5 * SPACING;
-            let tiers: &[_] = if index % 2 == 0 { &[(1.2, 0.15), (0.8, 0.35), (0.4, 0.55)] } else { &[(0.5, 3.0)] };
-            tiers.iter().for_each(|&(width, top)| level.add_block(at(x, z), Vec3::new(width, top, width)));
-        }
-        level
+fn level(characters: usize) -> Level {
+    let mut level = Level::hills(characters, [SPACING, 1.0, 20.0], height);
+    level.starts.iter_mut().for_each(|start| start.y += 1.3);
+    for index in (0..characters).step_by(3) {
+        let Vec3 { x, z, .. } = level.starts[index] + 0.5 * SPACING;
+        let tiers: &[_] = if index % 2 == 0 { &[(1.2, 0.15), (0.8, 0.35), (0.4, 0.55)] } else { &[(0.5, 3.0)] };
+        tiers.iter().for_each(|&(width, top)| {
+            add_block(&mut level, Vec3::new(x, height(x, z), z), Vec3::new(width, top, width))
+        });
     }
+    level
+}
 
-    fn add_block(&mut self, center: Vec3, half_extents: Vec3) {
-        let first = self.vertices.len() as u32;
-        let ring = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
-        for y in [half_extents.y, -1.0] {
-            self.vertices.extend(ring.map(|(x, z)| center + Vec3::new(x * half_extents.x, y, z * half_extents.z)));
-        }
-        let sides = (0..4).flat_map(|i| [[i, i + 4, (i + 1) % 4 + 4], [i, (i + 1) % 4 + 4, (i + 1) % 4]]);
-        self.triangles.extend(sides.chain([[0, 1, 2], [0, 2, 3]]).map(|corners| corners.map(|corner| first + corner)));
+fn add_block(level: &mut Level, center: Vec3, half_extents: Vec3) {
+    let first = level.vertices.len() as u32;
+    let ring = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+    for y in [half_extents.y, -1.0] {
+        level.vertices.extend(ring.map(|(x, z)| center + Vec3::new(x * half_extents.x, y, z * half_extents.z)));
     }
+    let sides = (0..4).flat_map(|i| [[i, i + 4, (i + 1) % 4 + 4], [i, (i + 1) % 4 + 4, (i + 1) % 4]]);
+    level.triangles.extend(sides.chain([[0, 1, 2], [0, 2, 3]]).map(|corners| corners.map(|corner| first + corner)));
 }
 
 trait Crowd {
@@ -71,8 +59,7 @@ struct InCairn {
 
 impl InCairn {
     fn new(level: &Level, executor: Executor) -> Result<Self, cairn::Error> {
-        let mut world = World::new();
-        world.add_body(BodyDef::fixed().shape(Shape::mesh(&level.vertices, &level.triangles)?))?;
+        let mut world = level.in_cairn()?;
         let add = |&start| world.add_character(CharacterDef::capsule(0.3, 0.6).at(start).driven(true).gravity(GRAVITY));
         let characters = level.starts.iter().map(add).collect::<Result<_, _>>()?;
         Ok(Self { world, characters, executor })
@@ -101,10 +88,7 @@ struct InRapier {
 
 impl InRapier {
     fn new(level: &Level) -> Self {
-        let (mut world, vector) = (rapier::PhysicsWorld::new(), |v: &Vec3| rapier::Vector::new(v.x, v.y, v.z));
-        let mesh =
-            rapier::ColliderBuilder::trimesh(level.vertices.iter().map(vector).collect(), level.triangles.clone());
-        world.insert(rapier::RigidBodyBuilder::fixed(), mesh.expect("the mesh is sound"));
+        let mut world = level.in_rapier();
         let add = |start| {
             let body = rapier::RigidBodyBuilder::kinematic_position_based().translation(vector(start));
             (world.insert(body, rapier::ColliderBuilder::capsule_y(0.6, 0.3)).0, 0.0, false)
@@ -146,7 +130,7 @@ impl Crowd for InRapier {
 }
 
 /// The time of a step, the mean speed over the ground, and the share of the time spent on it.
-fn play(mut crowd: impl Crowd) -> (Duration, f32, f32) {
+fn play(mut crowd: impl Crowd) -> Outcome {
     let (mut rng, mut before) = (fastrand::Rng::with_seed(1), crowd.survey());
     let mut headings: Vec<f32> = before.iter().map(|_| rng.f32() * std::f32::consts::TAU).collect();
     let (mut time, mut distance, mut grounded) = (Duration::ZERO, 0.0, 0);
@@ -170,21 +154,7 @@ fn play(mut crowd: impl Crowd) -> (Duration, f32, f32) {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let characters: std::num::NonZeroUsize = std::env::args().nth(1).as_deref().unwrap_or("1000").parse()?;
-    let level = Level::new(characters.get());
+    let level = level(characters.get());
     println!("{characters} characters at {SPEED} m/s on {} triangles, best of {RUNS} runs", level.triangles.len());
-    let mut runs = Vec::new();
-    for _ in 0..RUNS {
-        let (one, all) = (InCairn::new(&level, Executor::single())?, InCairn::new(&level, Executor::default())?);
-        runs.push([play(InRapier::new(&level)), play(one), play(all)]);
-    }
-    for (index, name) in ["Rapier", "Cairn, one thread", "Cairn, all threads"].into_iter().enumerate() {
-        let (time, speed, grounded) =
-            runs.iter().map(|run| run[index]).min_by_key(|run| run.0).expect("there are runs");
-        println!(
-            "{name:<20}{:>8.3} ms a step, {speed:.2} m/s, {:.1}% on the ground",
-            time.as_secs_f64() * 1e3,
-            100.0 * grounded
-        );
-    }
-    Ok(())
+    Ok(race(|| play(InRapier::new(&level)), |executor| InCairn::new(&level, executor).map(play))?)
 }

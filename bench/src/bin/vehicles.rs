@@ -2,16 +2,16 @@
 //!
 //! `cargo run --release --manifest-path bench/Cargo.toml --features controllers --bin vehicles -- [CARS]`
 
+mod controllers;
+
 use cairn::prelude::*;
+use controllers::{Level, Outcome, RUNS, STEP, STEPS, race, vector};
 use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
 use rapier3d::prelude as rapier;
 use std::time::{Duration, Instant};
 
-const STEP: f32 = 1.0 / 60.0;
-const STEPS: usize = 240;
 /// The cars land and gather speed before the clock starts.
 const WARM_UP: usize = 120;
-const RUNS: usize = 3;
 const SIZE: Vec3 = Vec3::new(1.8, 0.6, 4.2);
 const MASS: f32 = 1200.0;
 /// What the drivers aim at.
@@ -20,25 +20,11 @@ const SPEED: f32 = 10.0;
 const SPACING: f32 = 14.0;
 const CELL: f32 = 2.0;
 
-struct Level {
-    vertices: Vec<Vec3>,
-    triangles: Vec<[u32; 3]>,
-    starts: Vec<Vec3>,
-}
-
-impl Level {
-    fn new(cars: usize) -> Self {
-        let rows = (cars as f32).sqrt().ceil() as usize;
-        let side = ((rows as f32 * SPACING + 140.0) / CELL) as u32;
-        let height = |x: f32, z: f32| 1.2 * (0.1 * x).sin() * (0.08 * z).cos() + 0.06 * (0.7 * x + 0.5 * z).sin();
-        let at = |x: f32, z: f32| Vec3::new(x, height(x, z), z);
-        let vertices = (0..side * side).map(|i| at((i % side) as f32 * CELL - 70.0, (i / side) as f32 * CELL - 70.0));
-        let cells = (0..side * (side - 1)).filter(|i| i % side < side - 1);
-        let triangles = cells.flat_map(|i| [[i, i + side, i + 1], [i + 1, i + side, i + side + 1]]).collect();
-        let starts =
-            (0..cars).map(|i| at((i % rows) as f32 * SPACING, (i / rows) as f32 * SPACING) + Vec3::Y).collect();
-        Self { vertices: vertices.collect(), triangles, starts }
-    }
+fn level(cars: usize) -> Level {
+    let height = |x: f32, z: f32| 1.2 * (0.1 * x).sin() * (0.08 * z).cos() + 0.06 * (0.7 * x + 0.5 * z).sin();
+    let mut level = Level::hills(cars, [SPACING, CELL, 70.0], height);
+    level.starts.iter_mut().for_each(|start| start.y += 1.0);
+    level
 }
 
 trait Traffic {
@@ -56,8 +42,7 @@ struct InCairn {
 
 impl InCairn {
     fn new(level: &Level, executor: Executor) -> Result<Self, cairn::Error> {
-        let mut world = World::new();
-        world.add_body(BodyDef::fixed().shape(Shape::mesh(&level.vertices, &level.triangles)?))?;
+        let mut world = level.in_cairn()?;
         let add = |&start| {
             let chassis = BodyDef::dynamic().at(start).shape(Shape::cuboid(SIZE.x, SIZE.y, SIZE.z)).mass(MASS);
             let car = world.add_body(chassis)?;
@@ -90,10 +75,7 @@ struct InRapier {
 impl InRapier {
     /// With the wheels and springs of Cairn's car.
     fn new(level: &Level) -> Self {
-        let (mut world, vector) = (rapier::PhysicsWorld::new(), |v: &Vec3| rapier::Vector::new(v.x, v.y, v.z));
-        let mesh =
-            rapier::ColliderBuilder::trimesh(level.vertices.iter().map(vector).collect(), level.triangles.clone());
-        world.insert(rapier::RigidBodyBuilder::fixed(), mesh.expect("the mesh is sound"));
+        let mut world = level.in_rapier();
         let tuning = WheelTuning {
             suspension_stiffness: 22.0,
             suspension_compression: 2.3,
@@ -144,7 +126,7 @@ impl Traffic for InRapier {
 }
 
 /// The time of a step, the mean speed, and the share of the time that a wheel spends on the ground.
-fn play(mut traffic: impl Traffic) -> (Duration, f32, f32) {
+fn play(mut traffic: impl Traffic) -> Outcome {
     let mut cars = traffic.survey();
     let (mut time, mut speed, mut grounded) = (Duration::ZERO, 0.0, 0);
     for step in 0..WARM_UP + STEPS {
@@ -169,18 +151,7 @@ fn play(mut traffic: impl Traffic) -> (Duration, f32, f32) {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let cars: std::num::NonZeroUsize = std::env::args().nth(1).as_deref().unwrap_or("1000").parse()?;
-    let level = Level::new(cars.get());
+    let level = level(cars.get());
     println!("{cars} cars at {SPEED} m/s on {} triangles, best of {RUNS} runs", level.triangles.len());
-    let mut runs = Vec::new();
-    for _ in 0..RUNS {
-        let (one, all) = (InCairn::new(&level, Executor::single())?, InCairn::new(&level, Executor::default())?);
-        runs.push([play(InRapier::new(&level)), play(one), play(all)]);
-    }
-    for (index, name) in ["Rapier", "Cairn, one thread", "Cairn, all threads"].into_iter().enumerate() {
-        let (time, speed, grounded) =
-            runs.iter().map(|run| run[index]).min_by_key(|run| run.0).expect("there are runs");
-        let (micros, percent) = (time.as_secs_f64() * 1e6, 100.0 * grounded);
-        println!("{name:<20}{micros:>8.1} µs a step, {speed:.2} m/s, wheels {percent:.1}% on the ground");
-    }
-    Ok(())
+    Ok(race(|| play(InRapier::new(&level)), |executor| InCairn::new(&level, executor).map(play))?)
 }

@@ -141,7 +141,7 @@ fn a_cycle_of_parents_is_refused() {
     let b = spawn(&mut app, (cube(), ChildOf(a)));
     run(&mut app, 1);
     app.world_mut().entity_mut(a).insert(ChildOf(b));
-    app.world_mut().run_schedule(FixedFirst);
+    app.world_mut().run_schedule(bevy_app::FixedMain);
     let faults: Vec<_> = app.world_mut().resource_mut::<Messages<PhysicsFault>>().drain().collect();
     assert!(faults[0].fault.to_string().contains("cycle"));
 }
