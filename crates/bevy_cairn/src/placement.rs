@@ -13,6 +13,17 @@ pub(crate) struct Pose {
     pub rotation: Quat,
 }
 
+impl Pose {
+    /// This, but with the coordinates and the rotation of `to` where they differ from those of `from`.
+    #[inline]
+    pub fn with_changes(self, from: Self, to: Self) -> Self {
+        Self {
+            translation: Vec3::select(to.translation.cmpeq(from.translation), self.translation, to.translation),
+            rotation: if to.rotation == from.rotation { self.rotation } else { to.rotation },
+        }
+    }
+}
+
 /// The entities that have moved since the last fixed step began.
 #[derive(Default)]
 pub(crate) struct Moves {
@@ -75,10 +86,7 @@ impl Placement {
         }
         (self.position, self.rotation) = (transform.position, transform.rotation);
         if !is_smooth {
-            let (now, before) = (self.rounded(), &mut self.before);
-            before.translation =
-                Vec3::select(now.translation.cmpeq(former.translation), before.translation, now.translation);
-            before.rotation = if now.rotation == former.rotation { before.rotation } else { now.rotation };
+            self.before = self.before.with_changes(former, self.rounded());
         }
     }
 

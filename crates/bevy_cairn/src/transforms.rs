@@ -8,7 +8,7 @@ use crate::plugin::Simulation;
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_math::{Vec3, Vec3A};
+use bevy_math::Vec3A;
 use bevy_transform::components::Transform;
 use cairn_components::{Change, Entities, Transform as Exact, check_parent, world_pose};
 use cairn_sim::glam::DVec2;
@@ -38,9 +38,9 @@ fn leave_parent(event: On<Discard, ChildOf>, simulation: ResMut<Simulation>) {
 pub(crate) fn release_leavers(mut targets: Targets, mut simulation: ResMut<Simulation>) {
     for (entity, shown, last) in simulation.mirror.leavers.drain(..) {
         if let Ok((_, mut target)) = targets.get_mut(entity) {
-            target.translation =
-                Vec3::select(target.translation.cmpeq(shown.translation), last.translation, target.translation);
-            target.rotation = if target.rotation == shown.rotation { last.rotation } else { target.rotation };
+            let written = Pose { translation: target.translation, rotation: target.rotation };
+            let Pose { translation, rotation } = last.with_changes(shown, written);
+            (target.translation, target.rotation) = (translation, rotation);
         }
     }
 }

@@ -125,8 +125,7 @@ impl Scene {
         self.physics.world()
     }
 
-    /// Whether an entity has a rigidbody that sets `report_contacts`, or had one when it was removed. A removed
-    /// entity that had no id has left no record, and counts as one that does.
+    /// Whether an entity has a rigidbody that sets `report_contacts`, or had one when it was removed.
     #[doc(hidden)] // For `cairn-lua`, whose events are all that the field affects.
     pub fn reports_contacts(&self, entity: Entity) -> bool {
         struct Asking<'a>(&'a Scene, Entity, bool);
